@@ -1,0 +1,5 @@
+//! Prints the protocol's JSON Schema.
+
+fn main() {
+    print!("{}", cosweep_protocol::schema());
+}

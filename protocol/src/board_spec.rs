@@ -1,0 +1,65 @@
+//! A board as a request describes it.
+
+use cosweep_engine::{Board, Preset, Size, Start};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ErrorCode, Refusal, Whole};
+
+/// One of: `preset`; `rows`, `cols` and `mines`; `layout`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object")]
+pub struct BoardSpec {
+    /// A standard board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preset: Option<Preset>,
+    /// From 1 to 1000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<Whole>,
+    /// From 1 to 1000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cols: Option<Whole>,
+    /// At least one, and fewer than there are cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mines: Option<Whole>,
+    /// `opening` if absent. A layout ignores it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+    /// Up to 500 rows of up to 500 cells: `*` for a mine, `.` for a safe cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Vec<String>>,
+}
+
+impl BoardSpec {
+    /// A standard board.
+    pub fn preset(preset: Preset) -> Self {
+        Self { preset: Some(preset), ..Self::default() }
+    }
+
+    /// A random board of any size.
+    pub fn custom(size: Size, mines: u32) -> Self {
+        let [rows, cols, mines] = [size.rows, size.cols, mines].map(|number| Some(Whole(number)));
+        Self { rows, cols, mines, ..Self::default() }
+    }
+
+    /// A board played as given.
+    pub fn layout(rows: Vec<String>) -> Self {
+        Self { layout: Some(rows), ..Self::default() }
+    }
+
+    /// The board that this describes, if it can be played.
+    pub fn to_board(&self) -> Result<Board, Refusal> {
+        let (size, mines) = match (self.preset, [self.rows, self.cols, self.mines], &self.layout) {
+            (Some(preset), [None, None, None], None) => preset.shape(),
+            (None, [Some(rows), Some(cols), Some(mines)], None) => {
+                (Size::new(rows.0, cols.0), mines.0)
+            }
+            (None, [None, None, None], Some(rows)) => return Ok(Board::from_layout(rows)?),
+            _ => {
+                let forms = "a board has a preset, or rows, cols and mines, or a layout";
+                return Err(Refusal::new(ErrorCode::BadBoard, forms));
+            }
+        };
+        Ok(Board::random(size, mines, self.start.unwrap_or_default())?)
+    }
+}

@@ -1,0 +1,111 @@
+//! From text to messages.
+//!
+//! A message is read twice: once for its `type`, then as that type's fields. That is faster than
+//! the tree that serde builds for a tagged enum, and a malformed request still gives up its `id`.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::from_str;
+
+use crate::event::Refused;
+use crate::{Command, ErrorCode, Event, Refusal, Request, RequestId};
+
+/// Errors quote the request, which may be long.
+const LONGEST_MESSAGE: usize = 300;
+
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object")]
+struct Head<'a> {
+    #[serde(rename = "type", borrow)]
+    kind: Cow<'a, str>,
+    id: Option<RequestId>,
+}
+
+#[derive(Deserialize)]
+struct OnlyId {
+    id: Option<RequestId>,
+}
+
+impl Request {
+    /// Reads a request, or returns the answer that it deserves.
+    pub fn decode(text: &str) -> Result<Self, Refused> {
+        decode_request(text).map_err(|mut refusal| {
+            refusal.message.truncate(refusal.message.floor_char_boundary(LONGEST_MESSAGE));
+            Refused { id: from_str(text).ok().and_then(|OnlyId { id }| id), refusal }
+        })
+    }
+}
+
+fn decode_request(text: &str) -> Result<Request, Refusal> {
+    // serde would fill a struct from an array, too.
+    if !text.trim_start().starts_with('{') {
+        return Err(Refusal::new(ErrorCode::BadRequest, "a request is one JSON object"));
+    }
+    let Head { kind, id } = fields(text)?;
+    let command = match &*kind {
+        "create" => Command::Create(fields(text)?),
+        "join" => Command::Join(fields(text)?),
+        "resume" => Command::Resume(fields(text)?),
+        "reveal" => Command::Reveal(fields(text)?),
+        "chord" => Command::Chord(fields(text)?),
+        "mark" => Command::Mark(fields(text)?),
+        "restart" => Command::Restart(fields(text)?),
+        "begin" => Command::Begin,
+        "leave" => Command::Leave,
+        _ => return Err(Refusal::new(ErrorCode::BadRequest, format!("unknown type {kind:?}"))),
+    };
+    Ok(Request { command, id })
+}
+
+fn fields<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Refusal> {
+    from_str(text).map_err(|error| {
+        // Tracking the path costs time, so only a request that has failed pays for it.
+        let mut json = serde_json::Deserializer::from_str(text);
+        let retry = serde_path_to_error::deserialize::<_, T>(&mut json);
+        match retry.err().map(|error| error.path().to_string()) {
+            Some(path) if error.is_data() && path != "." => {
+                Refusal::new(code_for_field(&path), format!("{path}: {error}"))
+            }
+            _ => Refusal::new(ErrorCode::BadRequest, error.to_string()),
+        }
+    })
+}
+
+fn code_for_field(path: &str) -> ErrorCode {
+    match path {
+        "board.preset" | "board.start" => ErrorCode::BadBoard,
+        "token" => ErrorCode::BadToken,
+        _ => ErrorCode::BadRequest,
+    }
+}
+
+/// A message from the server that isn't what its `type` promises.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", crate::text::printable(&.0.to_string()))]
+pub struct Undecodable(#[from] serde_json::Error);
+
+impl Event {
+    /// Reads an event. One of an unknown type, from a newer server, is `None`.
+    pub fn decode(text: &str) -> Result<Option<Self>, Undecodable> {
+        fn read<T: DeserializeOwned>(
+            text: &str,
+            wrap: fn(T) -> Event,
+        ) -> serde_json::Result<Event> {
+            from_str(text).map(wrap)
+        }
+        let event = match &*from_str::<Head>(text)?.kind {
+            "joined" => read(text, Self::Joined),
+            "diff" => read(text, Self::Diff),
+            "game" => read(text, Self::Game),
+            "member" => read(text, Self::Member),
+            "left" => read(text, Self::Left),
+            "host" => read(text, Self::Host),
+            "ok" => read(text, Self::Ok),
+            "error" => read(text, Self::Error),
+            _ => return Ok(None),
+        };
+        Ok(Some(event?))
+    }
+}

@@ -1,0 +1,163 @@
+//! What a client sends.
+
+use std::ops::Not;
+
+use cosweep_engine::{Mark, Move, Pos};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{BoardSpec, RequestId, Whole};
+
+/// A message from a client.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Request {
+    /// What is asked for.
+    #[serde(flatten)]
+    pub command: Command,
+    /// If present, exactly one answer carries it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+}
+
+impl Request {
+    /// The request as one line of JSON.
+    pub fn encode(&self) -> String {
+        serde_json::to_string(self).expect("a request has only string keys")
+    }
+}
+
+/// What a client can ask for.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Command {
+    /// Opens a room, with the sender as its host.
+    Create(Create),
+    /// Takes a new seat in a room.
+    Join(Join),
+    /// Returns to a seat, and takes it from any other connection.
+    Resume(Resume),
+    /// Opens a cell.
+    Reveal(Target),
+    /// Opens the neighbours of a number whose mines are all accounted for.
+    Chord(Target),
+    /// Sets the mark on a closed cell.
+    Mark(SetMark),
+    /// Replaces the room's game with a new one.
+    Restart(Restart),
+    /// Starts a game that waits for its host. A co-op game never does.
+    Begin,
+    /// Gives up the seat.
+    Leave,
+}
+
+impl Command {
+    /// The request for a move in game number `game`.
+    pub fn for_move(pos: Pos, action: Move, game: Option<u32>) -> Self {
+        let (row, col, game) = (Whole(pos.row), Whole(pos.col), game.map(Whole));
+        match action {
+            Move::Reveal => Self::Reveal(Target { row, col, game }),
+            Move::Chord => Self::Chord(Target { row, col, game }),
+            Move::Mark(mark) => Self::Mark(SetMark { row, col, mark, game }),
+        }
+    }
+
+    /// The inverse of [`Command::for_move`].
+    pub fn as_move(&self) -> Option<(Pos, Move, Option<Whole>)> {
+        let (row, col, action, game) = match *self {
+            Self::Reveal(Target { row, col, game }) => (row, col, Move::Reveal, game),
+            Self::Chord(Target { row, col, game }) => (row, col, Move::Chord, game),
+            Self::Mark(SetMark { row, col, mark, game }) => (row, col, Move::Mark(mark), game),
+            _ => return None,
+        };
+        Some((Pos::new(row.0, col.0), action, game))
+    }
+}
+
+/// How a room's members play together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// One board and one pool of lives for everyone.
+    #[default]
+    Coop,
+}
+
+/// The fields of `create`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Create {
+    /// What the others see the sender as.
+    pub name: String,
+    /// The first game's board.
+    pub board: BoardSpec,
+    /// `coop` if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// From 1 to 999; 1 if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lives: Option<Whole>,
+    /// The room ends as soon as nobody is connected to it.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub scratch: bool,
+    /// The sender makes no moves.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub watch: bool,
+}
+
+/// The fields of `join`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Join {
+    /// The room's code, in any letter case.
+    pub room: String,
+    /// What the others see the sender as.
+    pub name: String,
+    /// The sender makes no moves.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub watch: bool,
+}
+
+/// The fields of `resume`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Resume {
+    /// The room's code, in any letter case.
+    pub room: String,
+    /// The secret from the seat's `joined`.
+    pub token: Uuid,
+}
+
+/// The fields of `reveal` and `chord`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Target {
+    /// From 1 at the top.
+    pub row: Whole,
+    /// From 1 at the left.
+    pub col: Whole,
+    /// The number of the game that the move is meant for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Whole>,
+}
+
+/// The fields of `mark`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SetMark {
+    /// From 1 at the top.
+    pub row: Whole,
+    /// From 1 at the left.
+    pub col: Whole,
+    /// What the cell shows afterwards.
+    pub mark: Mark,
+    /// The number of the game that the move is meant for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Whole>,
+}
+
+/// The fields of `restart`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Restart {
+    /// The same as before if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<BoardSpec>,
+    /// The number of the game to replace, so that two players don't restart twice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Whole>,
+}

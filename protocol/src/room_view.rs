@@ -1,0 +1,135 @@
+//! A room as one of its members knows it.
+
+use std::collections::BTreeMap;
+
+use cosweep_engine::{Pos, Size, Status};
+
+use crate::event::{Diff, Joined, Member, Outcome, Snapshot};
+use crate::text::printable;
+use crate::{BoardView, Event, PlayerId, RoomCode};
+
+/// An event that doesn't fit the view. The view can't be trusted afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum ViewError {
+    #[error("change {found} came after change {last}")]
+    Gap { last: u64, found: u64 },
+    #[error("a board can't be {0}")]
+    Size(Size),
+    #[error("the cells from {0} don't fit the board")]
+    Run(Pos),
+}
+
+/// The state that `joined` gives and later events keep current.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RoomView {
+    /// The room's code.
+    pub code: RoomCode,
+    /// Whose view this is.
+    pub you: PlayerId,
+    /// Who may restart a running game.
+    pub host: Option<PlayerId>,
+    /// Everyone with a seat, in the order of their arrival. Their names are safe to print.
+    pub members: BTreeMap<PlayerId, Member>,
+    /// How many lives each game starts with.
+    pub lives: u32,
+    /// The current game.
+    pub game: GameView,
+    seq: u64,
+}
+
+/// The current game of a [`RoomView`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct GameView {
+    /// Counts the room's games from 1.
+    pub number: u32,
+    /// The cells.
+    pub board: BoardView,
+    /// How many mines the board has.
+    pub mines: u32,
+    /// The mine counter.
+    pub mines_left: i32,
+    /// How many more mines it takes to lose.
+    pub lives_left: u32,
+    /// How far the game has come.
+    pub status: Status,
+    /// Present once the game is over.
+    pub result: Option<Outcome>,
+}
+
+impl RoomView {
+    /// The room as `joined` describes it.
+    pub fn new(joined: &Joined) -> Result<Self, ViewError> {
+        Ok(Self {
+            code: joined.room,
+            you: joined.you,
+            host: joined.host,
+            members: joined.players.iter().map(|member| (member.player, tamed(member))).collect(),
+            lives: joined.lives,
+            game: GameView::new(&joined.game)?,
+            seq: joined.seq,
+        })
+    }
+
+    /// Takes in the next event from the server.
+    pub fn apply(&mut self, event: &Event) -> Result<(), ViewError> {
+        match event {
+            Event::Joined(joined) => *self = Self::new(joined)?,
+            Event::Diff(diff) => {
+                self.advance_to(diff.seq)?;
+                self.game.apply(diff)?;
+            }
+            Event::Game(new) => {
+                self.advance_to(new.seq)?;
+                self.game = GameView::new(&new.game)?;
+            }
+            Event::Member(member) => _ = self.members.insert(member.player, tamed(member)),
+            Event::Left(left) => _ = self.members.remove(&left.player),
+            Event::Host(host) => self.host = host.player,
+            Event::Ok(_) | Event::Error(_) => {}
+        }
+        Ok(())
+    }
+
+    /// What to call `player` in a sentence.
+    pub fn name(&self, player: PlayerId) -> &str {
+        self.members.get(&player).map_or("someone", |member| &member.name)
+    }
+
+    fn advance_to(&mut self, seq: u64) -> Result<(), ViewError> {
+        if self.seq.checked_add(1) != Some(seq) {
+            return Err(ViewError::Gap { last: self.seq, found: seq });
+        }
+        self.seq = seq;
+        Ok(())
+    }
+}
+
+/// Our server refuses control characters in names, but a link can lead to any server.
+fn tamed(member: &Member) -> Member {
+    Member { name: printable(&member.name).into_owned(), ..*member }
+}
+
+impl GameView {
+    fn new(game: &Snapshot) -> Result<Self, ViewError> {
+        let mut board = BoardView::new(Size::new(game.rows, game.cols))?;
+        board.apply(&game.cells)?;
+        Ok(Self {
+            number: game.number,
+            board,
+            mines: game.mines,
+            mines_left: game.mines_left,
+            lives_left: game.lives_left,
+            status: game.status,
+            result: game.result.clone(),
+        })
+    }
+
+    fn apply(&mut self, diff: &Diff) -> Result<(), ViewError> {
+        self.status = diff.status.unwrap_or(self.status);
+        self.mines_left = diff.mines_left.unwrap_or(self.mines_left);
+        self.lives_left = diff.lives_left.unwrap_or(self.lives_left);
+        self.result.clone_from(&diff.result);
+        self.board.apply(&diff.cells)
+    }
+}

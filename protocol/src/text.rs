@@ -1,0 +1,36 @@
+//! Text that one person writes and another's screen shows.
+
+use std::borrow::Cow;
+
+use crate::{ErrorCode, Refusal};
+
+/// The most characters in a name.
+pub const LONGEST_NAME: usize = 32;
+
+/// Whether a screen would obey `c` rather than show it: an escape code, a line break, or an
+/// instruction to reorder the text around it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with each [control](is_control) character replaced by `�`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(is_control) {
+        text.replace(is_control, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// A member's name without the space around it, if it is fit to show to others.
+pub fn name(text: &str) -> Result<&str, Refusal> {
+    let text = text.trim();
+    let fault = if !(1..=LONGEST_NAME).contains(&text.chars().count()) {
+        format!("a name has 1 to {LONGEST_NAME} characters")
+    } else if text.contains(is_control) {
+        "a name can't hold control characters".to_owned()
+    } else {
+        return Ok(text);
+    };
+    Err(Refusal::new(ErrorCode::BadRequest, fault))
+}

@@ -1,0 +1,68 @@
+//! Two sockets joined by a small pipe, on a paused clock.
+
+use std::future::poll_fn;
+use std::time::Duration;
+
+use cosweep_socket::{Ended, Incoming, Socket};
+use tokio::io::{DuplexStream, duplex};
+use tokio::time::{Instant, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::Role;
+
+async fn pair() -> (Socket<DuplexStream>, Socket<DuplexStream>) {
+    let (near, far) = duplex(1024);
+    let end =
+        async |pipe, role| Socket::new(WebSocketStream::from_raw_socket(pipe, role, None).await);
+    (end(near, Role::Server).await, end(far, Role::Client).await)
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_quiet_peer_that_answers_pings_is_kept() {
+    let (mut server, mut client) = pair().await;
+    let either_ends = async {
+        tokio::select! {
+            ended = server.receive() => ended,
+            ended = client.receive() => ended,
+        }
+    };
+    assert!(timeout(Duration::from_secs(3600), either_ends).await.is_err());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_silent_peer_is_given_up() {
+    let ((mut server, _client), start) = (pair().await, Instant::now());
+    assert!(matches!(server.receive().await, Err(Ended::Silent)));
+    assert_eq!(start.elapsed(), Duration::from_secs(40));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_peer_that_stops_reading_is_given_up() {
+    let (mut server, _client) = pair().await;
+    server.queue("x".repeat(10_000));
+    assert!(matches!(poll_fn(|cx| server.poll_flush(cx)).await, Err(Ended::Silent)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn both_ends_can_write_more_than_the_pipe_holds() {
+    let (mut server, mut client) = pair().await;
+    let text = "x".repeat(10_000);
+    server.queue(&text);
+    client.queue(&text);
+    let exchange = async |socket: &mut Socket<_>| {
+        let incoming = socket.receive().await.unwrap();
+        poll_fn(|cx| socket.poll_flush(cx)).await.unwrap();
+        incoming
+    };
+    let heard = tokio::join!(exchange(&mut server), exchange(&mut client));
+    assert_eq!(heard, (Incoming::Text((&text).into()), Incoming::Text(text.into())));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_close_comes_after_what_was_queued() {
+    let (mut server, mut client) = pair().await;
+    server.queue("last words");
+    tokio::spawn(server.close(4000, "bye"));
+    assert_eq!(client.receive().await.unwrap(), Incoming::Text("last words".into()));
+    let ended = client.receive().await;
+    assert!(matches!(ended, Err(Ended::Closed { code: 4000, reason }) if reason == "bye"));
+}
