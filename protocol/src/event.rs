@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use cosweep_engine::{Start, Status};
+use cosweep_engine::{Pos, Start, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -128,6 +128,22 @@ pub struct Snapshot {
     pub result: Option<Outcome>,
 }
 
+/// A cell's row and column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct At(pub u32, pub u32);
+
+impl From<Pos> for At {
+    fn from(pos: Pos) -> Self {
+        Self(pos.row, pos.col)
+    }
+}
+
+impl From<At> for Pos {
+    fn from(At(row, col): At) -> Self {
+        Self::new(row, col)
+    }
+}
+
 /// Row, column and text: the characters go left to right from that cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Run(pub u32, pub u32, pub String);
@@ -157,6 +173,8 @@ pub struct Diff {
     /// The id that `by` gave the request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<RequestId>,
+    /// The cell that was revealed, chorded or marked.
+    pub at: At,
     /// How far the game has come.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,

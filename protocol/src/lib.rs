@@ -10,7 +10,7 @@
 //! let Some(Event::Joined(joined)) = Event::decode(joined)? else { unreachable!() };
 //! let mut room = RoomView::new(&joined)?;
 //!
-//! let diff = r#"{"type":"diff","seq":1,"by":1,"status":"playing","cells":[[1,1,"01"]]}"#;
+//! let diff = r#"{"type":"diff","seq":1,"by":1,"at":[1,1],"status":"playing","cells":[[1,1,"01"]]}"#;
 //! room.apply(&Event::decode(diff)?.expect("a known type"))?;
 //! assert_eq!(room.game.board.to_string(), "01##\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -10,7 +10,7 @@ fn room() -> RoomView {
 }
 
 fn after_diff(seq: u64, cells: &str) -> Result<String, ViewError> {
-    let text = format!(r#"{{"type":"diff","seq":{seq},"by":1,"cells":{cells}}}"#);
+    let text = format!(r#"{{"type":"diff","seq":{seq},"by":1,"at":[1,2],"cells":{cells}}}"#);
     let mut room = room();
     room.apply(&Event::decode(&text).unwrap().unwrap())?;
     Ok(room.game.board.to_string())
