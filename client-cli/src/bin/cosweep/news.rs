@@ -1,0 +1,61 @@
+//! What happens in a room, in words.
+
+use std::time::Duration;
+
+use cosweep_protocol::event::{Diff, Member, Run};
+use cosweep_protocol::text::printable;
+use cosweep_protocol::{Cell, Event, Mark, Pos, RoomView, Status};
+
+/// A sentence on what `event` does to `room`, which hasn't taken it in yet.
+pub fn of(event: &Event, room: &RoomView) -> Option<String> {
+    Some(match event {
+        Event::Diff(diff) => format!("{} {}.", room.name(diff.by), deed(diff, room)),
+        Event::Game(new) => format!("{} started a new game.", room.name(new.by)),
+        Event::Member(Member { player, name, watch, away }) => {
+            let change = match (room.members.contains_key(player), away, watch) {
+                (_, true, _) => "is away",
+                (true, ..) => "is back",
+                (false, _, true) => "is watching",
+                (false, _, false) => "joined",
+            };
+            format!("{} {change}.", printable(name))
+        }
+        Event::Left(left) => format!("{} left.", room.name(left.player)),
+        Event::Host(host) if host.player == Some(room.you) => "You are the host now.".to_owned(),
+        Event::Host(host) => format!("{} is the host now.", room.name(host.player?)),
+        Event::Joined(_) => "Connected again.".to_owned(),
+        Event::Ok(_) | Event::Error(_) => return None,
+    })
+}
+
+fn deed(diff: &Diff, room: &RoomView) -> String {
+    let at = Pos::from(diff.at);
+    let was_open = matches!(room.game.board.cell(at), Some(Cell::Open(_)));
+    let verb = match diff.cells.iter().find_map(|run| cell_in(run, at)) {
+        _ if was_open => "chorded",
+        Some(Cell::Closed(Mark::Flag)) => "flagged",
+        Some(Cell::Closed(Mark::Question)) => "put a question mark on",
+        Some(Cell::Closed(Mark::None)) => "unmarked",
+        _ => "revealed",
+    };
+    let mishap = if diff.lives_left.is_some() { " and hit a mine" } else { "" };
+    format!("{verb} {at}{mishap}")
+}
+
+fn cell_in(Run(row, col, text): &Run, pos: Pos) -> Option<Cell> {
+    let offset = pos.col.checked_sub(*col).filter(|_| pos.row == *row)?;
+    Cell::from_glyph(*text.as_bytes().get(offset as usize)?)
+}
+
+/// How the game stands.
+pub fn standing(room: &RoomView) -> String {
+    let game = &room.game;
+    match &game.result {
+        Some(result) => {
+            let verdict = if game.status == Status::Won { "won" } else { "lost" };
+            let seconds = Duration::from_millis(result.time_ms).as_secs_f64();
+            format!("Game {verdict} in {seconds:.3} s, 3BV {}.", result.bbbv)
+        }
+        None => format!("Mines left: {}. Lives: {}.", game.mines_left, game.lives_left),
+    }
+}

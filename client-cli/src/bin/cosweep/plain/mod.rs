@@ -1,0 +1,182 @@
+//! Plain mode: moves come in as lines, grids go to standard output, and words to standard error.
+
+mod order;
+
+use std::io::{self, IsTerminal, Write};
+use std::pin::pin;
+use std::thread;
+use std::time::Duration;
+
+use cosweep::Update;
+use cosweep_protocol::request::Restart;
+use cosweep_protocol::{Command, ErrorCode, Event, Whole};
+use cosweep_server::stop_signal;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
+
+use crate::failure::{Failure, say};
+use crate::lines::Lines;
+use crate::play::Seated;
+use crate::{invitation, news};
+use order::Order;
+
+/// How long a lost server is waited for.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+/// A line's number, and what it orders or why it orders nothing.
+type Line = (u64, Result<Order, String>);
+
+struct Plain {
+    seated: Seated,
+    is_script: bool,
+    /// The line that is being carried out.
+    line: u64,
+    has_bad_line: bool,
+    has_printed: bool,
+    awaits_the_end: bool,
+    /// Why the connection is down, and when to give it up.
+    outage: Option<(cosweep::Error, Instant)>,
+}
+
+pub async fn run(seated: Seated) -> Result<(), Failure> {
+    let mut plain = Plain {
+        seated,
+        is_script: !io::stdin().is_terminal(),
+        line: 0,
+        has_bad_line: false,
+        has_printed: false,
+        awaits_the_end: false,
+        outage: None,
+    };
+    let outcome = plain.play().await;
+    if plain.outage.is_none() {
+        plain.seated.session.leave().await;
+    }
+    outcome?;
+    match plain.outage {
+        Some((cause, _)) => Err(cause.into()),
+        None if plain.has_bad_line => Err(Failure::Reported),
+        None => Ok(()),
+    }
+}
+
+impl Plain {
+    async fn play(&mut self) -> Result<(), Failure> {
+        let mut stop = pin!(stop_signal()?);
+        self.greet();
+        self.print_grid()?;
+        let mut lines = read_lines(self.is_script);
+        loop {
+            self.awaits_the_end &= !self.seated.room.game.status.is_over();
+            // Each line is answered before the next is read, so its grid shows what it did.
+            let takes_a_line = self.seated.session.is_idle() && !self.awaits_the_end;
+            let give_up = self.outage.as_ref().map(|&(_, at)| at);
+            tokio::select! {
+                update = self.seated.session.next() => self.take_update(update?)?,
+                line = lines.recv(), if takes_a_line => match line {
+                    None | Some((_, Ok(Order::Quit))) => return Ok(()),
+                    Some(line) => self.take_line(line),
+                },
+                () = sleep_until(give_up.unwrap_or_else(Instant::now)), if give_up.is_some() => {
+                    return Ok(());
+                }
+                () = &mut stop => return Ok(()),
+            }
+        }
+    }
+
+    fn greet(&self) {
+        let Seated { room, invitation, advice, .. } = &self.seated;
+        let names: Vec<&str> = room.members.values().map(|member| &*member.name).collect();
+        let (size, mines) = (room.game.board.size(), room.game.mines);
+        say(format!("Room {}: {size} with {mines} mines. Here: {}.", room.code, names.join(", ")));
+        say(format!("{}: {}", invitation::audience(invitation), invitation::command(invitation)));
+        if let Some(advice) = advice {
+            say(advice);
+        }
+        if !self.is_script {
+            say(format!("\n{}\n", order::HELP));
+        }
+    }
+
+    fn take_line(&mut self, (number, order): Line) {
+        self.line = number;
+        let game = self.seated.room.game.number;
+        let session = &mut self.seated.session;
+        match order {
+            Ok(Order::Move(pos, action)) => {
+                session.send(Command::for_move(pos, action, Some(game)))
+            }
+            Ok(Order::NewGame) => {
+                session.send(Command::Restart(Restart { board: None, game: Some(Whole(game)) }));
+            }
+            Ok(Order::Wait) => self.awaits_the_end = true,
+            Ok(Order::Help | Order::Quit) => say(order::HELP),
+            Err(fault) => self.complain(&fault),
+        }
+    }
+
+    fn take_update(&mut self, update: Update) -> Result<(), Failure> {
+        let (event, is_answer) = match update {
+            Update::Event { event, is_answer } => (event, is_answer),
+            Update::Interrupted(cause) => {
+                say(format!("Reconnecting ({cause})."));
+                self.outage = Some((cause, Instant::now() + PATIENCE));
+                return Ok(());
+            }
+        };
+        self.outage = None;
+        match &event {
+            Event::Error(refused) => match refused.refusal.code {
+                // A script can't know what the board or another player will do to its game.
+                ErrorCode::GameOver | ErrorCode::StaleGame => {
+                    say(format!("Not played: {}.", refused.refusal));
+                }
+                _ => self.complain(&refused.refusal.to_string()),
+            },
+            _ if is_answer => {}
+            _ => _ = news::of(&event, &self.seated.room).inspect(|news| say(news)),
+        }
+        self.seated.room.apply(&event)?;
+        if is_answer || matches!(event, Event::Diff(_) | Event::Game(_) | Event::Joined(_)) {
+            self.print_grid()?;
+        }
+        Ok(())
+    }
+
+    fn complain(&mut self, fault: &str) {
+        self.has_bad_line |= self.is_script;
+        let place = if self.is_script { format!("line {}: ", self.line) } else { String::new() };
+        say(format!("cosweep: {place}{fault}"));
+    }
+
+    fn print_grid(&mut self) -> io::Result<()> {
+        let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
+        io::stdout().write_all(format!("{gap}{}", self.seated.room.game.board).as_bytes())?;
+        say(news::standing(&self.seated.room));
+        Ok(())
+    }
+}
+
+/// Reads standard input on a thread of its own, which ends with the process.
+fn read_lines(is_script: bool) -> mpsc::Receiver<Line> {
+    let (sender, receiver) = mpsc::channel(1);
+    thread::spawn(move || {
+        let mut lines =
+            if is_script { Lines::decoding(io::stdin()) } else { Lines::utf8(io::stdin()) };
+        loop {
+            match lines.advance() {
+                Ok(true) => {
+                    if let Some(order) = order::parse(lines.text()).transpose() {
+                        sender.blocking_send((lines.number(), order)).ok()?;
+                    }
+                }
+                Ok(false) => return Some(()),
+                Err(error) => {
+                    return sender.blocking_send((lines.number(), Err(error.to_string()))).ok();
+                }
+            }
+        }
+    });
+    receiver
+}

@@ -1,0 +1,103 @@
+//! One WebSocket to a server, carrying typed messages.
+
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use cosweep_protocol::event::Joined;
+use cosweep_protocol::{Command, Event, MAX_EVENT_BYTES, Request, ServerUrl, close};
+use cosweep_socket::{Ended, Incoming, Socket};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{MaybeTlsStream, connect_async_with_config, tungstenite};
+
+use crate::Error;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
+/// Long enough for the largest snapshot on a slow line.
+const ENTER_TIMEOUT: Duration = Duration::from_secs(30);
+const READ_BUFFER_BYTES: usize = 16 << 10;
+const NORMAL_CLOSURE: u16 = 1000;
+
+/// A connection that ends for good when its socket does.
+pub struct Connection {
+    socket: Socket<MaybeTlsStream<TcpStream>>,
+}
+
+impl Connection {
+    /// Connects, and enters a room with a `create`, `join` or `resume`.
+    pub async fn enter(server: &ServerUrl, command: Command) -> Result<(Self, Box<Joined>), Error> {
+        let mut connection = Self::open(server).await?;
+        connection.send(&Request { command, id: None });
+        let answer = async {
+            loop {
+                match connection.receive().await? {
+                    Event::Joined(joined) => return Ok(joined),
+                    Event::Error(refused) => return Err(Error::Refused(refused.refusal)),
+                    _ => {}
+                }
+            }
+        };
+        let joined = timeout(ENTER_TIMEOUT, answer).await.map_err(|_| ended(Ended::Silent))??;
+        Ok((connection, joined))
+    }
+
+    async fn open(server: &ServerUrl) -> Result<Self, Error> {
+        // Fails only if the program has a provider already, which then serves as well.
+        _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_BYTES)
+            .max_message_size(Some(MAX_EVENT_BYTES))
+            .max_frame_size(Some(MAX_EVENT_BYTES));
+        let connecting = connect_async_with_config(server.socket_url(), Some(config), true);
+        let cause = match timeout(CONNECT_TIMEOUT, connecting).await {
+            Ok(Ok((stream, _))) => return Ok(Self { socket: Socket::new(stream) }),
+            Ok(Err(error)) => explain(&error),
+            Err(_) => format!("no answer in {} seconds", CONNECT_TIMEOUT.as_secs()),
+        };
+        Err(Error::Unreachable { server: server.clone(), cause })
+    }
+
+    /// Queues a request. It goes out while [`Connection::receive`] waits.
+    pub fn send(&mut self, request: &Request) {
+        self.socket.queue(request.encode());
+    }
+
+    /// The next event of a known type. It is cancel-safe.
+    pub async fn receive(&mut self) -> Result<Event, Error> {
+        loop {
+            if let Incoming::Text(text) = self.socket.receive().await.map_err(ended)?
+                && let Some(event) = Event::decode(&text)?
+            {
+                return Ok(event);
+            }
+        }
+    }
+
+    /// Sends what is queued, and closes the connection.
+    pub async fn close(self) {
+        self.socket.close(NORMAL_CLOSURE, "").await;
+    }
+}
+
+fn ended(cause: Ended) -> Error {
+    match cause {
+        Ended::Closed { code, reason } if close::is_final(code) => Error::Unseated(reason),
+        Ended::Closed { reason, .. } if !reason.is_empty() => Error::Lost(reason),
+        Ended::Failed(_) => Error::Lost("the connection broke".to_owned()),
+        _ => Error::Lost(cause.to_string()),
+    }
+}
+
+fn explain(error: &tungstenite::Error) -> String {
+    match error {
+        tungstenite::Error::Io(error) if error.kind() == ErrorKind::ConnectionRefused => {
+            "nothing is listening there".to_owned()
+        }
+        tungstenite::Error::Io(error) => error.to_string(),
+        tungstenite::Error::Http(response) => {
+            format!("it answered with HTTP {}, not a WebSocket", response.status())
+        }
+        _ => format!("what answers there is no Cosweep server ({error})"),
+    }
+}
