@@ -1,0 +1,40 @@
+//! What the tests drive the binaries with.
+
+mod client;
+mod process;
+mod relay;
+mod server;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use client::{Client, assert_refused};
+pub use process::{Finished, Running, binary, cosweep, run};
+pub use relay::Relay;
+pub use server::Server;
+
+/// How long a test waits for something that must happen. It bounds a hang, and measures nothing.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn project_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+}
+
+pub fn fixture(name: &str) -> String {
+    std::fs::read_to_string(project_file("tests/fixtures").join(name)).unwrap()
+}
+
+/// A temporary folder that holds `files`.
+pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
