@@ -115,9 +115,7 @@ impl Game {
         if self.status.is_over() {
             return Err(MoveError::GameOver);
         }
-        if !self.size().contains(pos) {
-            return Err(MoveError::OutOfBounds(self.size()));
-        }
+        self.size().check(pos)?;
         self.changed.clear();
         let (bit, safe_before) = (self.grid.bit(pos), self.safe_left);
         let mut hits = Vec::new();

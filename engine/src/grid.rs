@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::MoveError;
+
 /// A cell's place. Rows and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pos {
@@ -48,6 +50,11 @@ impl Size {
     /// Whether `pos` is on the board.
     pub fn contains(self, pos: Pos) -> bool {
         (1..=self.rows).contains(&pos.row) && (1..=self.cols).contains(&pos.col)
+    }
+
+    /// [`Size::contains`], as a result.
+    pub fn check(self, pos: Pos) -> Result<(), MoveError> {
+        self.contains(pos).then_some(()).ok_or(MoveError::OutOfBounds(self))
     }
 
     /// Whether both sides are between 1 and `longest`.

@@ -6,7 +6,7 @@ use std::slice::ChunksExact;
 use cosweep_engine::{Board, Cell, Pos, Size};
 
 use crate::ViewError;
-use crate::event::Run;
+use crate::game::Run;
 
 /// A character for each cell. It displays as bare rows, each ending in a newline.
 #[derive(Clone, Debug, PartialEq, Eq)]

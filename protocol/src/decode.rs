@@ -54,6 +54,10 @@ fn decode_request(text: &str) -> Result<Request, Refusal> {
         "restart" => Command::Restart(fields(text)?),
         "begin" => Command::Begin,
         "leave" => Command::Leave,
+        "chat" => Command::Chat(fields(text)?),
+        "cursor" => Command::Cursor(fields(text)?),
+        "rename" => Command::Rename(fields(text)?),
+        "ping" => Command::Ping,
         _ => return Err(Refusal::new(ErrorCode::BadRequest, format!("unknown type {kind:?}"))),
     };
     Ok(Request { command, id })
@@ -102,6 +106,8 @@ impl Event {
             "member" => read(text, Self::Member),
             "left" => read(text, Self::Left),
             "host" => read(text, Self::Host),
+            "chat" => read(text, Self::Chat),
+            "cursors" => read(text, Self::Cursors),
             "ok" => read(text, Self::Ok),
             "error" => read(text, Self::Error),
             _ => return Ok(None),

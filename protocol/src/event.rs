@@ -1,12 +1,13 @@
-//! What a server sends. No type here can hold a running game's mines or seed.
+//! What a server sends.
 
 use std::ops::Not;
 
-use cosweep_engine::{Pos, Start, Status};
+use cosweep_engine::Status;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::game::{At, Outcome, PlayerAt, Run, Snapshot};
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
 
 /// A message from the server.
@@ -19,12 +20,16 @@ pub enum Event {
     Diff(Diff),
     /// To the room: a new game replaced the old one.
     Game(NewGame),
-    /// To the room: a member arrived, lost the connection or came back.
+    /// To the room: a member arrived, lost the connection, came back or took a new name.
     Member(Member),
     /// To the room: a member's seat is gone.
     Left(Left),
     /// To the room: the host's role passed on.
     Host(Host),
+    /// To the room: a member said something.
+    Chat(Chat),
+    /// To the room: players moved their cursors.
+    Cursors(Cursors),
     /// To the sender: the request was accepted, and changed no board.
     Ok(Accepted),
     /// To the sender: the request was refused.
@@ -41,11 +46,11 @@ impl Event {
     pub fn answers(&self, you: PlayerId) -> Option<RequestId> {
         match self {
             Self::Joined(joined) => joined.id,
-            Self::Diff(Diff { by, id, .. }) | Self::Game(NewGame { by, id, .. }) => {
-                id.filter(|_| *by == you)
-            }
+            Self::Diff(Diff { by, id, .. })
+            | Self::Game(NewGame { by, id, .. })
+            | Self::Chat(Chat { by, id, .. }) => id.filter(|_| *by == you),
             Self::Ok(Accepted { id }) | Self::Error(Refused { id, .. }) => *id,
-            Self::Member(_) | Self::Left(_) | Self::Host(_) => None,
+            Self::Member(_) | Self::Left(_) | Self::Host(_) | Self::Cursors(_) => None,
         }
     }
 }
@@ -64,6 +69,9 @@ pub struct Joined {
     pub token: Uuid,
     /// The id of this member's last request that changed a board.
     pub last_id: Option<RequestId>,
+    /// The id of this member's last `chat`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_chat_id: Option<RequestId>,
     /// The next `diff` or `game` has this plus one.
     pub seq: u64,
     /// How the members play together.
@@ -76,6 +84,9 @@ pub struct Joined {
     pub players: Vec<Member>,
     /// The current game.
     pub game: Snapshot,
+    /// The room's latest chat, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chat: Vec<Chat>,
     /// The address that the operator wants in invitations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub public_url: Option<ServerUrl>,
@@ -91,6 +102,9 @@ pub struct Member {
     pub player: PlayerId,
     /// Their own choice, and so not unique.
     pub name: String,
+    /// Which of eight colours is theirs, from 0. A watcher has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<u8>,
     /// They make no moves.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub watch: bool,
@@ -99,68 +113,9 @@ pub struct Member {
     pub away: bool,
 }
 
-/// A whole game, as its players see it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Snapshot {
-    /// Counts the room's games from 1.
-    pub number: u32,
-    /// The board's height.
-    pub rows: u32,
-    /// The board's width.
-    pub cols: u32,
-    /// How many mines the board has.
-    pub mines: u32,
-    /// The rule for the first reveal. A given layout has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub start: Option<Start>,
-    /// How far the game has come.
-    pub status: Status,
-    /// The mine counter: mines less flags and hits. It can be negative.
-    pub mines_left: i32,
-    /// How many more mines it takes to lose.
-    pub lives_left: u32,
-    /// The clock when this was sent.
-    pub time_ms: u64,
-    /// Covers every cell that isn't `#`.
-    pub cells: Vec<Run>,
-    /// Present once the game is over.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<Outcome>,
-}
-
-/// A cell's row and column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct At(pub u32, pub u32);
-
-impl From<Pos> for At {
-    fn from(pos: Pos) -> Self {
-        Self(pos.row, pos.col)
-    }
-}
-
-impl From<At> for Pos {
-    fn from(At(row, col): At) -> Self {
-        Self::new(row, col)
-    }
-}
-
-/// Row, column and text: the characters go left to right from that cell.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Run(pub u32, pub u32, pub String);
-
-impl From<cosweep_engine::Run> for Run {
-    fn from(run: cosweep_engine::Run) -> Self {
-        Self(run.start.row, run.start.col, run.text)
-    }
-}
-
-/// The figures of a finished game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Outcome {
-    /// From the first reveal to the end.
-    pub time_ms: u64,
-    /// The board's 3BV: the fewest reveals that clear it.
-    pub bbbv: u32,
+impl Member {
+    /// How many colours there are.
+    pub const COLOURS: u8 = 8;
 }
 
 /// The fields of `diff`. Those that are optional come when they change.
@@ -217,6 +172,27 @@ pub struct Left {
 pub struct Host {
     /// The new host; null if no player is left.
     pub player: Option<PlayerId>,
+}
+
+/// The fields of `chat`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Chat {
+    /// Who spoke.
+    pub by: PlayerId,
+    /// The id that `by` gave the request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+    /// Their name at the time.
+    pub name: String,
+    /// What they said.
+    pub text: String,
+}
+
+/// The fields of `cursors`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Cursors {
+    /// The latest place of each cursor that has moved.
+    pub cursors: Vec<PlayerAt>,
 }
 
 /// The fields of `ok`.

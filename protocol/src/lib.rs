@@ -21,6 +21,7 @@ mod board_view;
 pub mod close;
 mod decode;
 pub mod event;
+pub mod game;
 mod numbers;
 mod refusal;
 pub mod request;
@@ -51,3 +52,5 @@ pub const SOCKET_PATH: &str = "/v1/ws";
 pub const MAX_REQUEST_BYTES: usize = 256 << 10;
 /// No message from the server is larger.
 pub const MAX_EVENT_BYTES: usize = 2 << 20;
+/// A room passes cursors on at most this often, so sending them more often gains nothing.
+pub const CURSOR_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);

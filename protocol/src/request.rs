@@ -49,6 +49,14 @@ pub enum Command {
     Begin,
     /// Gives up the seat.
     Leave,
+    /// Says something to the room.
+    Chat(Say),
+    /// Shows the others which cell the sender is on.
+    Cursor(Point),
+    /// Changes the sender's name.
+    Rename(Rename),
+    /// Asks for nothing but an answer, in or out of a room.
+    Ping,
 }
 
 impl Command {
@@ -123,6 +131,9 @@ pub struct Resume {
     pub room: String,
     /// The secret from the seat's `joined`.
     pub token: Uuid,
+    /// Refuse, rather than take the seat from a connection that is still there.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub if_away: bool,
 }
 
 /// The fields of `reveal` and `chord`.
@@ -160,4 +171,27 @@ pub struct Restart {
     /// The number of the game to replace, so that two players don't restart twice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Whole>,
+}
+
+/// The fields of `chat`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Say {
+    /// One line, of up to 300 characters.
+    pub text: String,
+}
+
+/// The fields of `cursor`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Point {
+    /// From 1 at the top.
+    pub row: Whole,
+    /// From 1 at the left.
+    pub col: Whole,
+}
+
+/// The fields of `rename`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rename {
+    /// What the others see the sender as.
+    pub name: String,
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use cosweep_engine::{Pos, Size, Status};
+use cosweep_engine::{Cell, Pos, Size, Start, Status};
 
-use crate::event::{Diff, Joined, Member, Outcome, Snapshot};
+use crate::event::{Diff, Joined, Member};
+use crate::game::{Outcome, Snapshot};
 use crate::text::printable;
 use crate::{BoardView, Event, PlayerId, RoomCode};
 
@@ -47,6 +48,12 @@ pub struct GameView {
     pub board: BoardView,
     /// How many mines the board has.
     pub mines: u32,
+    /// The rule for the first reveal. A given layout has none.
+    pub start: Option<Start>,
+    /// Who planted which flag.
+    pub flags: BTreeMap<Pos, PlayerId>,
+    /// The cell that each player last pointed at or played.
+    pub cursors: BTreeMap<PlayerId, Pos>,
     /// The mine counter.
     pub mines_left: i32,
     /// How many more mines it takes to lose.
@@ -84,9 +91,17 @@ impl RoomView {
                 self.game = GameView::new(&new.game)?;
             }
             Event::Member(member) => _ = self.members.insert(member.player, tamed(member)),
-            Event::Left(left) => _ = self.members.remove(&left.player),
+            Event::Left(left) => {
+                self.members.remove(&left.player);
+                self.game.cursors.remove(&left.player);
+            }
+            Event::Cursors(moved) => {
+                self.game
+                    .cursors
+                    .extend(moved.cursors.iter().map(|cursor| (cursor.0, cursor.pos())));
+            }
             Event::Host(host) => self.host = host.player,
-            Event::Ok(_) | Event::Error(_) => {}
+            Event::Chat(_) | Event::Ok(_) | Event::Error(_) => {}
         }
         Ok(())
     }
@@ -118,6 +133,9 @@ impl GameView {
             number: game.number,
             board,
             mines: game.mines,
+            start: game.start,
+            flags: game.flags.iter().map(|flag| (flag.pos(), flag.0)).collect(),
+            cursors: BTreeMap::new(),
             mines_left: game.mines_left,
             lives_left: game.lives_left,
             status: game.status,
@@ -130,6 +148,13 @@ impl GameView {
         self.mines_left = diff.mines_left.unwrap_or(self.mines_left);
         self.lives_left = diff.lives_left.unwrap_or(self.lives_left);
         self.result.clone_from(&diff.result);
-        self.board.apply(&diff.cells)
+        self.board.apply(&diff.cells)?;
+        let at = diff.at.into();
+        self.cursors.insert(diff.by, at);
+        match self.board.cell(at) {
+            Some(Cell::FLAG) => self.flags.insert(at, diff.by),
+            _ => self.flags.remove(&at),
+        };
+        Ok(())
     }
 }

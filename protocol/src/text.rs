@@ -6,6 +6,8 @@ use crate::{ErrorCode, Refusal};
 
 /// The most characters in a name.
 pub const LONGEST_NAME: usize = 32;
+/// The most characters in a line of chat.
+pub const LONGEST_CHAT: usize = 300;
 
 /// Whether a screen would obey `c` rather than show it: an escape code, a line break, or an
 /// instruction to reorder the text around it.
@@ -24,11 +26,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// A member's name without the space around it, if it is fit to show to others.
 pub fn name(text: &str) -> Result<&str, Refusal> {
+    checked(text, "a name", LONGEST_NAME)
+}
+
+/// A line of chat without the space around it, if it is fit to show to others.
+pub fn chat(text: &str) -> Result<&str, Refusal> {
+    checked(text, "a line of chat", LONGEST_CHAT)
+}
+
+fn checked<'a>(text: &'a str, what: &str, longest: usize) -> Result<&'a str, Refusal> {
     let text = text.trim();
-    let fault = if !(1..=LONGEST_NAME).contains(&text.chars().count()) {
-        format!("a name has 1 to {LONGEST_NAME} characters")
+    let fault = if !(1..=longest).contains(&text.chars().count()) {
+        format!("{what} has 1 to {longest} characters")
     } else if text.contains(is_control) {
-        "a name can't hold control characters".to_owned()
+        format!("{what} can't hold control characters")
     } else {
         return Ok(text);
     };

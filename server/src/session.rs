@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::Waker;
 
-use cosweep_protocol::event::{Joined, Refused};
+use cosweep_protocol::event::{Accepted, Joined, Refused};
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request, RequestId};
 use cosweep_socket::Incoming;
 
@@ -34,6 +34,7 @@ impl Session {
         };
         let reply = match (request, &mut self.seat) {
             (Err(refused), _) => Some(Event::Error(refused)),
+            (Ok(Request { command: Command::Ping, id }), None) => Some(Event::Ok(Accepted { id })),
             (Ok(request), None) => Some(match self.enter(&request) {
                 Ok(joined) => Event::Joined(joined),
                 Err(refusal) => Event::Error(Refused { id: request.id, refusal }),
@@ -69,7 +70,7 @@ impl Session {
                 rooms.find(join.room.parse()?)?.enter(|room, now| room.admit(guest, now))
             }
             Command::Resume(resume) => {
-                let readmit = |room: &mut Room, now| room.readmit(resume.token, now);
+                let readmit = |room: &mut Room, now| room.readmit(resume, now);
                 rooms.find(resume.room.parse()?)?.enter(readmit)
             }
             _ => Err(Refusal::new(ErrorCode::NotInRoom, "create, join or resume a room first")),

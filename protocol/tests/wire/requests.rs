@@ -11,6 +11,10 @@ fn every_request_reads_back_as_it_was_written() {
         r#"{"type":"mark","row":1,"col":2,"mark":"question"}"#,
         r#"{"type":"restart","board":{"layout":["*."]}}"#,
         r#"{"type":"begin"}"#,
+        r#"{"type":"chat","text":"hi"}"#,
+        r#"{"type":"cursor","row":1,"col":2}"#,
+        r#"{"type":"rename","name":"c"}"#,
+        r#"{"type":"ping"}"#,
         r#"{"type":"leave","id":0}"#,
     ] {
         assert_eq!(Request::decode(text).unwrap().encode(), text);

@@ -57,6 +57,8 @@ impl LiveRoom {
         let visit = admit(room, now)?;
         let joined = room.welcome(self.code, visit, now);
         self.settle(&mut state, now);
+        // A connection whose seat was taken over has no message coming that would wake it.
+        state.feed.wake(None);
         let cursor = state.feed.subscribe();
         drop(state);
         Ok((Seat::new(self, visit, cursor), joined))
@@ -79,12 +81,16 @@ impl LiveRoom {
         room.tick(now);
         let (is_over, deadline) = (room.is_over(now), room.deadline(now));
         state.publish(None);
-        // A connection whose seat was taken over has no message coming that would wake it.
-        state.feed.wake(None);
         if is_over {
             self.end(state);
-        } else if let Some(at) =
-            deadline.filter(|&at| state.alarm.as_ref().is_none_or(|set| at < set.at))
+        } else {
+            self.set_alarm(state, deadline);
+        }
+    }
+
+    /// Makes sure that the room is ticked by `deadline`.
+    pub(super) fn set_alarm(self: &Arc<Self>, state: &mut State, deadline: Option<Duration>) {
+        if let Some(at) = deadline.filter(|&at| state.alarm.as_ref().is_none_or(|set| at < set.at))
         {
             let task = tokio::spawn(ring(Arc::downgrade(self), self.opened + at)).abort_handle();
             state.alarm = Some(Alarm { at, task });

@@ -32,6 +32,8 @@ impl Seat {
         let (mut state, now) = self.live.lock();
         let room = held_room(&mut state, self.visit)?;
         let reply = room.handle(self.visit, request, now, &mut rand::rng());
+        let deadline = room.cursor_deadline();
+        self.live.set_alarm(&mut state, deadline);
         state.publish(Some(&self.cursor));
         read(&mut state, &mut self.cursor, out)?;
         Ok(reply)

@@ -1,9 +1,10 @@
 //! Who has a seat in a room, who is connected, and who is its host.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
 use cosweep_protocol::event::{Host, Left, Member};
+use cosweep_protocol::request::Resume;
 use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, text};
 use uuid::Uuid;
 
@@ -35,17 +36,24 @@ pub(crate) struct Visit {
 
 pub(super) struct Seat {
     visit: Visit,
-    name: String,
+    pub name: String,
+    colour: Option<u8>,
     pub watch: bool,
     pub token: Uuid,
     pub last_id: Option<RequestId>,
+    pub last_chat_id: Option<RequestId>,
     away_since: Option<Duration>,
 }
 
 impl Seat {
     fn member(&self) -> Member {
-        let away = self.away_since.is_some();
-        Member { player: self.visit.player, name: self.name.clone(), watch: self.watch, away }
+        Member {
+            player: self.visit.player,
+            name: self.name.clone(),
+            colour: self.colour,
+            watch: self.watch,
+            away: self.away_since.is_some(),
+        }
     }
 
     fn has_been_away(&self, for_at_least: Duration, now: Duration) -> bool {
@@ -97,7 +105,17 @@ impl Roster {
         }
         self.arrivals += 1;
         let visit = Visit { player: PlayerId(self.arrivals), number: 0 };
-        let seat = Seat { visit, name, watch, token, last_id: None, away_since: None };
+        let colour = (!watch).then(|| self.rarest_colour());
+        let seat = Seat {
+            visit,
+            name,
+            colour,
+            watch,
+            token,
+            last_id: None,
+            last_chat_id: None,
+            away_since: None,
+        };
         events.push(Event::Member(seat.member()));
         self.seats.push(seat);
         if self.arrivals == 1 {
@@ -107,15 +125,23 @@ impl Roster {
         Ok(visit)
     }
 
+    fn rarest_colour(&self) -> u8 {
+        let wearers = |colour| self.seats.iter().filter(|seat| seat.colour == Some(colour)).count();
+        (0..Member::COLOURS).min_by_key(|&colour| wearers(colour)).unwrap_or(0)
+    }
+
     pub fn readmit(
         &mut self,
-        token: Uuid,
+        &Resume { token, if_away, .. }: &Resume,
         now: Duration,
         events: &mut Vec<Event>,
     ) -> Result<Visit, Refusal> {
         let Some(seat) = self.seats.iter_mut().find(|seat| seat.token == token) else {
             return Err(Refusal::new(ErrorCode::BadToken, "no seat in this room has that token"));
         };
+        if if_away && seat.away_since.is_none() {
+            return Err(Refusal::new(ErrorCode::NotAllowed, "that seat's member is connected"));
+        }
         seat.visit.number += 1;
         if seat.away_since.take().is_some() {
             events.push(Event::Member(seat.member()));
@@ -140,10 +166,11 @@ impl Roster {
         self.choose_host(now, events);
     }
 
-    /// Remembers that the request `id` changed a board.
-    pub fn note_change(&mut self, player: PlayerId, id: Option<RequestId>) {
-        if let Some(seat) = self.get_mut(player) {
-            seat.last_id = id.or(seat.last_id);
+    pub fn rename(&mut self, player: PlayerId, name: &str, events: &mut Vec<Event>) {
+        let seat = &mut self[player];
+        if seat.name != name {
+            seat.name = name.to_owned();
+            events.push(Event::Member(seat.member()));
         }
     }
 
@@ -203,5 +230,11 @@ impl Index<PlayerId> for Roster {
 
     fn index(&self, player: PlayerId) -> &Seat {
         self.get(player).expect("a current visit has a seat")
+    }
+}
+
+impl IndexMut<PlayerId> for Roster {
+    fn index_mut(&mut self, player: PlayerId) -> &mut Seat {
+        self.get_mut(player).expect("a current visit has a seat")
     }
 }

@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Board, Game, Lives, Move, Pos, Seed};
-use cosweep_protocol::event::{Diff, NewGame, Outcome, Run, Snapshot};
+use cosweep_engine::{Board, Game, Lives, Move, MoveError, Pos, Seed};
+use cosweep_protocol::event::{Diff, NewGame};
+use cosweep_protocol::game::{Outcome, Run, Snapshot};
 use cosweep_protocol::{ErrorCode, PlayerId, Refusal, RequestId, Whole};
 use rand::{CryptoRng, RngExt};
 
+use super::credit::Credit;
+
 /// Who asked for a change, and under which id.
 #[derive(Clone, Copy)]
-pub(super) struct Author {
+pub(super) struct Author<'a> {
     pub player: PlayerId,
+    pub name: &'a str,
     pub id: Option<RequestId>,
 }
 
@@ -18,6 +22,7 @@ pub(super) struct Table {
     board: Board,
     lives: Lives,
     game: Game,
+    credit: Credit,
     number: u32,
     seq: u64,
     /// Kept, since the 3BV takes a pass over the board.
@@ -27,7 +32,7 @@ pub(super) struct Table {
 impl Table {
     pub fn new(board: Board, lives: Lives, rng: &mut impl CryptoRng) -> Self {
         let game = deal(&board, lives, rng);
-        Self { board, lives, game, number: 1, seq: 0, outcome: None }
+        Self { board, lives, game, credit: Credit::default(), number: 1, seq: 0, outcome: None }
     }
 
     pub fn seq(&self) -> u64 {
@@ -51,9 +56,13 @@ impl Table {
         Ok(())
     }
 
+    pub fn check_on_board(&self, pos: Pos) -> Result<(), MoveError> {
+        self.game.size().check(pos)
+    }
+
     pub fn play(
         &mut self,
-        Author { player, id }: Author,
+        author: Author<'_>,
         pos: Pos,
         action: Move,
         now: Duration,
@@ -63,12 +72,13 @@ impl Table {
             (game.status(), game.mines_left(), game.lives_left());
         let Some(change) = game.play(pos, action, now)? else { return Ok(None) };
         let cells = change.runs().map(Run::from).collect();
+        self.credit.note(author, pos, action, &change);
         self.seq += 1;
-        self.outcome = game.bbbv().map(|bbbv| Outcome { time_ms: millis(game.elapsed(now)), bbbv });
+        self.outcome = game.bbbv().map(|bbbv| self.credit.outcome(millis(game.elapsed(now)), bbbv));
         Ok(Some(Diff {
             seq: self.seq,
-            by: player,
-            id,
+            by: author.player,
+            id: author.id,
             at: pos.into(),
             status: if_changed(status, game.status()),
             mines_left: if_changed(mines_left, game.mines_left()),
@@ -81,7 +91,7 @@ impl Table {
     /// Starts a new game on `board`, or else on the same settings.
     pub fn restart(
         &mut self,
-        Author { player, id }: Author,
+        Author { player, id, .. }: Author<'_>,
         board: Option<Board>,
         now: Duration,
         rng: &mut impl CryptoRng,
@@ -90,6 +100,7 @@ impl Table {
             self.board = board;
         }
         self.game = deal(&self.board, self.lives, rng);
+        self.credit = Credit::default();
         self.outcome = None;
         self.number = self.number.wrapping_add(1);
         self.seq += 1;
@@ -109,6 +120,7 @@ impl Table {
             lives_left: game.lives_left(),
             time_ms: millis(game.elapsed(now)),
             cells: game.snapshot().map(Run::from).collect(),
+            flags: self.credit.flags().collect(),
             result: self.outcome.clone(),
         }
     }

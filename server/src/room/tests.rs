@@ -5,8 +5,8 @@ use std::task::Waker;
 use std::time::Duration;
 
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::Create;
-use cosweep_protocol::{BoardSpec, Command, ErrorCode, PlayerId, Preset, Refusal, Request};
+use cosweep_protocol::request::{Create, Point, Resume};
+use cosweep_protocol::{BoardSpec, Command, ErrorCode, PlayerId, Preset, Refusal, Request, Whole};
 use tokio::time::sleep;
 
 use super::{Guest, Settings};
@@ -36,7 +36,8 @@ fn join(rooms: &Rooms, host: &Joined, watch: bool) -> Result<(Seat, Joined), Ref
 }
 
 fn resume(rooms: &Rooms, member: &Joined) -> Result<(Seat, Joined), Refusal> {
-    rooms.find(member.room)?.enter(|room, now| room.readmit(member.token, now))
+    let resume = Resume { room: member.room.to_string(), token: member.token, if_away: false };
+    rooms.find(member.room)?.enter(|room, now| room.readmit(&resume, now))
 }
 
 fn leave(mut seat: Seat) {
@@ -58,7 +59,10 @@ async fn a_host_who_stays_away_is_succeeded_by_the_first_connected_player() {
 
     drop(host_seat);
     sleep(59 * SECOND).await;
-    assert_eq!(heard(&mut heir), [r#"{"type":"member","player":1,"name":"host","away":true}"#]);
+    assert_eq!(
+        heard(&mut heir),
+        [r#"{"type":"member","player":1,"name":"host","colour":0,"away":true}"#]
+    );
     sleep(2 * SECOND).await;
     assert_eq!(heard(&mut heir), [r#"{"type":"host","player":4}"#]);
     assert_eq!(resume(&rooms, &host).unwrap().1.host, Some(PlayerId(4)));
@@ -119,4 +123,20 @@ async fn a_full_room_or_server_refuses() {
     assert_eq!(rooms.open(settings()).err().unwrap().code, ErrorCode::Overloaded);
     leave(guest_seat);
     assert_eq!(join(&rooms, &host, true).unwrap().1.you, PlayerId(3));
+}
+
+#[tokio::test(start_paused = true)]
+async fn cursors_go_out_at_once_then_gathered_and_the_last_is_never_lost() {
+    let (rooms, mut host_seat, host) = hosted(Limits::default());
+    let (mut guest_seat, _) = join(&rooms, &host, false).unwrap();
+    let (mut watcher, _) = join(&rooms, &host, true).unwrap();
+    for col in 1..=9 {
+        for seat in [&mut host_seat, &mut guest_seat] {
+            let command = Command::Cursor(Point { row: Whole(1), col: Whole(col) });
+            assert_eq!(seat.request(&Request { command, id: None }, &mut drop), Ok(None));
+        }
+    }
+    assert_eq!(heard(&mut watcher), [r#"{"type":"cursors","cursors":[[1,1,1]]}"#]);
+    sleep(SECOND).await;
+    assert_eq!(heard(&mut watcher), [r#"{"type":"cursors","cursors":[[1,1,9],[2,1,9]]}"#]);
 }

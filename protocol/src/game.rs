@@ -1,0 +1,120 @@
+//! A game as events describe it. No type here can hold a running game's mines or seed.
+
+use cosweep_engine::{Pos, Start, Status};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::PlayerId;
+
+/// A whole game, as its players see it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Snapshot {
+    /// Counts the room's games from 1.
+    pub number: u32,
+    /// The board's height.
+    pub rows: u32,
+    /// The board's width.
+    pub cols: u32,
+    /// How many mines the board has.
+    pub mines: u32,
+    /// The rule for the first reveal. A given layout has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+    /// How far the game has come.
+    pub status: Status,
+    /// The mine counter: mines less flags and hits. It can be negative.
+    pub mines_left: i32,
+    /// How many more mines it takes to lose.
+    pub lives_left: u32,
+    /// The clock when this was sent.
+    pub time_ms: u64,
+    /// Covers every cell that isn't `#`.
+    pub cells: Vec<Run>,
+    /// Who planted which flag, for up to 10,000 flags.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<PlayerAt>,
+    /// Present once the game is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Outcome>,
+}
+
+/// A cell's row and column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct At(pub u32, pub u32);
+
+impl From<Pos> for At {
+    fn from(pos: Pos) -> Self {
+        Self(pos.row, pos.col)
+    }
+}
+
+impl From<At> for Pos {
+    fn from(At(row, col): At) -> Self {
+        Self::new(row, col)
+    }
+}
+
+/// A player's number, and a cell's row and column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PlayerAt(pub PlayerId, pub u32, pub u32);
+
+impl PlayerAt {
+    /// `player` at `pos`.
+    pub fn new(player: PlayerId, pos: Pos) -> Self {
+        Self(player, pos.row, pos.col)
+    }
+
+    /// The cell.
+    pub fn pos(self) -> Pos {
+        Pos::new(self.1, self.2)
+    }
+}
+
+/// Row, column and text: the characters go left to right from that cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Run(pub u32, pub u32, pub String);
+
+impl From<cosweep_engine::Run> for Run {
+    fn from(run: cosweep_engine::Run) -> Self {
+        Self(run.start.row, run.start.col, run.text)
+    }
+}
+
+/// The figures of a finished game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Outcome {
+    /// From the first reveal to the end.
+    pub time_ms: u64,
+    /// The board's 3BV: the fewest reveals that clear it.
+    pub bbbv: u32,
+    /// Who opened how much, most first, for up to 100 players.
+    pub shares: Vec<Share>,
+    /// The mines that were hit, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hits: Vec<Hit>,
+}
+
+/// One player's part in a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Share {
+    /// Their number. They may have left since.
+    pub player: PlayerId,
+    /// Their name at their last move.
+    pub name: String,
+    /// How many safe cells they opened.
+    pub cells: u32,
+}
+
+/// A mine that cost a life.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Hit {
+    /// Who hit it.
+    pub player: PlayerId,
+    /// Their name at the time.
+    pub name: String,
+    /// The mine.
+    pub at: At,
+    /// The number that they chorded, misled by a wrong flag. Absent if they revealed the mine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chord: Option<At>,
+}

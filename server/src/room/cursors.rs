@@ -1,0 +1,39 @@
+//! Passes cursors on at a bounded rate, however many players move them and however fast.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cosweep_engine::Pos;
+use cosweep_protocol::event::Cursors;
+use cosweep_protocol::game::PlayerAt;
+use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId};
+
+/// It holds a cursor only until that has been passed on.
+#[derive(Default)]
+pub(super) struct CursorRelay {
+    moved: BTreeMap<PlayerId, Pos>,
+    quiet_until: Duration,
+}
+
+impl CursorRelay {
+    pub fn point(&mut self, player: PlayerId, pos: Pos) {
+        self.moved.insert(player, pos);
+    }
+
+    pub fn forget(&mut self) {
+        self.moved.clear();
+    }
+
+    pub fn deadline(&self) -> Option<Duration> {
+        (!self.moved.is_empty()).then_some(self.quiet_until)
+    }
+
+    /// The cursors that have moved, if it is time for them.
+    pub fn release(&mut self, now: Duration) -> Option<Event> {
+        self.deadline().filter(|&deadline| deadline <= now)?;
+        self.quiet_until = now + CURSOR_INTERVAL;
+        let moved = std::mem::take(&mut self.moved).into_iter();
+        let cursors = moved.map(|(player, pos)| PlayerAt::new(player, pos)).collect();
+        Some(Event::Cursors(Cursors { cursors }))
+    }
+}
