@@ -21,8 +21,8 @@ pub enum Update {
     Event {
         /// What the server sent.
         event: Event,
-        /// Whether it answers a request of this session's.
-        is_answer: bool,
+        /// The request of this session's that it answers.
+        answered: Option<Command>,
     },
     /// The connection is lost, and the session is resuming.
     Interrupted(Error),
@@ -53,10 +53,10 @@ impl Session {
         let (connection, joined) = Connection::enter(&server, command).await?;
         let session = Self {
             server,
-            seat: Resume { room: joined.room.to_string(), token: joined.token },
+            seat: Resume { room: joined.room.to_string(), token: joined.token, if_away: false },
             you: joined.you,
             link: Link::Up(connection.into()),
-            last_id: joined.last_id.unwrap_or(RequestId::from(0)),
+            last_id: last_handled(&joined).unwrap_or(RequestId::from(0)),
             unanswered: VecDeque::new(),
         };
         Ok((session, joined))
@@ -75,6 +75,13 @@ impl Session {
             connection.send(&request);
         }
         self.unanswered.push_back(request);
+    }
+
+    /// Sends something of passing interest, such as a cursor: unanswered, and only if connected.
+    pub fn mention(&mut self, command: Command) {
+        if let Link::Up(connection) = &mut self.link {
+            connection.send(&Request { command, id: None });
+        }
     }
 
     /// Whether every request has been answered.
@@ -101,17 +108,16 @@ impl Session {
     }
 
     fn note(&mut self, event: Event) -> Update {
-        let answered = event.answers(self.you);
-        let is_answer = self.unanswered.pop_front_if(|request| request.id == answered).is_some();
-        Update::Event { event, is_answer }
+        let id = event.answers(self.you);
+        let request = self.unanswered.pop_front_if(|request| request.id == id);
+        Update::Event { event, answered: request.map(|request| request.command) }
     }
 
     fn carry_on(&mut self, (mut connection, joined): Entered) -> Update {
-        // Requests are handled in order, so all up to `last_id` were, though no answer got here.
-        self.unanswered.retain(|request| request.id > joined.last_id);
+        self.unanswered.retain(|request| request.id > last_handled(&joined));
         self.unanswered.iter().for_each(|request| connection.send(request));
         self.link = Link::Up(connection.into());
-        Update::Event { event: Event::Joined(joined), is_answer: false }
+        Update::Event { event: Event::Joined(joined), answered: None }
     }
 
     /// Gives up the seat. Returns whether the server could be told.
@@ -121,6 +127,11 @@ impl Session {
         connection.close().await;
         true
     }
+}
+
+/// Requests are handled in order, so all up to this one were, whether or not their answers came.
+fn last_handled(joined: &Joined) -> Option<RequestId> {
+    joined.last_id.max(joined.last_chat_id)
 }
 
 async fn resume(server: ServerUrl, seat: Resume) -> Result<Entered, Error> {

@@ -1,5 +1,7 @@
 //! The command line.
 
+use std::env;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,6 +14,7 @@ use serde::de::value::{Error as ValueError, StrDeserializer};
 
 const EXAMPLES: &str = "\
 Examples:
+  cosweep                              the start screen
   cosweep play                         a game of your own
   cosweep play --host --preset expert  a game that friends on your network can join
   cosweep join LINK                    a friend's game
@@ -44,7 +47,7 @@ Examples:
 #[command(version, after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    pub command: Subcommand,
+    pub command: Option<Subcommand>,
 }
 
 #[derive(clap::Subcommand)]
@@ -109,22 +112,31 @@ impl BoardArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct PlayerArgs {
-    /// What the others see you as [default: your login name]
-    #[arg(long, env = "COSWEEP_NAME", hide_env_values = true)]
-    name: Option<String>,
-    /// Read moves as lines, and print the grid after each
+    /// What the others see you as [default: `COSWEEP_NAME`, or your login name]
     #[arg(long)]
-    pub plain: bool,
+    pub name: Option<String>,
+    /// Read moves as lines, and print the grid after each [default: without a terminal]
+    #[arg(long)]
+    plain: bool,
+    /// Draw with ASCII characters only [default: unless the locale is UTF-8]
+    #[arg(long)]
+    pub ascii: bool,
 }
 
 impl PlayerArgs {
-    pub fn name(&self) -> String {
-        let login = |variable| std::env::var(variable).ok().filter(|name| text::name(name).is_ok());
-        let name = self.name.clone().or_else(|| login("USER")).or_else(|| login("USERNAME"));
-        name.unwrap_or_else(|| "player".to_owned())
+    pub fn is_plain(&self) -> bool {
+        let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+        self.plain || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal()
     }
+}
+
+/// The name of someone who hasn't chosen one.
+pub fn default_name() -> String {
+    let is_fit = |name: &String| text::name(name).is_ok();
+    let mut names = ["COSWEEP_NAME", "USER", "USERNAME"].into_iter().flat_map(env::var);
+    names.find(is_fit).unwrap_or_else(|| "player".to_owned())
 }
 
 #[derive(clap::Args)]
@@ -192,6 +204,6 @@ pub fn size(text: &str) -> Result<Size, &'static str> {
         .ok_or("write rows and columns as in 16x30")
 }
 
-fn lives(text: &str) -> Result<Lives, String> {
+pub fn lives(text: &str) -> Result<Lives, String> {
     Lives::new(text.parse().unwrap_or(0)).map_err(|error| error.to_string())
 }

@@ -17,12 +17,13 @@ pub enum Audience {
 
 /// A server on a thread of its own. Dropping it closes its connections and waits for that.
 pub struct BuiltIn {
-    pub url: ServerUrl,
+    pub audience: Audience,
+    url: ServerUrl,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
 impl BuiltIn {
-    pub fn start(audience: Audience) -> io::Result<Self> {
+    fn start(audience: Audience) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let bind = |ip, port| {
             let _context = runtime.enter();
@@ -44,7 +45,11 @@ impl BuiltIn {
         let url = server.url();
         let (stop, stopped) = oneshot::channel();
         let serving = server.run_until(async { _ = stopped.await });
-        Ok(Self { url, running: Some((stop, thread::spawn(move || runtime.block_on(serving)))) })
+        Ok(Self {
+            audience,
+            url,
+            running: Some((stop, thread::spawn(move || runtime.block_on(serving)))),
+        })
     }
 
     /// The address of the `given` server, or else of a new one that lives as long as the handle.

@@ -7,23 +7,36 @@ mod invitation;
 mod lines;
 mod news;
 mod plain;
-mod play;
 mod replay;
+mod saved_seat;
+mod seated;
+mod tui;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::args::{Args, Subcommand};
-use crate::failure::Failure;
+use crate::args::{Args, PlayerArgs, Subcommand};
+use crate::failure::{Failure, say};
+use crate::seated::{Entrance, Seated};
 
 fn main() -> ExitCode {
     let outcome = match Args::parse().command {
-        Subcommand::Play(args) => block_on(play::play(args)),
-        Subcommand::Join(args) => block_on(play::join(args)),
-        Subcommand::Replay(args) => replay::run(args),
+        Some(Subcommand::Play(args)) => block_on(play(Entrance::from(&args), &args.player)),
+        Some(Subcommand::Join(args)) => block_on(play(Entrance::from(&args), &args.player)),
+        Some(Subcommand::Replay(args)) => replay::run(args),
+        None if PlayerArgs::default().is_plain() => {
+            say(Args::command().render_help());
+            Err(Failure::Reported)
+        }
+        None => block_on(tui::start()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+async fn play(entrance: Entrance, player: &PlayerArgs) -> Result<(), Failure> {
+    let seated = Seated::enter(entrance, player.name.clone()).await?;
+    if player.is_plain() { plain::run(seated).await } else { tui::play(seated, player.ascii).await }
 }
 
 /// Runs `work` on a runtime of its own, on this thread.

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use cosweep_protocol::event::{Diff, Member, Run};
+use cosweep_protocol::event::{Diff, Member};
+use cosweep_protocol::game::{Hit, Outcome, Run};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Pos, RoomView, Status};
 
@@ -11,20 +12,22 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
     Some(match event {
         Event::Diff(diff) => format!("{} {}.", room.name(diff.by), deed(diff, room)),
         Event::Game(new) => format!("{} started a new game.", room.name(new.by)),
-        Event::Member(Member { player, name, watch, away }) => {
-            let change = match (room.members.contains_key(player), away, watch) {
-                (_, true, _) => "is away",
-                (true, ..) => "is back",
-                (false, _, true) => "is watching",
-                (false, _, false) => "joined",
-            };
-            format!("{} {change}.", printable(name))
+        Event::Member(Member { player, name, watch, away, .. }) => {
+            let name = printable(name);
+            match room.members.get(player) {
+                None if *watch => format!("{name} is watching."),
+                None => format!("{name} joined."),
+                Some(known) if known.name != name => format!("{} is now {name}.", known.name),
+                Some(_) if *away => format!("{name} is away."),
+                Some(_) => format!("{name} is back."),
+            }
         }
+        Event::Chat(chat) => printable(&format!("<{}> {}", chat.name, chat.text)).into_owned(),
         Event::Left(left) => format!("{} left.", room.name(left.player)),
         Event::Host(host) if host.player == Some(room.you) => "You are the host now.".to_owned(),
         Event::Host(host) => format!("{} is the host now.", room.name(host.player?)),
         Event::Joined(_) => "Connected again.".to_owned(),
-        Event::Ok(_) | Event::Error(_) => return None,
+        Event::Cursors(_) | Event::Ok(_) | Event::Error(_) => return None,
     })
 }
 
@@ -53,9 +56,29 @@ pub fn standing(room: &RoomView) -> String {
     match &game.result {
         Some(result) => {
             let verdict = if game.status == Status::Won { "won" } else { "lost" };
-            let seconds = Duration::from_millis(result.time_ms).as_secs_f64();
-            format!("Game {verdict} in {seconds:.3} s, 3BV {}.", result.bbbv)
+            format!("Game {verdict} in {}.", figures(result))
         }
         None => format!("Mines left: {}. Lives: {}.", game.mines_left, game.lives_left),
     }
+}
+
+pub fn figures(result: &Outcome) -> String {
+    format!("{:.3} s, 3BV {}", Duration::from_millis(result.time_ms).as_secs_f64(), result.bbbv)
+}
+
+/// Who hit which mine, and how.
+pub fn hit(hit: &Hit) -> String {
+    let (name, mine) = (printable(&hit.name), Pos::from(hit.at));
+    match hit.chord.map(Pos::from) {
+        Some(number) => {
+            format!("{name} hit the mine at {mine}, chording {number} beside a wrong flag.")
+        }
+        None => format!("{name} hit the mine at {mine}."),
+    }
+}
+
+/// `number` and its noun, as in "1 mine" or "3 mines".
+pub fn count(number: impl Into<u64>, one: &str, many: &str) -> String {
+    let number = number.into();
+    format!("{number} {}", if number == 1 { one } else { many })
 }

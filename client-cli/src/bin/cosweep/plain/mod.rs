@@ -8,15 +8,15 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep::Update;
-use cosweep_protocol::request::Restart;
-use cosweep_protocol::{Command, ErrorCode, Event, Whole};
+use cosweep_protocol::request::{Restart, Say};
+use cosweep_protocol::{Command, ErrorCode, Event, Reach, Whole};
 use cosweep_server::stop_signal;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use crate::failure::{Failure, say};
 use crate::lines::Lines;
-use crate::play::Seated;
+use crate::seated::Seated;
 use crate::{invitation, news};
 use order::Order;
 
@@ -50,7 +50,7 @@ pub async fn run(seated: Seated) -> Result<(), Failure> {
     };
     let outcome = plain.play().await;
     if plain.outage.is_none() {
-        plain.seated.session.leave().await;
+        plain.seated.leave().await;
     }
     outcome?;
     match plain.outage {
@@ -88,11 +88,14 @@ impl Plain {
     fn greet(&self) {
         let Seated { room, invitation, advice, .. } = &self.seated;
         let names: Vec<&str> = room.members.values().map(|member| &*member.name).collect();
-        let (size, mines) = (room.game.board.size(), room.game.mines);
-        say(format!("Room {}: {size} with {mines} mines. Here: {}.", room.code, names.join(", ")));
+        let (size, mines) = (room.game.board.size(), news::count(room.game.mines, "mine", "mines"));
+        say(format!("Room {}: {size} with {mines}. Here: {}.", room.code, names.join(", ")));
         say(format!("{}: {}", invitation::audience(invitation), invitation::command(invitation)));
         if let Some(advice) = advice {
             say(advice);
+        }
+        if invitation.server.reach() != Reach::Machine {
+            say("The link opens in a browser, too.");
         }
         if !self.is_script {
             say(format!("\n{}\n", order::HELP));
@@ -105,11 +108,12 @@ impl Plain {
         let session = &mut self.seated.session;
         match order {
             Ok(Order::Move(pos, action)) => {
-                session.send(Command::for_move(pos, action, Some(game)))
+                session.send(Command::for_move(pos, action, Some(game)));
             }
             Ok(Order::NewGame) => {
                 session.send(Command::Restart(Restart { board: None, game: Some(Whole(game)) }));
             }
+            Ok(Order::Say(text)) => session.send(Command::Chat(Say { text })),
             Ok(Order::Wait) => self.awaits_the_end = true,
             Ok(Order::Help | Order::Quit) => say(order::HELP),
             Err(fault) => self.complain(&fault),
@@ -118,7 +122,7 @@ impl Plain {
 
     fn take_update(&mut self, update: Update) -> Result<(), Failure> {
         let (event, is_answer) = match update {
-            Update::Event { event, is_answer } => (event, is_answer),
+            Update::Event { event, answered } => (event, answered.is_some()),
             Update::Interrupted(cause) => {
                 say(format!("Reconnecting ({cause})."));
                 self.outage = Some((cause, Instant::now() + PATIENCE));
@@ -138,10 +142,11 @@ impl Plain {
             _ => _ = news::of(&event, &self.seated.room).inspect(|news| say(news)),
         }
         self.seated.room.apply(&event)?;
-        if is_answer || matches!(event, Event::Diff(_) | Event::Game(_) | Event::Joined(_)) {
-            self.print_grid()?;
+        match event {
+            Event::Diff(_) | Event::Game(_) | Event::Joined(_) => Ok(self.print_grid()?),
+            Event::Ok(_) | Event::Error(_) if is_answer => Ok(self.print_grid()?),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn complain(&mut self, fault: &str) {

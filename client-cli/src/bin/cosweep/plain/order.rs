@@ -7,11 +7,13 @@ use crate::lines::is_blank;
 pub const HELP: &str = "\
 r ROW COL  reveal      f ROW COL  flag       ? ROW COL  question mark
 c ROW COL  chord       u ROW COL  unmark     Rows and columns count from 1.
-n  new game            w  wait until the game is over      h  help      q  quit";
+say TEXT   chat        n  new game           w  wait until the game is over
+h          help        q  quit";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Order {
     Move(Pos, Move),
+    Say(String),
     NewGame,
     Wait,
     Help,
@@ -20,6 +22,11 @@ pub enum Order {
 
 /// Reads a line. One that is empty or only a `#` comment is `None`.
 pub fn parse(line: &str) -> Result<Option<Order>, String> {
+    if let Some((verb, text)) = line.trim_start_matches(is_blank).split_once(is_blank)
+        && verb.eq_ignore_ascii_case("say")
+    {
+        return Ok(Some(Order::Say(text.to_owned())));
+    }
     let code = line.split('#').next().unwrap_or(line).to_lowercase();
     let words: Vec<&str> =
         code.split(|c| is_blank(c) || c == ',').filter(|w| !w.is_empty()).collect();

@@ -6,7 +6,6 @@ mod source;
 mod verdict;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::time::{Duration, Instant};
 
 use cosweep_protocol::{Cell, Pos, Size};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -14,12 +13,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::args::ReplayArgs;
 use crate::built_in::{Audience, BuiltIn};
 use crate::failure::{Failure, say};
+use crate::news::count;
 use pipeline::{Pipeline, Played, Step};
 use source::{Answer, Job, Source};
 use verdict::{Judge, Verdict};
 
-/// A run that is over sooner shows no progress.
-const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
 
 pub fn run(args: ReplayArgs) -> Result<(), Failure> {
@@ -105,8 +103,9 @@ impl Replay {
             Ok(())
         })?;
         let (verdict, outcome) = match judge?.verdict()? {
-            Verdict::Accepted { cases: 1 } => ("accepted, 1 case".to_owned(), Ok(())),
-            Verdict::Accepted { cases } => (format!("accepted, {cases} cases"), Ok(())),
+            Verdict::Accepted { cases } => {
+                (format!("accepted, {}", count(cases, "case", "cases")), Ok(()))
+            }
             Verdict::WrongAnswer(how) => (format!("wrong answer {how}"), Err(Failure::WrongAnswer)),
             Verdict::PresentationError(how) => {
                 (format!("presentation error: {how}"), Err(Failure::WrongAnswer))
@@ -124,7 +123,7 @@ impl Replay {
     ) -> Result<(), Failure> {
         let mut cells = Vec::new();
         for input in inputs {
-            let (started, mut total, mut done, mut progress) = (Instant::now(), 0, 0, None);
+            let (mut total, mut done, mut progress) = (0, 0, None);
             loop {
                 let Played { click, board } = match self.pipeline.next()? {
                     Step::Case(played) => played,
@@ -139,7 +138,8 @@ impl Replay {
                 let is_last_for_now = self.pipeline.is_drained();
                 take(Grid { cells: &cells, click, is_last_for_now })?;
                 done += 1;
-                if is_last_for_now && shows_progress && started.elapsed() > PROGRESS_DELAY {
+                // A short input arrives whole, and so gets no bar.
+                if is_last_for_now && shows_progress && done < total {
                     progress.get_or_insert_with(|| progress_bar(input, total)).set_position(done);
                 }
             }

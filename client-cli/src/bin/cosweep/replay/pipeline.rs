@@ -65,7 +65,7 @@ impl Pipeline {
                 Some(step) => return Ok(step),
                 None => {
                     self.batch =
-                        self.batches.blocking_recv().expect("every input has an end")?.into_iter()
+                        self.batches.blocking_recv().expect("every input has an end")?.into_iter();
                 }
             }
         }

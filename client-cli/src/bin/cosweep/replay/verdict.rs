@@ -72,7 +72,7 @@ impl Judge {
             }
             None => {
                 self.first_difference =
-                    Some(format!("in case {case}, {}", side_by_side(cells, size, &rows)))
+                    Some(format!("in case {case}, {}", side_by_side(cells, size, &rows)));
             }
         }
         Ok(())

@@ -1,0 +1,85 @@
+//! A seat's token, kept in a file so that `join` after a crash returns to the seat.
+//!
+//! The file is locked for as long as its process lives. A second terminal so finds it taken, and
+//! becomes a second player.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use cosweep_protocol::event::Joined;
+use cosweep_protocol::request::Resume;
+use cosweep_protocol::{Invitation, ServerUrl};
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+/// No server keeps a seat this long.
+const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// The addresses that the server is known by. The token is shown to no other.
+    servers: [ServerUrl; 2],
+    token: Uuid,
+    name: String,
+    watch: bool,
+}
+
+pub struct SavedSeat {
+    path: PathBuf,
+    file: File,
+}
+
+impl SavedSeat {
+    pub fn save(servers: [&ServerUrl; 2], joined: &Joined) -> io::Result<Self> {
+        let me = joined.players.iter().find(|member| member.player == joined.you);
+        let me = me.ok_or(io::ErrorKind::NotFound)?;
+        let (servers, name) = (servers.map(Clone::clone), me.name.clone());
+        let record = Record { servers, token: joined.token, name, watch: me.watch };
+
+        let folder = folder()?;
+        fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("{}-{}.json", joined.room, joined.you.0));
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.write(true).create_new(true).open(&path)?;
+        file.lock()?;
+        serde_json::to_writer(io::BufWriter::new(&file), &record)?;
+        Ok(Self { path, file })
+    }
+
+    /// A seat in `link`'s room that no running process holds. Old seats are cleared on the way.
+    pub fn claim(link: &Invitation, name: Option<&str>, watch: bool) -> Option<(Self, Resume)> {
+        let room = link.room.to_string();
+        fs::read_dir(folder().ok()?).ok()?.flatten().find_map(|entry| {
+            let seat = Self::lock(&entry.path())?;
+            if entry.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > LIFETIME) {
+                return seat.forget().ok().and(None);
+            }
+            entry.file_name().to_str()?.strip_prefix(&room)?;
+            let record: Record = serde_json::from_reader(io::BufReader::new(&seat.file)).ok()?;
+            let is_wanted = record.servers.contains(&link.server)
+                && record.watch == watch
+                && name.is_none_or(|name| name.trim() == record.name);
+            is_wanted
+                .then(|| (seat, Resume { room: room.clone(), token: record.token, if_away: false }))
+        })
+    }
+
+    fn lock(path: &Path) -> Option<Self> {
+        let file = File::open(path).ok()?;
+        file.try_lock().ok().map(|()| Self { path: path.to_owned(), file })
+    }
+
+    pub fn forget(self) -> io::Result<()> {
+        fs::remove_file(&self.path)
+    }
+}
+
+fn folder() -> io::Result<PathBuf> {
+    let base = etcetera::choose_base_strategy().map_err(io::Error::other)?;
+    Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join("cosweep").join("seats"))
+}

@@ -1,0 +1,25 @@
+//! The full-screen client.
+
+mod field;
+mod room;
+mod start;
+mod terminal;
+mod theme;
+
+use crate::failure::Failure;
+use crate::seated::Seated;
+use terminal::Terminal;
+use theme::Theme;
+
+/// Asks what to play, and plays it.
+pub async fn start() -> Result<(), Failure> {
+    let mut terminal = Terminal::open(Theme::from_environment(false))?;
+    match start::run(&mut terminal).await? {
+        Some(seated) => room::run(terminal, seated).await,
+        None => Ok(()),
+    }
+}
+
+pub async fn play(seated: Seated, ascii: bool) -> Result<(), Failure> {
+    room::run(Terminal::open(Theme::from_environment(ascii))?, seated).await
+}
