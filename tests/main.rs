@@ -3,8 +3,10 @@
 
 mod common;
 
+mod chat;
 mod commands;
 mod documentation;
+mod page;
 mod play;
 mod reconnection;
 mod replay;
@@ -12,5 +14,9 @@ mod replay_faults;
 mod rooms;
 mod seats;
 mod sockets;
+#[cfg(unix)]
+mod terminal_play;
+#[cfg(unix)]
+mod terminal_screen;
 mod tls;
 mod verdicts;

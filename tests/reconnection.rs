@@ -56,3 +56,33 @@ fn a_server_that_is_gone_ends_the_client_with_status_3() {
         "{player:?}"
     );
 }
+
+#[test]
+fn chat_whose_answer_was_lost_is_said_once() {
+    let server = Server::start();
+    let (mut host, relay) = (server.host(&["*.."]), Relay::to(&server.address));
+    let mut guest = guest_behind(&relay, &host);
+    relay.lose_answers();
+    guest.type_in("say hello\n");
+    host.next_of("chat");
+    relay.cut();
+    assert_eq!(guest.finish().status, 0);
+    assert_eq!(server.watch(&host).joined["chat"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn join_returns_to_a_crashed_seat_but_not_to_one_in_use() {
+    let server = Server::start();
+    let mut host = server.host(&["*....."]);
+    let link = server.link(&host);
+    let mut flag = |col: u32| {
+        let mut guest = Running::start(&mut cosweep(&["join", &link]));
+        guest.type_in(&format!("f 1 {col}\n"));
+        (host.next_of("diff")["by"].as_u64().unwrap(), guest)
+    };
+    let ((first, crashing), (second, _running)) = (flag(1), flag(2));
+    drop(crashing);
+    let (third, leaving) = flag(3);
+    assert_eq!(leaving.finish().status, 0);
+    assert_eq!([first, second, third, flag(4).0], [2, 3, 2, 4]);
+}

@@ -143,3 +143,23 @@ fn the_largest_boards_fit_their_messages() {
     (1..=1000).find(|&step| host.reveal(step, step)["status"] == "lost").unwrap();
     assert_eq!(server.watch(&host).grid, host.grid);
 }
+
+#[test]
+fn the_result_credits_each_player_even_one_who_left() {
+    let server = Server::start();
+    let mut host = server.create(json!({"board": {"layout": CORNERS}, "lives": 2}));
+    let mut guest = server.join(&host);
+    guest.reveal(1, 2);
+    guest.reveal(3, 3);
+    guest.flag(1, 3);
+    guest.ask("leave", json!({}));
+    assert_eq!(server.watch(&host).joined["game"]["flags"], json!([[2, 1, 3]]));
+
+    let result = host.ask("chord", json!({"row": 1, "col": 2}))["result"].take();
+    let shares = json!([{"player": 1, "name": "host", "cells": 3}, {"player": 2, "name": "guest", "cells": 1}]);
+    let hits = json!([
+        {"player": 2, "name": "guest", "at": [3, 3]},
+        {"player": 1, "name": "host", "at": [1, 1], "chord": [1, 2]},
+    ]);
+    assert_eq!((&result["shares"], &result["hits"]), (&shares, &hits));
+}

@@ -11,14 +11,14 @@ fn members_hear_who_comes_and_goes() {
     let server = Server::start();
     let mut host = server.host(LAYOUT);
     let guest = server.join(&host);
-    let here = json!({"type": "member", "player": 2, "name": "guest"});
+    let here = json!({"type": "member", "player": 2, "name": "guest", "colour": 1});
     assert_eq!(host.receive(), here);
 
     let seat = guest.joined.clone();
     drop(guest);
     assert_eq!(
         host.receive(),
-        json!({"type": "member", "player": 2, "name": "guest", "away": true})
+        json!({"type": "member", "player": 2, "name": "guest", "colour": 1, "away": true})
     );
     let mut guest = server.resume(&seat);
     assert_eq!(host.receive(), here);
@@ -43,7 +43,10 @@ fn a_resume_takes_the_seat_and_the_old_connection_cannot_take_it_back() {
     assert_eq!(old.close_code(), 4000);
     drop(old);
     assert_eq!(new.flag(3, 3)["by"], 2);
-    assert_eq!(server.watch(&host).joined["players"][1], json!({"player": 2, "name": "guest"}));
+    assert_eq!(
+        server.watch(&host).joined["players"][1],
+        json!({"player": 2, "name": "guest", "colour": 1})
+    );
 }
 
 #[test]
@@ -95,4 +98,29 @@ fn a_name_is_short_text_in_any_script() {
         assert_refused(&join(name), "bad_request");
     }
     assert_eq!(join(" 小明 <b> ")["players"][1]["name"], "小明 <b>");
+}
+
+#[test]
+fn a_polite_resume_leaves_a_connected_member_alone() {
+    let server = Server::start();
+    let mut host = server.host(LAYOUT);
+    let guest = server.join(&host);
+    let resume = json!({"room": host.room(), "token": guest.joined["token"], "if_away": true});
+    assert_refused(&server.connect().ask("resume", resume.clone()), "not_allowed");
+    drop(guest);
+    while host.next_of("member")["away"] != true {}
+    assert_eq!(server.connect().ask("resume", resume)["you"], 2);
+}
+
+#[test]
+fn a_colour_is_used_again_only_once_it_is_free() {
+    let server = Server::start();
+    let host = server.host(LAYOUT);
+    let (mut first, _second, _watcher) =
+        (server.join(&host), server.join(&host), server.watch(&host));
+    first.ask("leave", json!({}));
+    let players = server.join(&host).joined["players"].clone();
+    let colours: Vec<_> =
+        players.as_array().unwrap().iter().map(|it| it["colour"].as_u64()).collect();
+    assert_eq!(colours, [Some(0), Some(2), None, Some(1)]);
 }

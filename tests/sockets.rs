@@ -1,8 +1,5 @@
 //! The transport: sizes, bad frames, clients that stall, and stopping.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
-
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
@@ -67,16 +64,4 @@ fn a_stopping_server_tells_its_clients() {
     server.process.signal("TERM");
     assert_eq!((host.close_code(), stranger.close_code()), (1001, 1001));
     assert_eq!(server.process.wait().status, 0);
-}
-
-#[test]
-fn plain_http_gets_plain_answers() {
-    let server = Server::start();
-    for (path, status) in [("/healthz", "200"), ("/v1/ws", "400"), ("/nothing", "404")] {
-        let (mut stream, mut response) =
-            (TcpStream::connect(&server.address).unwrap(), String::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: here\r\nConnection: close\r\n\r\n").unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{response}");
-    }
 }

@@ -22,9 +22,9 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
-use crate::connection;
 use crate::server::Shared;
 use crate::session::Session;
+use crate::{connection, page};
 
 /// How long a client may take over the head of a request.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
@@ -35,6 +35,7 @@ pub(crate) fn routes(shared: Arc<Shared>) -> Router {
     Router::new()
         .route(SOCKET_PATH, get(upgrade))
         .route("/healthz", get(async || "ok\n"))
+        .merge(page::routes())
         .with_state(shared)
 }
 

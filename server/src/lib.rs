@@ -16,6 +16,7 @@ mod connection;
 mod http;
 mod lan;
 mod live;
+mod page;
 mod room;
 mod server;
 mod session;

@@ -77,6 +77,7 @@ fn greeting(server: &Server) -> String {
     };
     format!(
         "listening on http://{address}\n\n\
+         In a browser: {url}\n\
          Open a room:  cosweep play --server {url}\n\
          Join one:     cosweep join {url}/r/CODE\n\n\
          {reach}\n"

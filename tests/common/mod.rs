@@ -4,6 +4,8 @@ mod client;
 mod process;
 mod relay;
 mod server;
+#[cfg(unix)]
+mod terminal;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +14,8 @@ pub use client::{Client, assert_refused};
 pub use process::{Finished, Running, binary, cosweep, run};
 pub use relay::Relay;
 pub use server::Server;
+#[cfg(unix)]
+pub use terminal::Terminal;
 
 /// How long a test waits for something that must happen. It bounds a hang, and measures nothing.
 pub const PATIENCE: Duration = Duration::from_secs(60);

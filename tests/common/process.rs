@@ -1,7 +1,7 @@
 //! The binaries as child processes.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -29,6 +29,8 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
 pub fn binary(name: &str, args: &[&str]) -> Command {
     let mut command = Command::new(BINARIES.join(name));
     command.args(args).env("COSWEEP_NAME", "tester");
+    // Nothing that a test saves may land among the user's own files.
+    command.env("XDG_STATE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("state"));
     command
 }
 
@@ -42,6 +44,12 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Finished {
     // It may rightly exit before it has read everything.
     _ = running.child.stdin.as_mut().unwrap().write_all(input.as_ref());
     running.finish()
+}
+
+#[cfg(unix)]
+pub fn signal(process: u32, name: &str) {
+    let kill = format!("kill -s {name} {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 #[derive(Debug)]
@@ -73,8 +81,7 @@ impl Running {
 
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
-        let kill = format!("kill -s {name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(self.child.id(), name);
     }
 
     /// Ends its input, and waits for it to exit.

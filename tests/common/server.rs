@@ -1,5 +1,8 @@
 //! A `cosweep-server` on a free loopback port.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use serde_json::{Value, json};
 
 use super::{Client, Running, binary};
@@ -48,6 +51,15 @@ impl Server {
 
     pub fn resume(&self, joined: &Value) -> Client {
         self.connect().enter("resume", json!({"room": joined["room"], "token": joined["token"]}))
+    }
+
+    /// The whole response to an HTTP request for `path`.
+    pub fn get(&self, path: &str) -> String {
+        let (mut stream, mut response) =
+            (TcpStream::connect(&self.address).unwrap(), String::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: here\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        response
     }
 
     pub fn link(&self, member: &Client) -> String {

@@ -1,0 +1,42 @@
+// The room's chat, with notes on its goings-on.
+
+/** @import { Chat } from "./protocol" */
+/** @import { Room } from "./room.js" */
+import { byId, make } from "./dom.js";
+import { tint } from "./palette.js";
+
+const KEPT_LINES = 200;
+/** A reader who has scrolled up further than this is left there. */
+const FOLLOW_PX = 40;
+
+/** @param {HTMLElement} line */
+function append(line) {
+  const log = byId("log");
+  const isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_PX;
+  log.append(line);
+  if (log.childElementCount > KEPT_LINES) log.firstElementChild?.remove();
+  if (isFollowing) log.scrollTop = log.scrollHeight;
+}
+
+/** @param {string} text */
+export function logNote(text) {
+  append(make("p", "quiet", text));
+}
+
+/**
+ * @param {Chat} chat
+ * @param {Room} room
+ */
+export function logChat({ by, name, text }, room) {
+  append(make("p", "", tint(make("b", "", make("bdi", "", name)), room.colourOf(by)), make("bdi", "", text)));
+}
+
+/**
+ * Starts over from the room's own record, which has what was said during an outage.
+ * @param {Chat[] | undefined} history
+ * @param {Room} room
+ */
+export function logHistory(history, room) {
+  byId("log").replaceChildren();
+  for (const chat of history ?? []) logChat(chat, room);
+}

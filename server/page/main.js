@@ -1,0 +1,109 @@
+// The way into a room: by its link, or from the first page.
+
+/** @import { Entry } from "./protocol" */
+import { byId, find, ROOT } from "./dom.js";
+import { ownName, rememberName, rememberSeat, wayBack } from "./memory.js";
+import { Picker } from "./picker.js";
+import { play } from "./play.js";
+import { Refusal, Session } from "./session.js";
+import { sentence } from "./words.js";
+
+const name = Object.assign(find("#home-name", HTMLInputElement), { value: ownName() });
+const picker = new Picker("home-board");
+let hasEntered = false;
+
+/** The code in a link to a room. @param {string} link */
+const codeIn = (link) => /\/r\/([^/?#]+)\/?(?:[?#].*)?$/.exec(link)?.[1];
+
+/** @param {string} [fault] */
+function showHome(fault) {
+  byId("room").hidden = true;
+  byId("home").hidden = false;
+  Object.assign(byId("home-error"), { hidden: !fault, textContent: fault ? sentence(fault) : "" });
+}
+
+/**
+ * @param {string} room
+ * @param {boolean} watch
+ */
+function linkTo(room, watch) {
+  return new URL(`r/${encodeURIComponent(room)}${watch ? "?watch" : ""}`, ROOT);
+}
+
+/**
+ * Enters by `entry`, unless `resume` leads back to an earlier seat.
+ * @param {Entry} entry
+ * @param {Entry} [resume]
+ */
+async function enter(entry, resume) {
+  byId("home").inert = true;
+  try {
+    /** @param {unknown} error */
+    const ifSeatIsGone = (error) =>
+      error instanceof Refusal && error.code !== "overloaded" ? Session.open(entry) : Promise.reject(error);
+    takeSeat(
+      await (resume ? Session.open(resume).catch(ifSeatIsGone) : Session.open(entry)),
+      "watch" in entry && entry.watch,
+    );
+  } catch (error) {
+    showHome(error instanceof Error ? error.message : String(error));
+  }
+  byId("home").inert = false;
+}
+
+/**
+ * @param {Session} session
+ * @param {boolean} watch
+ */
+function takeSeat(session, watch) {
+  const { room } = session.joined;
+  const forgetSeat = rememberSeat(session.joined, watch);
+  history[codeIn(location.href) ? "replaceState" : "pushState"](null, "", linkTo(room, watch));
+  // A room's page is set up once, so a second room gets a fresh one.
+  if (hasEntered) return location.reload();
+  hasEntered = true;
+  document.title = `Cosweep ${room}`;
+  byId("home").hidden = true;
+  byId("leave").addEventListener("click", () => {
+    session.send({ type: "leave" });
+    forgetSeat();
+    location.assign(ROOT);
+  });
+  session.onended = (reason) => {
+    forgetSeat();
+    showHome(`you are out of room ${room}: ${reason}`);
+  };
+  play(session);
+}
+
+/**
+ * @param {string} room
+ * @param {boolean} watch
+ */
+const join = (room, watch) => enter({ type: "join", room, name: name.value, watch }, wayBack(room, watch));
+
+name.addEventListener("change", () => name.value.trim() && rememberName(name.value.trim()));
+
+byId("create").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const lives = find('[name="lives"]', HTMLInputElement).valueAsNumber;
+  void enter({ type: "create", name: name.value, board: picker.board, lives });
+});
+
+byId("join").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const text = find('[name="code"]', HTMLInputElement).value.trim();
+  const watch = event.submitter?.getAttribute("name") === "watch";
+  const link = /https?:\/\/[^\s"]+/i.exec(text)?.[0];
+  const isElsewhere = link && codeIn(link) && !link.startsWith(ROOT.href);
+  if (isElsewhere) location.assign(watch ? `${link.split("?")[0]}?watch` : link);
+  else void join(codeIn(link ?? text) ?? text.replace(/[\s-]/g, ""), watch);
+});
+
+// The page's state belongs to one visit of one address.
+addEventListener("popstate", () => location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+const invitedTo = codeIn(location.pathname);
+if (invitedTo) void join(invitedTo, new URLSearchParams(location.search).has("watch"));
+else showHome();

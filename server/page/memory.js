@@ -1,0 +1,91 @@
+// What the browser remembers: the player's name, and the way back to a seat.
+
+/** @import { Entry, Joined } from "./protocol" */
+
+const MANNERS = ["Brave", "Calm", "Clever", "Keen", "Lucky", "Quick", "Steady", "Wary"];
+const ANIMALS = ["Badger", "Ferret", "Heron", "Lynx", "Marten", "Mole", "Otter", "Wren"];
+/** No server keeps a seat this long. */
+const SEAT_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** @typedef {{ token: string, savedAt: number, isVacated: boolean }} Seat */
+
+/**
+ * Storage can be full or forbidden, which is no reason not to play.
+ * @template T
+ * @param {() => T} access
+ */
+function attempt(access) {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string[]} words */
+const pick = (words) => words[Math.floor(Math.random() * words.length)];
+
+export const ownName = () => attempt(() => localStorage.getItem("name")) ?? `${pick(MANNERS)} ${pick(ANIMALS)}`;
+
+/** @param {string} name */
+export const rememberName = (name) => attempt(() => localStorage.setItem("name", name));
+
+/**
+ * @param {string} room
+ * @param {boolean} watch
+ */
+const keyOf = (room, watch) => `seat ${room.toUpperCase()}${watch ? " watch" : ""}`;
+
+/**
+ * @param {() => Storage} storage
+ * @param {string} key
+ * @returns {Seat | null | undefined}
+ */
+const read = (storage, key) => attempt(() => JSON.parse(storage().getItem(key) ?? "null"));
+
+/**
+ * The way back to this tab's seat, or to that of a tab that was closed.
+ *
+ * Only a tab that has just unloaded may take its seat from a connection, which the server may not
+ * have seen close. A second tab, even a duplicate with a copy of the storage, becomes a second player.
+ * @param {string} room
+ * @param {boolean} watch
+ * @returns {Entry | undefined}
+ */
+export function wayBack(room, watch) {
+  const own = read(() => sessionStorage, keyOf(room, watch));
+  const seat = own ?? read(() => localStorage, keyOf(room, watch));
+  return seat ? { type: "resume", room, token: seat.token, if_away: !own?.isVacated } : undefined;
+}
+
+/**
+ * Remembers a seat until the returned function is called.
+ * @param {Joined} joined
+ * @param {boolean} watch
+ */
+export function rememberSeat({ room, token }, watch) {
+  const key = keyOf(room, watch);
+  /** @param {boolean} isVacated */
+  const save = (isVacated) =>
+    attempt(() => {
+      const seat = JSON.stringify({ token, savedAt: Date.now(), isVacated });
+      sessionStorage.setItem(key, seat);
+      localStorage.setItem(key, seat);
+    });
+  const vacate = () => save(true);
+  forgetOldSeats();
+  save(false);
+  addEventListener("pagehide", vacate);
+  return () => {
+    removeEventListener("pagehide", vacate);
+    attempt(() => sessionStorage.removeItem(key));
+    if (read(() => localStorage, key)?.token === token) localStorage.removeItem(key);
+  };
+}
+
+function forgetOldSeats() {
+  for (const key of attempt(() => Object.keys(localStorage)) ?? []) {
+    const seat = key.startsWith("seat ") ? read(() => localStorage, key) : undefined;
+    if (seat && Date.now() - seat.savedAt > SEAT_LIFETIME_MS) localStorage.removeItem(key);
+  }
+}

@@ -1,0 +1,153 @@
+// The page of a room: it ties the session, the board, the panels and the buttons together.
+
+/** @import { Command, ServerEvent } from "./protocol" */
+/** @import { Session } from "./session.js" */
+import { Board } from "./board.js";
+import { logChat, logHistory, logNote } from "./chat.js";
+import { byId, find, oncePerFrame } from "./dom.js";
+import { showInvitation } from "./invitation.js";
+import { attachKeyboard, ZOOM_STEP } from "./keyboard.js";
+import { rememberName } from "./memory.js";
+import { attachMouse } from "./mouse.js";
+import { notify } from "./notice.js";
+import { DARK_SCHEME } from "./palette.js";
+import { showConnection, showCounters, showPlayers, showResult } from "./panels.js";
+import { Picker } from "./picker.js";
+import { Room } from "./room.js";
+import { attachTouch } from "./touch.js";
+import { news, sentence } from "./words.js";
+
+/** @param {Session} session */
+export function play(session) {
+  byId("room").hidden = false;
+  const room = new Room(session.joined);
+  const board = new Board(room, session);
+  const refreshPlayers = oncePerFrame(() => showPlayers(room));
+  const refreshCounters = oncePerFrame(() => showCounters(room));
+
+  function showAll() {
+    board.takeGame();
+    refreshPlayers();
+    refreshCounters();
+    showResult(room);
+  }
+
+  /**
+   * @param {ServerEvent} event
+   * @param {Command} [answered]
+   */
+  function show(event, answered) {
+    switch (event.type) {
+      case "joined":
+        showConnection(true);
+        logHistory(event.chat, room);
+        return showAll();
+      case "game":
+        return showAll();
+      case "diff": {
+        const fatal = event.status === "lost" ? event.result?.hits?.at(-1) : undefined;
+        if (fatal) board.camera.show(fatal.at);
+        if (event.result) showResult(room);
+        return refreshCounters();
+      }
+      case "chat":
+        return logChat(event, room);
+      case "member":
+      case "left":
+      case "host":
+        return refreshPlayers();
+      case "ok":
+        // The server made nothing of a chord, so the flags around the number don't add up.
+        if (answered?.type === "chord") board.flashAround([answered.row, answered.col]);
+        return;
+      case "error":
+        if (answered) notify(sentence(event.message));
+    }
+  }
+
+  session.oninterrupted = () => showConnection(false);
+  session.onevent = (event, answered) => {
+    const note = news(event, room);
+    if (!room.apply(event)) return session.restart();
+    if (note) logNote(note);
+    show(event, answered);
+    board.redraw();
+  };
+  DARK_SCHEME.addEventListener("change", showAll);
+  show(session.joined);
+  showInvitation(session.joined);
+  for (const attach of [attachMouse, attachTouch, attachKeyboard]) attach(board);
+  attachTools(board);
+  attachNewGame(room, session, board);
+  attachForms(session, board, refreshPlayers);
+  board.canvas.focus({ preventScroll: true });
+}
+
+/** @param {Board} board */
+function attachTools(board) {
+  byId("flag-mode").addEventListener("click", () => {
+    board.isFlagging = !board.isFlagging;
+    byId("flag-mode").ariaPressed = String(board.isFlagging);
+  });
+  for (const [id, factor] of Object.entries({ "zoom-in": ZOOM_STEP, "zoom-out": 1 / ZOOM_STEP })) {
+    byId(id).addEventListener("click", () => {
+      board.camera.zoom(factor);
+      board.redraw();
+    });
+  }
+  byId("help-button").addEventListener("click", () => find("#help", HTMLDialogElement).showModal());
+}
+
+/**
+ * @param {Room} room
+ * @param {Session} session
+ * @param {Board} board
+ */
+function attachNewGame(room, session, board) {
+  const dialog = find("#restart", HTMLDialogElement);
+  const picker = new Picker("restart-board");
+  const again = () => {
+    session.send({ type: "restart", game: room.game.number });
+    board.canvas.focus({ preventScroll: true });
+  };
+  byId("again").addEventListener("click", again);
+  byId("new-game").addEventListener("click", () => {
+    if (!room.isHost) return again();
+    picker.show(room.game);
+    byId("restart-warning").hidden = room.game.status !== "playing";
+    dialog.returnValue = "";
+    dialog.showModal();
+  });
+  dialog.addEventListener("close", () => {
+    if (dialog.returnValue === "start") session.send({ type: "restart", board: picker.board, game: room.game.number });
+    board.canvas.focus({ preventScroll: true });
+  });
+}
+
+/**
+ * @param {Session} session
+ * @param {Board} board
+ * @param {() => void} restoreName
+ */
+function attachForms(session, board, restoreName) {
+  const line = find("#line", HTMLInputElement);
+  const name = find("#own-name", HTMLInputElement);
+  /** A pasted tab would be refused as a control character. @param {HTMLInputElement} input */
+  const typed = (input) => input.value.replace(/\s+/g, " ").trim();
+  byId("say").addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (typed(line)) session.send({ type: "chat", text: typed(line) });
+    line.value = "";
+  });
+  line.addEventListener("keydown", ({ key }) => key === "Escape" && board.canvas.focus());
+  name.addEventListener("change", () => {
+    if (!typed(name)) return;
+    session.send({ type: "rename", name: typed(name) });
+    rememberName(typed(name));
+  });
+  name.addEventListener("blur", restoreName);
+  byId("rename").addEventListener("submit", (event) => {
+    event.preventDefault();
+    board.canvas.focus({ preventScroll: true });
+  });
+}
