@@ -73,7 +73,7 @@ fn wide_names_and_chat_leave_the_board_in_place() {
     host.ask("rename", json!({"name": "扫雷💣".repeat(10)}));
     host.ask("chat", json!({"text": "💣地雷".repeat(100)}));
     let mut terminal = Terminal::open(&cosweep(&["join", &server.link(&host)]));
-    terminal.sees("q quit").sees("… host").sees("cosweep join");
+    terminal.sees("q quit").sees("…").sees("cosweep join");
     assert!(
         (1..=16).all(|row| terminal.cell(row, 30).contents() == "■"
             && terminal.cell(row, 31).contents() == "│")

@@ -8,7 +8,7 @@ import { Camera, COMFORTABLE_CELL } from "./camera.js";
 import { byId, clamp, find, oncePerFrame, setText } from "./dom.js";
 import { Minimap } from "./minimap.js";
 import { notify } from "./notice.js";
-import { Painter } from "./painter.js";
+import { Painter, TAG_MS } from "./painter.js";
 import { CELL_NAMES, isolated, place } from "./words.js";
 
 const FLASH_MS = 250;
@@ -46,6 +46,7 @@ export class Board {
   /** @type {At[]} */
   #flashing = [];
   #flashTimer = 0;
+  #tagTimer = 0;
   /** The latest mark sent, which the board may not show yet. @type {{ index: number, mark: Mark } | undefined} */
   #sentMark;
   #toldCursor = "";
@@ -69,13 +70,19 @@ export class Board {
   /** Adjusts to a game that may be new. */
   takeGame() {
     const { rows, cols } = this.game;
-    this.camera.setBoard(this.game);
-    if (!this.game.contains(this.focus)) this.focus = [Math.ceil(rows / 2), Math.ceil(cols / 2)];
+    if (this.camera.setBoard(this.game)) this.focus = [Math.ceil(rows / 2), Math.ceil(cols / 2)];
     byId("stage").style.setProperty(
       "--board-height",
       `calc(${rows} * clamp(${COMFORTABLE_CELL}px, (100vw - 38px) / ${cols}, 48px) + 22px)`,
     );
     this.redraw();
+  }
+
+  /** Shows what an event changed, and later takes away the name tags that it brought up. */
+  takeEvent() {
+    this.redraw();
+    clearTimeout(this.#tagTimer);
+    this.#tagTimer = setTimeout(this.redraw, TAG_MS);
   }
 
   #resize() {

@@ -12,7 +12,7 @@ const PADDING = 10;
 export const COMFORTABLE_CELL = matchMedia("(pointer: coarse)").matches ? 32 : 20;
 
 class Axis {
-  cells = 1;
+  cells = 0;
   /** The length of the view. */
   span = 1;
   /** Where the board's first cell starts, from the view's edge. */
@@ -77,12 +77,13 @@ export class Camera {
     return this.x.overflows(this.cell) || this.y.overflows(this.cell);
   }
 
-  /** @param {{ rows: number, cols: number }} board */
+  /** Returns whether the size is new. @param {{ rows: number, cols: number }} board */
   setBoard({ rows, cols }) {
-    if (rows === this.y.cells && cols === this.x.cells) return;
+    if (rows === this.y.cells && cols === this.x.cells) return false;
     [this.y.cells, this.x.cells, this.#isZoomedByUser] = [rows, cols, false];
     this.resize(this.x.span, this.y.span);
     this.centreOn(0.5, 0.5);
+    return true;
   }
 
   /**

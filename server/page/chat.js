@@ -6,16 +6,12 @@ import { byId, make } from "./dom.js";
 import { tint } from "./palette.js";
 
 const KEPT_LINES = 200;
-/** A reader who has scrolled up further than this is left there. */
-const FOLLOW_PX = 40;
 
 /** @param {HTMLElement} line */
 function append(line) {
   const log = byId("log");
-  const isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_PX;
   log.append(line);
   if (log.childElementCount > KEPT_LINES) log.firstElementChild?.remove();
-  if (isFollowing) log.scrollTop = log.scrollHeight;
 }
 
 /** @param {string} text */

@@ -100,6 +100,11 @@ byId("join").addEventListener("submit", (event) => {
   else void join(codeIn(link ?? text) ?? text.replace(/[\s-]/g, ""), watch);
 });
 
+// Entering a room changes the address, which relative links would follow.
+for (const link of [find('[rel="icon"]', HTMLLinkElement), find(".brand", HTMLAnchorElement)]) {
+  link.setAttribute("href", link.href);
+}
+
 // The page's state belongs to one visit of one address.
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

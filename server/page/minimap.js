@@ -57,7 +57,8 @@ export class Minimap {
     context.strokeStyle = palette.accent;
     context.lineWidth = 2;
     context.strokeRect(left * width, top * height, (right - left) * width, (bottom - top) * height);
-    for (const [player, [row, col]] of room.game.cursors) {
+    for (const [player, { at }] of room.game.cursors) {
+      const [row, col] = at;
       if (player === room.you || room.members.get(player)?.away) continue;
       context.fillStyle = playerColour(room.colourOf(player));
       context.fillRect(((col - 0.5) / cols) * width - 2, ((row - 0.5) / rows) * height - 2, 4, 4);

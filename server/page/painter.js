@@ -13,6 +13,8 @@ const ZERO = "0".charCodeAt(0);
 const FLAG = "F".charCodeAt(0);
 /** More name tags than this would hide the board. */
 const MOST_TAGS = 12;
+/** A tag covers numbers, so it shows only this long after its cursor moves. */
+export const TAG_MS = 1200;
 
 /** @typedef {{ touched: [At, Touch][], focus?: At }} Marks What this player is doing to the board. */
 
@@ -89,13 +91,14 @@ export class Painter {
   #paintCursors(room) {
     const { cell, x, y } = this.#camera;
     let tags = 0;
-    for (const [player, at] of room.game.cursors) {
+    for (const [player, { at, since }] of room.game.cursors) {
       const member = room.members.get(player);
       const [left, top] = this.#camera.corner(at);
       const isInView = left > -cell && left < x.span && top > -cell && top < y.span;
       if (!member || member.away || player === room.you || !isInView) continue;
       this.#outline(at, playerColour(member.colour));
-      if (tags++ < MOST_TAGS) this.#tag(member.name, left, top, playerColour(member.colour));
+      if (performance.now() - since < TAG_MS && tags++ < MOST_TAGS)
+        this.#tag(member.name, left, top, playerColour(member.colour));
     }
   }
 

@@ -71,7 +71,7 @@ export function play(session) {
     if (!room.apply(event)) return session.restart();
     if (note) logNote(note);
     show(event, answered);
-    board.redraw();
+    board.takeEvent();
   };
   DARK_SCHEME.addEventListener("change", showAll);
   show(session.joined);

@@ -22,7 +22,7 @@ export class Game {
     this.cells = new Uint8Array(this.rows * this.cols).fill(CLOSED);
     /** Who planted the flag at an index. */
     this.flags = new Map(snapshot.flags?.map(([player, row, col]) => [this.index([row, col]), player]));
-    /** The cell that each player last pointed at or played. @type {Map<number, At>} */
+    /** The cell that each player last pointed at or played, and when. @type {Map<number, { at: At, since: number }>} */
     this.cursors = new Map();
     this.#write(snapshot.cells);
   }
@@ -61,6 +61,14 @@ export class Game {
     return cell === "#" || cell === "?";
   }
 
+  /**
+   * @param {number} player
+   * @param {At} at
+   */
+  point(player, at) {
+    this.cursors.set(player, { at, since: performance.now() });
+  }
+
   /** @param {Diff} diff */
   apply(diff) {
     if (diff.status === "playing") this.startedAt = performance.now();
@@ -69,7 +77,7 @@ export class Game {
     this.livesLeft = diff.lives_left ?? this.livesLeft;
     this.result = diff.result;
     this.#write(diff.cells);
-    this.cursors.set(diff.by, diff.at);
+    this.point(diff.by, diff.at);
     if (this.cell(diff.at) === "F") this.flags.set(this.index(diff.at), diff.by);
     else this.flags.delete(this.index(diff.at));
   }
@@ -136,7 +144,7 @@ export class Room {
         this.host = event.player;
         break;
       case "cursors":
-        for (const [player, row, col] of event.cursors) this.game.cursors.set(player, [row, col]);
+        for (const [player, row, col] of event.cursors) this.game.point(player, [row, col]);
     }
     return true;
   }

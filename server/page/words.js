@@ -15,7 +15,7 @@ export const CELL_NAMES = {
 };
 
 /** @param {At} at */
-export const place = ([row, col]) => `row ${row}, column ${col}`;
+export const place = ([row, col]) => `row\u00a0${row}, column\u00a0${col}`;
 
 /** Keeps a right-to-left name from reordering the sentence around it. @param {string} name */
 export const isolated = (name) => `\u2068${name}\u2069`;

@@ -13,8 +13,8 @@ use super::PATIENCE;
 /// the features that `cargo test` did, so nothing is compiled twice.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--quiet", "--workspace", "--bins", "--tests"]);
-    build.args((!cfg!(debug_assertions)).then_some("--release"));
+    build.args(["build", "--quiet", "--workspace", "--bins"]);
+    build.arg(if cfg!(debug_assertions) { "--tests" } else { "--release" });
     // Build scripts watch these, and would take this package's values for a change.
     for (name, _) in env::vars_os() {
         let name = name.to_string_lossy();

@@ -181,7 +181,9 @@ impl Form {
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
         let rows = self.rows();
-        let area = frame.area().centered(Constraint::Length(62), Constraint::Length(21));
+        let area = frame
+            .area()
+            .centered(Constraint::Length(62), Constraint::Length(rows.len() as u16 + 11));
         let block =
             Block::bordered().border_type(BorderType::Rounded).padding(Padding::new(2, 2, 1, 0));
         let keys = Line::from(" arrows choose · Enter starts · Esc quits ").centered();

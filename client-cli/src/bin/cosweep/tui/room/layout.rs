@@ -72,5 +72,5 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen) {
         Rect { y: log_area.y.saturating_sub(extra), height: log_height + extra, ..log_area },
     );
     let stage = main.union(log_area);
-    screen.viewport.covered = popups::draw(frame, stage, board_area, theme, screen);
+    screen.viewport.covered = popups::draw(frame, [stage, board_area, log_area], theme, screen);
 }

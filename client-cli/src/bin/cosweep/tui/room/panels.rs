@@ -12,6 +12,9 @@ use super::state::{Drastic, Mode, RoomScreen};
 use crate::invitation;
 use crate::tui::theme::{self, Theme};
 
+/// A flag in a player's colour, and the space after it.
+const SWATCH_WIDTH: usize = 4;
+
 /// The counters and the connection: one line, or two if that is too narrow.
 pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
     let (room, seconds) = (screen.room(), screen.elapsed().as_secs());
@@ -90,7 +93,12 @@ pub fn draw_players(frame: &mut Frame<'_>, area: Rect, theme: Theme, screen: &Ro
             (member.player == room.you, "you"),
         ];
         let role = roles.into_iter().find_map(|(holds, role)| holds.then_some(role)).unwrap_or("");
-        let name = shortened(&member.name, usize::from(area.width).saturating_sub(role.len() + 5));
+        // A name matters more than a role, but not more than an absence.
+        let reserved = SWATCH_WIDTH + if member.away { role.len() + 1 } else { 0 };
+        let name_width = usize::from(area.width).saturating_sub(reserved);
+        let name = shortened(&member.name, name_width);
+        let has_space = member.away || Span::raw(&name).width() + role.len() < name_width;
+        let role = if has_space { role } else { "" };
         let name = if member.player == room.you { name.bold() } else { name.into() };
         draw_line(Line::from(vec![swatch(member), " ".into(), name, format!(" {role}").italic()]));
     }

@@ -35,6 +35,7 @@ const KEYS: [(&str, &str); 16] = [
 const WIDEST: u16 = 66;
 /// Borders and padding, left and right together.
 const TRIM: u16 = 4;
+const CHAT_KEPT_IN_VIEW: u16 = 2;
 const LISTED_HITS: usize = 3;
 const LISTED_SHARES: usize = 6;
 const SHARE_BAR: u64 = 20;
@@ -48,8 +49,7 @@ struct Popup {
 /// Draws the popup that is due, if any, and returns what it covers.
 pub fn draw(
     frame: &mut Frame<'_>,
-    stage: Rect,
-    board: Rect,
+    [stage, board, log]: [Rect; 3],
     theme: Theme,
     screen: &RoomScreen,
 ) -> Rect {
@@ -68,7 +68,12 @@ pub fn draw(
         stage.centered(Constraint::Length(width), Constraint::Length(popup.lines.len() as u16 + 2));
     if let Mode::Playing = screen.mode {
         // Below the board if it fits, and in any case clear of the mine that ended the game.
-        area.y = board.bottom().min(stage.bottom() - area.height);
+        if board.width + TRIM >= area.width {
+            area.x = board.x.min(stage.right() - area.width.max(board.width));
+            area.width = area.width.max(board.width);
+        }
+        let floor = stage.bottom() - log.height.min(CHAT_KEPT_IN_VIEW);
+        area.y = board.bottom().min(floor.saturating_sub(area.height)).max(stage.y);
         let last_hit = screen.room().game.result.as_ref().and_then(|result| result.hits.last());
         if last_hit
             .and_then(|hit| screen.viewport.spot(hit.at.into()))
@@ -80,6 +85,8 @@ pub fn draw(
     let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
     let block = block.title(popup.title).title_bottom(Line::from(popup.keys).right_aligned());
     frame.render_widget(Clear, area);
+    // Lines of chat would stick out on both sides.
+    frame.render_widget(Clear, Rect { y: area.y, height: area.height, ..log }.intersection(log));
     frame.render_widget(Paragraph::new(popup.lines).block(block), area);
     area
 }

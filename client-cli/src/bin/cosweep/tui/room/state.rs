@@ -6,8 +6,8 @@ use cosweep::Update;
 use cosweep_protocol::game::Snapshot;
 use cosweep_protocol::request::Point;
 use cosweep_protocol::{
-    CURSOR_INTERVAL, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Status, ViewError,
-    Whole,
+    CURSOR_INTERVAL, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Size, Status,
+    ViewError, Whole,
 };
 use tokio::time::Instant;
 
@@ -107,7 +107,8 @@ impl RoomScreen {
             self.is_connected = false;
             return Ok(());
         };
-        let (before, news) = (self.room().game.number, news::of(&event, self.room()));
+        let before = (self.room().game.number, self.room().game.board.size());
+        let news = news::of(&event, self.room());
         self.seated.room.apply(&event)?;
         match event {
             Event::Joined(joined) => {
@@ -142,13 +143,13 @@ impl RoomScreen {
         Ok(())
     }
 
-    fn take_snapshot(&mut self, game: &Snapshot, previous_number: u32) {
+    fn take_snapshot(&mut self, game: &Snapshot, (previous_number, previous_size): (u32, Size)) {
         self.clock = (Duration::from_millis(game.time_ms), Instant::now());
         if game.number == previous_number {
             return;
         }
         (self.shows_result, self.flash, self.sent_mark) = (true, None, None);
-        if !self.room().game.board.size().contains(self.cursor) {
+        if self.room().game.board.size() != previous_size {
             self.cursor = centre(self.room());
         }
         self.viewport.bring_into_view(self.cursor);
