@@ -51,6 +51,7 @@ test("a code joins or watches, and a wrong one says so", async () => {
   await page.fill('[name="code"]', ` ${host.room.toLowerCase()} `);
   await page.click('[name="watch"]');
   assert.equal((await host.next("member")).watch, true);
+  await page.waitForURL(/watch$/);
   await page.reload();
   await shows(page, "#own-role", "you, watching");
   await page.click("#leave");
@@ -136,7 +137,7 @@ test("flags and cursors have their players' colours, in light and dark", async (
     const [x, y] = await spot(page, row, col);
     return colourAt(page, [x + right, y + down]);
   };
-  const colours = () => Promise.all([near(1, 3, 0, -6), near(3, 3, 0, -6), near(2, 5, 0, 23)]);
+  const colours = () => Promise.all([near(1, 3, 0, -6), near(3, 3, 0, -6), near(2, 5, 0, 24)]);
   await eventually(colours, ["#c96f00", "#0b84c9", "#c96f00"]);
   await page.emulateMedia({ colorScheme: "dark" });
   await eventually(colours, ["#f5ad28", "#62c0f5", "#f5ad28"]);
