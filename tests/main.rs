@@ -5,7 +5,13 @@ mod common;
 
 mod chat;
 mod commands;
+mod crashes;
+mod databases;
 mod documentation;
+#[cfg(target_os = "linux")]
+mod exhaustion;
+mod limits;
+mod operation;
 mod page;
 mod play;
 mod reconnection;
@@ -13,7 +19,10 @@ mod replay;
 mod replay_faults;
 mod rooms;
 mod seats;
+mod simulation;
 mod sockets;
+mod solo;
+mod storage;
 #[cfg(unix)]
 mod terminal_play;
 #[cfg(unix)]

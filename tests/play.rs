@@ -93,3 +93,16 @@ fn a_watcher_sees_moves_and_makes_none() {
     watcher.stderr.line_with("host revealed row 1, column 1 and hit a mine.");
     assert!(watcher.finish().stdout.ends_with("X##\n"));
 }
+
+#[test]
+fn a_host_removes_a_member_by_name() {
+    let server = Server::start();
+    let mut host = Running::start(&mut cosweep(&["play", "--server", &server.address]));
+    let link = host.stderr.line_with("cosweep join").rsplit(' ').next().unwrap().to_owned();
+    let mut guest = Running::start(&mut cosweep(&["join", &link, "--name", "A Pest"]));
+    host.stderr.line_with("A Pest joined.");
+    host.type_in("lock\nremove A Pest\n");
+    let guest = guest.wait();
+    assert!(guest.status == 3 && guest.stderr.ends_with("the host removed you\n"), "{guest:?}");
+    assert!(run(&mut cosweep(&["join", &link]), "").stderr.contains("locked"));
+}

@@ -124,3 +124,48 @@ fn a_colour_is_used_again_only_once_it_is_free() {
         players.as_array().unwrap().iter().map(|it| it["colour"].as_u64()).collect();
     assert_eq!(colours, [Some(0), Some(2), None, Some(1)]);
 }
+
+#[test]
+fn the_host_removes_a_member_for_good_and_locks_the_door() {
+    let server = Server::start();
+    let mut host = server.host(LAYOUT);
+    let (mut guest, stayer) = (server.join(&host), server.join(&host));
+    assert_refused(&guest.ask("remove", json!({"player": 3})), "not_allowed");
+    assert_refused(&guest.ask("lock", json!({"locked": true})), "not_allowed");
+    host.ask("lock", json!({"locked": true}));
+    assert_eq!(host.ask("remove", json!({"player": 2}))["type"], "ok");
+    assert_eq!(guest.close_code(), 4001);
+
+    let (resume, join) = (
+        json!({"room": host.room(), "token": guest.joined["token"]}),
+        json!({"room": host.room(), "name": "a"}),
+    );
+    assert_refused(&server.connect().ask("resume", resume), "bad_token");
+    assert_refused(&server.connect().ask("join", join), "not_allowed");
+    assert_eq!(server.resume(&stayer.joined).joined["locked"], true);
+    host.ask("lock", json!({"locked": false}));
+    server.join(&host);
+}
+
+#[test]
+fn requests_sent_ahead_across_rooms_keep_their_order() {
+    for options in [&[][..], &["--memory"]] {
+        let server = Server::with(options);
+        let (other, mut client) = (server.host(LAYOUT), server.connect());
+        let mark = json!({"row": 1, "col": 1, "mark": "flag"});
+        let script = [
+            ("create", json!({"name": "a", "board": {"layout": LAYOUT}}), "joined"),
+            ("mark", mark.clone(), "diff"),
+            ("dance", json!({}), "error"),
+            ("mark", mark.clone(), "ok"),
+            ("leave", json!({}), "ok"),
+            ("mark", mark.clone(), "error"),
+            ("join", json!({"room": other.room(), "name": "a"}), "joined"),
+            ("mark", mark, "diff"),
+        ];
+        for (id, answer) in script.map(|(kind, fields, answer)| (client.send(kind, fields), answer))
+        {
+            assert_eq!(client.answer(id)["type"], answer);
+        }
+    }
+}

@@ -62,6 +62,6 @@ fn a_stopping_server_tells_its_clients() {
     let (mut host, mut stranger) = (server.host(&["*.."]), server.connect());
     stranger.ask("leave", json!({}));
     server.process.signal("TERM");
-    assert_eq!((host.close_code(), stranger.close_code()), (1001, 1001));
+    assert_eq!((host.close_code(), stranger.close_code()), (1012, 1012));
     assert_eq!(server.process.wait().status, 0);
 }

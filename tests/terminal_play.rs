@@ -195,3 +195,28 @@ fn a_host_is_asked_before_ending_what_others_are_in() {
     terminal.press("1y");
     assert_eq!(guest.next_of("game")["game"]["mines"], 10);
 }
+
+#[test]
+fn the_host_locks_the_room_and_removes_a_member() {
+    let (server, mut host, mut terminal) = guest_of(WALL);
+    let mut guest = server.join(&host);
+    host.ask("leave", json!({}));
+    terminal.sees("You are the host now.").press("pljx");
+    assert_eq!(guest.next_of("lock")["locked"], true);
+    assert_eq!(guest.close_code(), 4001);
+    terminal.sees("Locked");
+}
+
+#[test]
+fn the_result_never_covers_the_fatal_mine() {
+    let server = Server::start();
+    let mut layout = vec![".".repeat(30); 16];
+    layout[7] = "*.".repeat(15);
+    let mut host = server.create(json!({"board": {"layout": layout}, "lives": 3}));
+    host.ask("rename", json!({"name": "雷".repeat(32)}));
+    let mut terminal = Terminal::open(&cosweep(&["join", &server.link(&host)]));
+    for col in [1, 3, 5] {
+        host.reveal(8, col);
+    }
+    terminal.sees("lives are gone").sees("column 5").sees("│ X ■ X ■");
+}

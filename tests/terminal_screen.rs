@@ -29,8 +29,9 @@ fn a_huge_board_scrolls_by_keys_and_wheel() {
     terminal.sees("row 500/1000 · col 500/1000").sees("┃").sees("━").press("LJf");
     terminal.sees("row 1000/1000 · col 1000/1000").sees("[⚑]┃");
     terminal.press("KH");
+    // Two notches of the wheel.
     terminal.sees("row 1/1000 · col 1/1000").click(65, 1, 1);
-    terminal.sees("row 4/1000 · col 1/1000");
+    terminal.sees("row 7/1000 · col 1/1000");
 }
 
 #[test]

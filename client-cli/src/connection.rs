@@ -8,7 +8,6 @@ use cosweep_protocol::{Command, Event, MAX_EVENT_BYTES, Request, ServerUrl, clos
 use cosweep_socket::{Ended, Incoming, Socket};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, connect_async_with_config, tungstenite};
 
 use crate::Error;
@@ -45,10 +44,7 @@ impl Connection {
     async fn open(server: &ServerUrl) -> Result<Self, Error> {
         // Fails only if the program has a provider already, which then serves as well.
         _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .max_message_size(Some(MAX_EVENT_BYTES))
-            .max_frame_size(Some(MAX_EVENT_BYTES));
+        let config = cosweep_socket::config(MAX_EVENT_BYTES, READ_BUFFER_BYTES);
         let connecting = connect_async_with_config(server.socket_url(), Some(config), true);
         let cause = match timeout(CONNECT_TIMEOUT, connecting).await {
             Ok(Ok((stream, _))) => return Ok(Self { socket: Socket::new(stream) }),
@@ -94,7 +90,16 @@ fn explain(error: &tungstenite::Error) -> String {
         tungstenite::Error::Io(error) if error.kind() == ErrorKind::ConnectionRefused => {
             "nothing is listening there".to_owned()
         }
+        tungstenite::Error::Io(error)
+            if let Some(rustls::Error::InvalidMessage(_)) =
+                error.get_ref().and_then(|it| it.downcast_ref()) =>
+        {
+            "it doesn't speak TLS; try http".to_owned()
+        }
         tungstenite::Error::Io(error) => error.to_string(),
+        tungstenite::Error::Http(response) if response.status() == 429 => {
+            "it has had too many connections from your address".to_owned()
+        }
         tungstenite::Error::Http(response) => {
             format!("it answered with HTTP {}, not a WebSocket", response.status())
         }

@@ -1,5 +1,5 @@
 //! A client library for Cosweep: a bare [`Connection`], and a [`Session`] that holds a seat
-//! through dropped connections.
+//! through dropped connections. It also reads [judge] input.
 //!
 //! ```no_run
 //! use cosweep::Session;
@@ -19,8 +19,11 @@
 
 mod connection;
 mod error;
+pub mod judge;
+mod lines;
 mod session;
 
 pub use connection::Connection;
 pub use error::Error;
+pub use lines::Lines;
 pub use session::{Session, Update};

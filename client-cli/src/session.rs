@@ -56,7 +56,7 @@ impl Session {
             seat: Resume { room: joined.room.to_string(), token: joined.token, if_away: false },
             you: joined.you,
             link: Link::Up(connection.into()),
-            last_id: last_handled(&joined).unwrap_or(RequestId::from(0)),
+            last_id: last_handled(&joined).unwrap_or(RequestId::from(0_u64)),
             unanswered: VecDeque::new(),
         };
         Ok((session, joined))
@@ -121,11 +121,18 @@ impl Session {
     }
 
     /// Gives up the seat. Returns whether the server could be told.
-    pub async fn leave(self) -> bool {
-        let Link::Up(mut connection) = self.link else { return false };
-        connection.send(&Request { command: Command::Leave, id: None });
-        connection.close().await;
-        true
+    pub async fn leave(mut self) -> bool {
+        let is_connected = matches!(self.link, Link::Up(_));
+        self.mention(Command::Leave);
+        self.disconnect().await;
+        is_connected
+    }
+
+    /// Sends what is queued and closes the connection, keeping the seat.
+    pub async fn disconnect(self) {
+        if let Link::Up(connection) = self.link {
+            connection.close().await;
+        }
     }
 }
 

@@ -112,6 +112,10 @@ impl Board {
                 mines[word] = mine_bits(cells);
             }
         }
+        Self::given(size, mines)
+    }
+
+    pub(crate) fn given(size: Size, mines: CellSet) -> Result<Self, BoardError> {
         let mine_count = mines.count();
         if mine_count as usize == size.area() {
             return Err(BoardError::NoSafeCell);

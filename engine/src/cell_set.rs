@@ -42,6 +42,13 @@ impl CellSet {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// The board's other cells.
+    pub fn complement(&self, grid: Grid) -> Self {
+        let mut others = Self::full(grid);
+        others.0.iter_mut().zip(&self.0).for_each(|(others, these)| *others &= !these);
+        others
+    }
+
     /// The cells that are neither in this set nor touch it.
     pub fn out_of_reach(&self, grid: Grid) -> Self {
         let mut clear = Self::full(grid);

@@ -22,6 +22,7 @@ mod game;
 mod grid;
 mod minefield;
 mod runs;
+pub mod saved;
 
 pub use board::{Board, BoardError, Lives, Preset, Start};
 pub use cell::{Cell, Mark};

@@ -47,6 +47,17 @@ impl BoardSpec {
         Self { layout: Some(rows), ..Self::default() }
     }
 
+    /// How many cells the board has, if it can be played. This checks nothing, and so is cheap.
+    pub fn area(&self) -> usize {
+        let side =
+            |side: Option<Whole>| side.map_or(0, |side| side.0.min(Board::LONGEST_SIDE) as usize);
+        match (self.preset, &self.layout) {
+            (Some(preset), _) => preset.shape().0.area(),
+            (_, Some(rows)) => rows.iter().map(String::len).sum(),
+            _ => side(self.rows) * side(self.cols),
+        }
+    }
+
     /// The board that this describes, if it can be played.
     pub fn to_board(&self) -> Result<Board, Refusal> {
         let (size, mines) = match (self.preset, [self.rows, self.cols, self.mines], &self.layout) {

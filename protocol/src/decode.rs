@@ -57,6 +57,8 @@ fn decode_request(text: &str) -> Result<Request, Refusal> {
         "chat" => Command::Chat(fields(text)?),
         "cursor" => Command::Cursor(fields(text)?),
         "rename" => Command::Rename(fields(text)?),
+        "remove" => Command::Remove(fields(text)?),
+        "lock" => Command::Lock(fields(text)?),
         "ping" => Command::Ping,
         _ => return Err(Refusal::new(ErrorCode::BadRequest, format!("unknown type {kind:?}"))),
     };
@@ -108,6 +110,7 @@ impl Event {
             "host" => read(text, Self::Host),
             "chat" => read(text, Self::Chat),
             "cursors" => read(text, Self::Cursors),
+            "lock" => read(text, Self::Lock),
             "ok" => read(text, Self::Ok),
             "error" => read(text, Self::Error),
             _ => return Ok(None),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::game::{At, Outcome, PlayerAt, Run, Snapshot};
+use crate::request::Lock;
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
 
 /// A message from the server.
@@ -26,6 +27,8 @@ pub enum Event {
     Left(Left),
     /// To the room: the host's role passed on.
     Host(Host),
+    /// To the room: it was locked or unlocked.
+    Lock(Lock),
     /// To the room: a member said something.
     Chat(Chat),
     /// To the room: players moved their cursors.
@@ -50,7 +53,9 @@ impl Event {
             | Self::Game(NewGame { by, id, .. })
             | Self::Chat(Chat { by, id, .. }) => id.filter(|_| *by == you),
             Self::Ok(Accepted { id }) | Self::Error(Refused { id, .. }) => *id,
-            Self::Member(_) | Self::Left(_) | Self::Host(_) | Self::Cursors(_) => None,
+            Self::Member(_) | Self::Left(_) | Self::Host(_) | Self::Lock(_) | Self::Cursors(_) => {
+                None
+            }
         }
     }
 }
@@ -80,6 +85,9 @@ pub struct Joined {
     pub lives: u32,
     /// Null while the room has no player.
     pub host: Option<PlayerId>,
+    /// The room takes no newcomers.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub locked: bool,
     /// Every member, watchers too, in the order of their arrival.
     pub players: Vec<Member>,
     /// The current game.

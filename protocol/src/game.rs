@@ -99,7 +99,7 @@ pub struct Outcome {
 pub struct Share {
     /// Their number. They may have left since.
     pub player: PlayerId,
-    /// Their name at their last move.
+    /// Their name when they last opened a cell.
     pub name: String,
     /// How many safe cells they opened.
     pub cells: u32,

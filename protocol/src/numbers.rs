@@ -23,6 +23,18 @@ impl From<u64> for RequestId {
     }
 }
 
+impl From<i128> for RequestId {
+    fn from(id: i128) -> Self {
+        Self(id)
+    }
+}
+
+impl From<RequestId> for i128 {
+    fn from(id: RequestId) -> Self {
+        id.0
+    }
+}
+
 impl RequestId {
     /// The id after this one.
     #[must_use]

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::{BoardSpec, RequestId, Whole};
+use crate::{BoardSpec, PlayerId, RequestId, Whole};
 
 /// A message from a client.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -55,6 +55,10 @@ pub enum Command {
     Cursor(Point),
     /// Changes the sender's name.
     Rename(Rename),
+    /// The host takes a member's seat away.
+    Remove(Remove),
+    /// The host closes the room to newcomers, or opens it again.
+    Lock(Lock),
     /// Asks for nothing but an answer, in or out of a room.
     Ping,
 }
@@ -194,4 +198,18 @@ pub struct Point {
 pub struct Rename {
     /// What the others see the sender as.
     pub name: String,
+}
+
+/// The fields of `remove`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Remove {
+    /// Who has to go.
+    pub player: PlayerId,
+}
+
+/// The fields of `lock`, as a request and as an event.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Lock {
+    /// Whether `join` is refused. Members can always resume.
+    pub locked: bool,
 }

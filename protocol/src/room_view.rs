@@ -30,6 +30,8 @@ pub struct RoomView {
     pub you: PlayerId,
     /// Who may restart a running game.
     pub host: Option<PlayerId>,
+    /// Whether the room takes no newcomers.
+    pub locked: bool,
     /// Everyone with a seat, in the order of their arrival. Their names are safe to print.
     pub members: BTreeMap<PlayerId, Member>,
     /// How many lives each game starts with.
@@ -71,6 +73,7 @@ impl RoomView {
             code: joined.room,
             you: joined.you,
             host: joined.host,
+            locked: joined.locked,
             members: joined.players.iter().map(|member| (member.player, tamed(member))).collect(),
             lives: joined.lives,
             game: GameView::new(&joined.game)?,
@@ -100,6 +103,7 @@ impl RoomView {
                     .cursors
                     .extend(moved.cursors.iter().map(|cursor| (cursor.0, cursor.pos())));
             }
+            Event::Lock(lock) => self.locked = lock.locked,
             Event::Host(host) => self.host = host.player,
             Event::Chat(_) | Event::Ok(_) | Event::Error(_) => {}
         }

@@ -48,6 +48,18 @@ impl ServerUrl {
         format!("{self}{SOCKET_PATH}").replacen("http", "ws", 1)
     }
 
+    /// Whether both lead to one server. All names for this machine count as the same.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let on_this_machine = |url: &Self| (url.reach() == Reach::Machine).then_some(url.0.port());
+        self == other
+            || on_this_machine(self).is_some_and(|port| Some(port) == on_this_machine(other))
+    }
+
+    /// The scheme, host and port, as a browser sends them in `Origin`.
+    pub fn origin(&self) -> String {
+        self.0.origin().ascii_serialization()
+    }
+
     /// Who can get to this address, judged by its looks.
     pub fn reach(&self) -> Reach {
         let ip = match self.0.host().expect("an http URL has a host") {

@@ -15,6 +15,11 @@ pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// White space, and the characters of no width or no ink that are commonly pasted as such.
+pub fn is_invisible(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{3164}' | '\u{feff}')
+}
+
 /// `text` with each [control](is_control) character replaced by `�`.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_control) {
@@ -38,6 +43,8 @@ fn checked<'a>(text: &'a str, what: &str, longest: usize) -> Result<&'a str, Ref
     let text = text.trim();
     let fault = if !(1..=longest).contains(&text.chars().count()) {
         format!("{what} has 1 to {longest} characters")
+    } else if text.chars().all(is_invisible) {
+        format!("{what} needs a character that shows")
     } else if text.contains(is_control) {
         format!("{what} can't hold control characters")
     } else {

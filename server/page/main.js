@@ -2,13 +2,14 @@
 
 /** @import { Entry } from "./protocol" */
 import { byId, find, ROOT } from "./dom.js";
-import { ownName, rememberName, rememberSeat, wayBack } from "./memory.js";
+import { forgetToken, ownName, rememberName, rememberSeat, wayBack } from "./memory.js";
 import { Picker } from "./picker.js";
 import { play } from "./play.js";
 import { Refusal, Session } from "./session.js";
-import { sentence } from "./words.js";
+import { sentence, typed } from "./words.js";
 
-const name = Object.assign(find("#home-name", HTMLInputElement), { value: ownName() });
+const offeredName = ownName();
+const name = Object.assign(find("#home-name", HTMLInputElement), { value: offeredName });
 const picker = new Picker("home-board");
 let hasEntered = false;
 
@@ -39,12 +40,16 @@ async function enter(entry, resume) {
   byId("home").inert = true;
   try {
     /** @param {unknown} error */
-    const ifSeatIsGone = (error) =>
-      error instanceof Refusal && error.code !== "overloaded" ? Session.open(entry) : Promise.reject(error);
+    function ifSeatIsGone(error) {
+      if (!(error instanceof Refusal) || error.code === "overloaded") throw error;
+      if (error.code !== "not_allowed" && resume?.type === "resume") forgetToken(resume.token);
+      return Session.open(entry);
+    }
     takeSeat(
       await (resume ? Session.open(resume).catch(ifSeatIsGone) : Session.open(entry)),
       "watch" in entry && entry.watch,
     );
+    if (typed(name) !== offeredName) rememberName(typed(name));
   } catch (error) {
     showHome(error instanceof Error ? error.message : String(error));
   }
@@ -65,8 +70,8 @@ function takeSeat(session, watch) {
   document.title = `Cosweep ${room}`;
   byId("home").hidden = true;
   byId("leave").addEventListener("click", () => {
-    session.send({ type: "leave" });
-    forgetSeat();
+    // A seat that the server can't be told to give up is still there to return to.
+    if (session.mention({ type: "leave" })) forgetSeat();
     location.assign(ROOT);
   });
   session.onended = (reason) => {
@@ -80,14 +85,12 @@ function takeSeat(session, watch) {
  * @param {string} room
  * @param {boolean} watch
  */
-const join = (room, watch) => enter({ type: "join", room, name: name.value, watch }, wayBack(room, watch));
-
-name.addEventListener("change", () => name.value.trim() && rememberName(name.value.trim()));
+const join = (room, watch) => enter({ type: "join", room, name: typed(name), watch }, wayBack(room, watch));
 
 byId("create").addEventListener("submit", (event) => {
   event.preventDefault();
   const lives = find('[name="lives"]', HTMLInputElement).valueAsNumber;
-  void enter({ type: "create", name: name.value, board: picker.board, lives });
+  void enter({ type: "create", name: typed(name), board: picker.board, lives });
 });
 
 byId("join").addEventListener("submit", (event) => {
@@ -110,5 +113,6 @@ addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 const invitedTo = codeIn(location.pathname);
+find('[name="code"]', HTMLInputElement).value = invitedTo ?? "";
 if (invitedTo) void join(invitedTo, new URLSearchParams(location.search).has("watch"));
 else showHome();

@@ -7,6 +7,10 @@ const ANIMALS = ["Badger", "Ferret", "Heron", "Lynx", "Marten", "Mole", "Otter",
 /** No server keeps a seat this long. */
 const SEAT_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
 
+/** An open tab saves its seat this often, so one that has crashed shows by its silence. */
+const RENEWAL_MS = 30_000;
+const SILENCE_MS = 5 * RENEWAL_MS;
+
 /** @typedef {{ token: string, savedAt: number, isVacated: boolean }} Seat */
 
 /**
@@ -34,7 +38,7 @@ export const rememberName = (name) => attempt(() => localStorage.setItem("name",
  * @param {string} room
  * @param {boolean} watch
  */
-const keyOf = (room, watch) => `seat ${room.toUpperCase()}${watch ? " watch" : ""}`;
+const keyOf = (room, watch) => `seat ${room.toUpperCase()}${watch ? " watch" : " play"}`;
 
 /**
  * @param {() => Storage} storage
@@ -54,7 +58,8 @@ const read = (storage, key) => attempt(() => JSON.parse(storage().getItem(key) ?
  */
 export function wayBack(room, watch) {
   const own = read(() => sessionStorage, keyOf(room, watch));
-  const seat = own ?? read(() => localStorage, keyOf(room, watch));
+  const others = savedKeys(keyOf(room, watch)).map((key) => read(() => localStorage, key));
+  const seat = own ?? others.find((seat) => seat && (seat.isVacated || Date.now() - seat.savedAt > SILENCE_MS));
   return seat ? { type: "resume", room, token: seat.token, if_away: !own?.isVacated } : undefined;
 }
 
@@ -63,29 +68,44 @@ export function wayBack(room, watch) {
  * @param {Joined} joined
  * @param {boolean} watch
  */
-export function rememberSeat({ room, token }, watch) {
-  const key = keyOf(room, watch);
+export function rememberSeat({ room, token, you }, watch) {
+  const [ownKey, sharedKey] = [keyOf(room, watch), `${keyOf(room, watch)} ${you}`];
   /** @param {boolean} isVacated */
   const save = (isVacated) =>
     attempt(() => {
       const seat = JSON.stringify({ token, savedAt: Date.now(), isVacated });
-      sessionStorage.setItem(key, seat);
-      localStorage.setItem(key, seat);
+      sessionStorage.setItem(ownKey, seat);
+      localStorage.setItem(sharedKey, seat);
     });
   const vacate = () => save(true);
+  const renewal = setInterval(() => save(false), RENEWAL_MS);
   forgetOldSeats();
   save(false);
   addEventListener("pagehide", vacate);
   return () => {
+    clearInterval(renewal);
     removeEventListener("pagehide", vacate);
-    attempt(() => sessionStorage.removeItem(key));
-    if (read(() => localStorage, key)?.token === token) localStorage.removeItem(key);
+    forgetToken(token);
   };
 }
 
+/** Forgets a seat that is gone. @param {string} token */
+export function forgetToken(token) {
+  for (const storage of [() => sessionStorage, () => localStorage]) {
+    for (const key of savedKeys("seat ", storage)) {
+      if (read(storage, key)?.token === token) storage().removeItem(key);
+    }
+  }
+}
+
+/** @param {string} prefix */
+function savedKeys(prefix, storage = () => localStorage) {
+  return (attempt(() => Object.keys(storage())) ?? []).filter((key) => key.startsWith(prefix)).sort();
+}
+
 function forgetOldSeats() {
-  for (const key of attempt(() => Object.keys(localStorage)) ?? []) {
-    const seat = key.startsWith("seat ") ? read(() => localStorage, key) : undefined;
+  for (const key of savedKeys("seat ")) {
+    const seat = read(() => localStorage, key);
     if (seat && Date.now() - seat.savedAt > SEAT_LIFETIME_MS) localStorage.removeItem(key);
   }
 }

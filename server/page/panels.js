@@ -18,6 +18,7 @@ export function showCounters(room) {
   setText("mines", game.minesLeft.toLocaleString());
   setText("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
   setText("lives", room.lives === 1 ? String(game.livesLeft) : `${game.livesLeft}/${room.lives}`);
+  byId("restart-warning").hidden = game.status !== "playing";
   clearTimeout(clockTimer);
   if (game.status === "playing") clockTimer = setTimeout(() => showCounters(room), 1001 - (game.elapsedMs % 1000));
 }
@@ -25,6 +26,7 @@ export function showCounters(room) {
 /** @param {boolean} isConnected */
 export function showConnection(isConnected) {
   setText("connection", isConnected ? "Connected" : "Reconnecting…");
+  if (!isConnected) clearTimeout(clockTimer);
   byId("connection").classList.toggle("down", !isConnected);
 }
 
@@ -36,14 +38,18 @@ export function showPlayers(room) {
       .filter(Boolean)
       .join(", ");
   /** @param {Member} member */
-  const entry = (member) =>
-    make(
-      "li",
-      member.away ? "away" : "",
+  function entry(member) {
+    const parts = [
       tint(make("span", "swatch"), member.colour),
       make("bdi", "", member.name),
       make("span", "quiet", roles(member)),
-    );
+    ];
+    const remove = Object.assign(make("button", "link", "Remove"), {
+      value: member.player,
+      ariaLabel: `Remove ${member.name}`,
+    });
+    return make("li", member.away ? "away" : "", ...parts, ...(room.isHost ? [remove] : []));
+  }
   /** @param {Member} member */
   const rank = ({ watch, away }) => (watch ? 2 : 0) + (away ? 1 : 0);
 
@@ -55,6 +61,11 @@ export function showPlayers(room) {
     ...others.slice(0, LISTED_PLAYERS).map(entry),
     ...(unlisted > 0 ? [make("li", "quiet", `and ${unlisted} more`)] : []),
   );
+
+  byId("door").hidden = !room.isHost && !room.isLocked;
+  Object.assign(byId("lock"), { checked: room.isLocked, disabled: !room.isHost });
+  byId("flag-mode").hidden = room.isWatching;
+  byId("new-game").hidden = room.isWatching && !room.isHost;
 
   const me = room.members.get(room.you);
   if (!me) return;

@@ -27,6 +27,7 @@ export class Picker {
   }
 
   #showCustom() {
+    this.#input("mines").max = String(this.#input("rows").valueAsNumber * this.#input("cols").valueAsNumber - 1);
     find(".custom", HTMLFieldSetElement, this.#element).disabled = this.#input("preset", ":checked").value !== "custom";
   }
 

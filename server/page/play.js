@@ -15,7 +15,7 @@ import { showConnection, showCounters, showPlayers, showResult } from "./panels.
 import { Picker } from "./picker.js";
 import { Room } from "./room.js";
 import { attachTouch } from "./touch.js";
-import { news, sentence } from "./words.js";
+import { isolated, news, sentence, typed } from "./words.js";
 
 /** @param {Session} session */
 export function play(session) {
@@ -43,25 +43,33 @@ export function play(session) {
         logHistory(event.chat, room);
         return showAll();
       case "game":
+        byId("room").scrollIntoView({ behavior: "smooth" });
         return showAll();
       case "diff": {
         const fatal = event.status === "lost" ? event.result?.hits?.at(-1) : undefined;
         if (fatal) board.camera.show(fatal.at);
-        if (event.result) showResult(room);
+        if (event.result) {
+          showResult(room);
+          byId("result").scrollIntoView({ block: "nearest", behavior: "smooth" });
+        }
         return refreshCounters();
       }
       case "chat":
+        if (byId("log").getBoundingClientRect().top > innerHeight) notify(`${isolated(event.name)}: ${event.text}`);
         return logChat(event, room);
       case "member":
       case "left":
       case "host":
+      case "lock":
         return refreshPlayers();
       case "ok":
+        if (answered?.type === "rename") rememberName(answered.name);
         // The server made nothing of a chord, so the flags around the number don't add up.
         if (answered?.type === "chord") board.flashAround([answered.row, answered.col]);
         return;
       case "error":
         if (answered) notify(sentence(event.message));
+        return refreshPlayers();
     }
   }
 
@@ -79,6 +87,7 @@ export function play(session) {
   for (const attach of [attachMouse, attachTouch, attachKeyboard]) attach(board);
   attachTools(board);
   attachNewGame(room, session, board);
+  attachHostTools(session);
   attachForms(session, board, refreshPlayers);
   board.canvas.focus({ preventScroll: true });
 }
@@ -106,6 +115,7 @@ function attachTools(board) {
 function attachNewGame(room, session, board) {
   const dialog = find("#restart", HTMLDialogElement);
   const picker = new Picker("restart-board");
+  let replaced = 0;
   const again = () => {
     session.send({ type: "restart", game: room.game.number });
     board.canvas.focus({ preventScroll: true });
@@ -114,12 +124,12 @@ function attachNewGame(room, session, board) {
   byId("new-game").addEventListener("click", () => {
     if (!room.isHost) return again();
     picker.show(room.game);
-    byId("restart-warning").hidden = room.game.status !== "playing";
+    replaced = room.game.number;
     dialog.returnValue = "";
     dialog.showModal();
   });
   dialog.addEventListener("close", () => {
-    if (dialog.returnValue === "start") session.send({ type: "restart", board: picker.board, game: room.game.number });
+    if (dialog.returnValue === "start") session.send({ type: "restart", board: picker.board, game: replaced });
     board.canvas.focus({ preventScroll: true });
   });
 }
@@ -132,22 +142,25 @@ function attachNewGame(room, session, board) {
 function attachForms(session, board, restoreName) {
   const line = find("#line", HTMLInputElement);
   const name = find("#own-name", HTMLInputElement);
-  /** A pasted tab would be refused as a control character. @param {HTMLInputElement} input */
-  const typed = (input) => input.value.replace(/\s+/g, " ").trim();
   byId("say").addEventListener("submit", (event) => {
     event.preventDefault();
     if (typed(line)) session.send({ type: "chat", text: typed(line) });
     line.value = "";
   });
   line.addEventListener("keydown", ({ key }) => key === "Escape" && board.canvas.focus());
-  name.addEventListener("change", () => {
-    if (!typed(name)) return;
-    session.send({ type: "rename", name: typed(name) });
-    rememberName(typed(name));
-  });
+  name.addEventListener("change", () => typed(name) && session.send({ type: "rename", name: typed(name) }));
   name.addEventListener("blur", restoreName);
   byId("rename").addEventListener("submit", (event) => {
     event.preventDefault();
     board.canvas.focus({ preventScroll: true });
+  });
+}
+
+/** @param {Session} session */
+function attachHostTools(session) {
+  const lock = find("#lock", HTMLInputElement);
+  lock.addEventListener("change", () => session.send({ type: "lock", locked: lock.checked }));
+  byId("players").addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement) session.send({ type: "remove", player: Number(target.value) });
   });
 }

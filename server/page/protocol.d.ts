@@ -22,6 +22,8 @@ export type Command =
   | { type: "chat"; text: string }
   | { type: "cursor"; row: number; col: number }
   | { type: "rename"; name: string }
+  | { type: "remove"; player: number }
+  | { type: "lock"; locked: boolean }
   | { type: "leave" | "ping" };
 
 export interface Member {
@@ -71,6 +73,7 @@ export interface Joined {
   seq: number;
   lives: number;
   host: number | null;
+  locked?: boolean;
   players: Member[];
   game: Snapshot;
   chat?: Chat[];
@@ -98,6 +101,7 @@ export type ServerEvent =
   | ({ type: "member" } & Member)
   | { type: "left"; player: number }
   | { type: "host"; player: number | null }
+  | { type: "lock"; locked: boolean }
   | ({ type: "chat" } & Chat)
   | { type: "cursors"; cursors: PlayerAt[] }
   | { type: "ok"; id?: number }

@@ -93,6 +93,7 @@ export class Room {
   constructor(joined) {
     this.you = joined.you;
     this.host = joined.host;
+    this.isLocked = joined.locked === true;
     this.lives = joined.lives;
     this.seq = joined.seq;
     this.members = new Map(joined.players.map((member) => [member.player, member]));
@@ -142,6 +143,9 @@ export class Room {
         break;
       case "host":
         this.host = event.player;
+        break;
+      case "lock":
+        this.isLocked = event.locked;
         break;
       case "cursors":
         for (const [player, row, col] of event.cursors) this.game.point(player, [row, col]);

@@ -95,9 +95,11 @@ export class Session {
     this.mention(request);
   }
 
-  /** Sends something of passing interest, only if connected. @param {Command} command */
+  /** Sends something only if connected, and returns whether it did. @param {Command} command */
   mention(command) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(command));
+    return true;
   }
 
   /** Drops the connection, and resumes. */

@@ -42,6 +42,8 @@ export function news(event, room) {
       return event.lives_left === undefined ? "" : `${name(event.by)} hit a mine.`;
     case "game":
       return `${name(event.by)} started a new game.`;
+    case "lock":
+      return event.locked ? "The room is locked." : "The room is open to newcomers.";
     case "left":
       return `${name(event.player)} left.`;
     case "host":
@@ -55,3 +57,6 @@ export function news(event, room) {
       return "";
   }
 }
+
+/** What was typed or pasted, without the invisible characters that the server refuses. @param {HTMLInputElement} input */
+export const typed = (input) => input.value.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]+/gu, " ").trim();

@@ -1,32 +1,31 @@
 //! What an operator can set.
 
+use std::io;
+use std::path::PathBuf;
+
 use cosweep_protocol::ServerUrl;
+use etcetera::BaseStrategy;
+use ipnet::IpNet;
+
+use crate::Limits;
 
 /// A server's settings.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
+    /// The folder that rooms are stored in. Without one, they end with the server.
+    pub data: Option<PathBuf>,
     /// The address for invitations, if clients can't tell it from how they connected.
     pub public_url: Option<ServerUrl>,
+    /// Other sites whose pages may connect, each as `SCHEME://HOST[:PORT]`, or `*` for all.
+    pub allowed_origins: Vec<String>,
+    /// Peers whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<IpNet>,
     /// What clients are held to.
     pub limits: Limits,
 }
 
-/// Bounds on what clients can make the server hold.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Rooms at one time.
-    pub rooms: usize,
-    /// Seats in one room, counting watchers and members who are away.
-    pub members: usize,
-}
-
-impl Limits {
-    /// For load tests.
-    pub const NONE: Self = Self { rooms: usize::MAX, members: usize::MAX };
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { rooms: 200_000, members: 2_000 }
-    }
+/// Cosweep's folder among the user's data.
+pub fn default_data_folder() -> io::Result<PathBuf> {
+    let base = etcetera::base_strategy::choose_native_strategy().map_err(io::Error::other)?;
+    Ok(base.data_dir().join("cosweep"))
 }

@@ -1,6 +1,7 @@
 //! The HTTP side of the port, and the upgrade to a WebSocket.
 
-use std::net::SocketAddr;
+use std::io::Write;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::{Extension, Request, State};
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cosweep_protocol::{MAX_REQUEST_BYTES, SOCKET_PATH};
@@ -18,72 +20,133 @@ use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
+use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::protocol::Role;
 
+use crate::guard::{Exceeded, Share};
 use crate::server::Shared;
 use crate::session::Session;
-use crate::{connection, page};
+use crate::store::Store;
+use crate::{connection, metrics, page};
 
-/// How long a client may take over the head of a request.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
-/// tungstenite allocates this for each connection, and zero-fills it for each read.
 const READ_BUFFER_BYTES: usize = 4 << 10;
+/// The most that the head of a request may take.
+const HEAD_BYTES: usize = 32 << 10;
+/// The page loads in far less. It ends a connection that takes its responses too slowly, or not at all.
+const LONGEST_HTTP_CONNECTION: Duration = Duration::from_secs(120);
+
+/// The other end of a TCP connection.
+#[derive(Clone)]
+struct Peer {
+    address: IpAddr,
+    /// A proxy has none: its clients are counted, once they are known.
+    connection: Option<Arc<Share>>,
+}
 
 pub(crate) fn routes(shared: Arc<Shared>) -> Router {
     Router::new()
         .route(SOCKET_PATH, get(upgrade))
-        .route("/healthz", get(async || "ok\n"))
+        .route("/healthz", get(health))
+        .route("/metrics", get(report_metrics))
         .merge(page::routes())
         .with_state(shared)
 }
 
 /// Serves one TCP connection until it ends or becomes a WebSocket.
-pub(crate) async fn serve(stream: TcpStream, peer: SocketAddr, routes: Router) {
+pub(crate) async fn serve(
+    stream: TcpStream,
+    address: SocketAddr,
+    shared: Arc<Shared>,
+    routes: Router,
+) {
+    let address = address.ip();
+    let count = || shared.accounts.of(address).hold_connection().map(Arc::new);
+    let peer = match (!shared.config.is_trusted_proxy(address)).then(count).transpose() {
+        Ok(connection) => Peer { address, connection },
+        Err(exceeded) => return turn_away(stream, &exceeded.refusal(&shared.metrics).message),
+    };
     // Writes are batched here, so the kernel holding them back only adds delay.
     _ = stream.set_nodelay(true);
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(move |mut request: hyper::Request<_>| {
-        request.extensions_mut().insert(peer);
+        request.extensions_mut().insert(peer.clone());
         routes.call(request)
     });
     let served = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(HEADER_TIMEOUT)
+        .header_read_timeout(Duration::from_secs(shared.config.limits.handshake_seconds))
+        .max_buf_size(HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
-    if let Err(error) = served.await {
-        tracing::debug!(%peer, %error, "HTTP connection failed");
+    if let Ok(Err(error)) = timeout(LONGEST_HTTP_CONNECTION, served).await {
+        tracing::debug!(%address, %error, "HTTP connection failed");
     }
+}
+
+/// Answers without waiting for the request, since the point is not to hold the connection.
+fn turn_away(stream: TcpStream, message: &str) {
+    let head = format!(
+        "HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\ncontent-length: {}",
+        message.len()
+    );
+    _ = stream
+        .into_std()
+        .and_then(|mut stream| stream.write(format!("{head}\r\n\r\n{message}").as_bytes()));
+}
+
+async fn health(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str) {
+    match shared.rooms.store.as_ref().is_some_and(Store::is_failing) {
+        true => (StatusCode::SERVICE_UNAVAILABLE, "storage is failing\n"),
+        false => (StatusCode::OK, "ok\n"),
+    }
+}
+
+async fn report_metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    let (rooms, in_memory) = shared.rooms.counts();
+    shared.metrics.rooms.set(rooms as i64);
+    shared.metrics.rooms_in_memory.set(in_memory as i64);
+    shared.metrics.sockets.set(shared.stopping.receiver_count() as i64);
+    ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], shared.metrics.encode())
 }
 
 async fn upgrade(
     State(shared): State<Arc<Shared>>,
-    Extension(peer): Extension<SocketAddr>,
+    Extension(peer): Extension<Peer>,
     mut request: Request,
-) -> Response {
-    let response = match create_response_with_body(&request, Body::empty) {
-        Ok(response) => response,
-        Err(error) => return (StatusCode::BAD_REQUEST, format!("{error}\n")).into_response(),
-    };
+) -> Result<Response, (StatusCode, String)> {
+    let response = create_response_with_body(&request, Body::empty);
+    let response = response.map_err(|error| (StatusCode::BAD_REQUEST, format!("{error}\n")))?;
+    if !shared.config.allows_origin(request.headers()) {
+        shared.metrics.count_refusal("origin");
+        let advice = "pages of that site may not connect; see --public-url and --allow-origin\n";
+        return Err((StatusCode::FORBIDDEN, advice.to_owned()));
+    }
+    let client = shared.config.client_address(peer.address, request.headers());
+    let account = shared.accounts.of(client);
+    let too_many =
+        |it: Exceeded| (StatusCode::TOO_MANY_REQUESTS, it.refusal(&shared.metrics).message);
+    account.spend_on_socket().map_err(too_many)?;
+    let counted = peer
+        .connection
+        .map_or_else(|| account.hold_connection().map(Arc::new), Ok)
+        .map_err(too_many)?;
+
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        if let Some(socket) = open_socket(upgraded).await {
-            let stopping = shared.stopping.subscribe();
-            connection::run(socket, Session::new(shared, peer.ip()), stopping).await;
+        if let Some(socket) = Box::pin(open_socket(upgraded)).await {
+            connection::run(socket, Session::new(shared, client, account)).await;
         }
+        drop(counted);
     });
-    response
+    Ok(response)
 }
 
 /// Takes the bare TCP stream back from hyper, which frees hyper's buffers.
 async fn open_socket(upgraded: OnUpgrade) -> Option<Socket<TcpStream>> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
-    let config = WebSocketConfig::default()
-        .read_buffer_size(READ_BUFFER_BYTES)
-        .max_message_size(Some(MAX_REQUEST_BYTES))
-        .max_frame_size(Some(MAX_REQUEST_BYTES));
+    let config = cosweep_socket::config(MAX_REQUEST_BYTES, READ_BUFFER_BYTES);
     let (stream, read) = (parts.io.into_inner(), parts.read_buf.to_vec());
     let stream = WebSocketStream::from_partially_read(stream, read, Role::Server, Some(config));
     Some(Socket::new(stream.await))

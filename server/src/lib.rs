@@ -4,24 +4,31 @@
 //! ```
 //! use cosweep_server::{Config, Server};
 //!
-//! # #[tokio::main] async fn main() -> std::io::Result<()> {
+//! # #[tokio::main] async fn main() -> Result<(), cosweep_server::StartError> {
 //! let server = Server::bind(([127, 0, 0, 1], 0).into(), Config::default())?;
 //! println!("clients connect to {}", server.url().socket_url());
 //! server.run_until(async { /* a signal, say */ }).await;
 //! # Ok(()) }
 //! ```
 
+mod access;
+mod clock;
 mod config;
 mod connection;
+mod guard;
 mod http;
 mod lan;
+mod limits;
 mod live;
+mod metrics;
 mod page;
-mod room;
 mod server;
 mod session;
 mod signal;
+mod store;
 
-pub use config::{Config, Limits};
-pub use server::Server;
+pub use config::{Config, default_data_folder};
+pub use limits::Limits;
+pub use server::{Server, StartError};
 pub use signal::stop_signal;
+pub use store::OpenError;

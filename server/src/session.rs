@@ -1,88 +1,114 @@
-//! What one connection's requests mean: entering a room, or acting in the one that it is in.
+//! What one connection's requests mean, and what they cost it.
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::task::Waker;
+use std::time::Duration;
 
-use cosweep_protocol::event::{Accepted, Joined, Refused};
-use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request, RequestId};
+use cosweep_protocol::event::{Accepted, Refused};
+use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request};
 use cosweep_socket::Incoming;
 
-use crate::live::{Dismissal, Outbox, Seat};
-use crate::room::{Guest, Room, Settings};
+use crate::guard::{Account, Cost, Pace};
+use crate::live::{Door, Outbox, Parting, Seat};
 use crate::server::Shared;
 
 pub(crate) struct Session {
-    shared: Arc<Shared>,
-    peer: IpAddr,
-    seat: Option<Seat>,
+    pub shared: Arc<Shared>,
+    is_local: bool,
+    pace: Pace,
+}
+
+/// What a request leaves its connection with.
+pub(crate) struct Toll {
+    /// In microseconds, roughly.
+    pub work: u64,
+    /// How long the next request must wait.
+    pub wait: Duration,
 }
 
 impl Session {
-    pub fn new(shared: Arc<Shared>, peer: IpAddr) -> Self {
-        Self { shared, peer, seat: None }
+    pub fn new(shared: Arc<Shared>, client: IpAddr, account: Arc<Account>) -> Self {
+        let pace = Pace::new(account, &shared.config.limits);
+        Self { shared, is_local: client.to_canonical().is_loopback(), pace }
     }
 
-    /// Gives `out` the one answer to a request, after all that the room said before it.
-    pub fn answer(&mut self, incoming: &Incoming, out: &mut Outbox) -> Result<(), Dismissal> {
-        let request = match incoming {
-            Incoming::Text(text) => Request::decode(text),
-            Incoming::Binary(_) => {
-                let refusal = Refusal::new(ErrorCode::BadRequest, "requests are text, not binary");
-                Err(Refused { id: None, refusal })
-            }
+    /// Outside a room, a request leads to a seat or has its answer at once.
+    pub async fn knock(
+        &mut self,
+        incoming: &Incoming,
+        out: &mut Outbox<'_>,
+    ) -> (Option<Seat>, Toll) {
+        let (Some(request), mut cost) = decode(incoming) else {
+            return (None, self.pay(Cost::default()));
         };
-        let reply = match (request, &mut self.seat) {
-            (Err(refused), _) => Some(Event::Error(refused)),
-            (Ok(Request { command: Command::Ping, id }), None) => Some(Event::Ok(Accepted { id })),
-            (Ok(request), None) => Some(match self.enter(&request) {
-                Ok(joined) => Event::Joined(joined),
-                Err(refusal) => Event::Error(Refused { id: request.id, refusal }),
-            }),
-            (Ok(request), Some(seat)) => {
-                let reply = seat.request(&request, out)?;
-                if request.command == Command::Leave {
-                    self.seat = None;
-                }
-                reply
+        let outcome = match request {
+            Ok(Request { command: Command::Ping, id }) => Err(Event::Ok(Accepted { id })),
+            Ok(request) => {
+                let refused = |refusal| Event::Error(Refused { id: request.id, refusal });
+                self.enter(&request, &mut cost).await.map_err(refused)
             }
+            Err(refused) => Err(Event::Error(refused)),
         };
-        if let Some(reply) = reply {
-            out(reply.encode().into());
+        (outcome.map_err(|answer| out(answer.encode().into())).ok(), self.pay(cost))
+    }
+
+    async fn enter(&mut self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
+        let Shared { rooms, config, lan_url, metrics, .. } = &*self.shared;
+        if let Command::Join(_) | Command::Resume(_) = request.command {
+            self.pace.check_may_try_a_code().map_err(|exceeded| exceeded.refusal(metrics))?;
         }
-        Ok(())
+        let public_url = config.public_url.as_ref();
+        let lan_url = lan_url.as_ref().filter(|_| self.is_local && public_url.is_none());
+        let door = Door { rooms, account: &self.pace.account, public_url, lan_url };
+        door.enter(request, cost).await.inspect_err(|refusal| {
+            if let ErrorCode::NoSuchRoom | ErrorCode::BadToken = refusal.code {
+                self.pace.note_wrong_code();
+            }
+        })
     }
 
-    /// Gives `out` what the room has said, and has `waker` woken when it says more.
-    pub fn follow(&mut self, waker: &Waker, out: &mut Outbox) -> Result<(), Dismissal> {
-        self.seat.as_mut().map_or(Ok(()), |seat| seat.follow(waker, out))
+    /// Inside one, every answer takes its place among the room's events.
+    pub fn act(
+        &mut self,
+        seat: &mut Seat,
+        incoming: &Incoming,
+        out: &mut Outbox,
+    ) -> (Result<(), Parting>, Toll) {
+        let (Some(request), mut cost) = decode(incoming) else {
+            return (Ok(()), self.pay(Cost::default()));
+        };
+        let request = request.as_ref().map_err(Refused::clone).and_then(|request| {
+            if let Command::Chat(_) | Command::Rename(_) = request.command
+                && let Err(exceeded) = self.pace.spend_on_chat()
+            {
+                return Err(Refused {
+                    id: request.id,
+                    refusal: exceeded.refusal(&self.shared.metrics),
+                });
+            }
+            Ok(request)
+        });
+        (seat.request(request, &self.pace.account, &mut cost, out), self.pay(cost))
     }
 
-    fn enter(&mut self, request: &Request) -> Result<Box<Joined>, Refusal> {
-        let rooms = &self.shared.rooms;
-        let (seat, joined) = match &request.command {
-            Command::Create(create) => {
-                let host = Guest::new(&create.name, create.watch)?;
-                rooms.open(Settings::new(create)?)?.enter(|room, now| room.admit(host, now))
-            }
-            Command::Join(join) => {
-                let guest = Guest::new(&join.name, join.watch)?;
-                rooms.find(join.room.parse()?)?.enter(|room, now| room.admit(guest, now))
-            }
-            Command::Resume(resume) => {
-                let readmit = |room: &mut Room, now| room.readmit(resume, now);
-                rooms.find(resume.room.parse()?)?.enter(readmit)
-            }
-            _ => Err(Refusal::new(ErrorCode::NotInRoom, "create, join or resume a room first")),
-        }?;
-        self.seat = Some(seat);
-        Ok(self.addressed(joined, request.id))
+    fn pay(&mut self, cost: Cost) -> Toll {
+        let wait = self.pace.pay(cost);
+        self.shared.metrics.requests.inc();
+        if !wait.is_zero() {
+            self.shared.metrics.slowdowns.inc();
+        }
+        Toll { work: cost.work(), wait }
     }
+}
 
-    fn addressed(&self, joined: Joined, id: Option<RequestId>) -> Box<Joined> {
-        let is_local = self.peer.to_canonical().is_loopback();
-        let public_url = self.shared.public_url.clone();
-        let lan_url = self.shared.lan_url.clone().filter(|_| is_local && public_url.is_none());
-        Box::new(Joined { id, public_url, lan_url, ..joined })
-    }
+fn decode(incoming: &Incoming) -> (Option<Result<Request, Refused>>, Cost) {
+    let (request, bytes) = match incoming {
+        Incoming::Text(text) => (Some(Request::decode(text)), text.len()),
+        Incoming::Control => (None, 0),
+        Incoming::Binary(bytes) => {
+            let refusal = Refusal::new(ErrorCode::BadRequest, "requests are text, not binary");
+            (Some(Err(Refused { id: None, refusal })), bytes.len())
+        }
+    };
+    (request, Cost { bytes, ..Cost::default() })
 }

@@ -15,8 +15,9 @@ use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio_tungstenite::WebSocketStream;
 pub use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::heartbeat::{Beat, Heartbeat};
@@ -24,13 +25,34 @@ use crate::heartbeat::{Beat, Heartbeat};
 /// How long a peer gets to take its last messages and acknowledge a close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// A data message from the peer.
+/// tungstenite keeps its write buffer at the largest size that it ever had, so a longer message goes
+/// in fragments of this size.
+const WRITE_BUFFER_BYTES: usize = 16 << 10;
+
+/// After a burst, the outbox gives back its space beyond this many messages.
+const RESTING_MESSAGES: usize = 64;
+
+/// The settings for a stream that a [`Socket`] will take over. The read buffer is allocated up
+/// front, and zero-filled for each read.
+pub fn config(largest_message: usize, read_buffer: usize) -> WebSocketConfig {
+    WebSocketConfig::default()
+        .read_buffer_size(read_buffer)
+        .write_buffer_size(WRITE_BUFFER_BYTES)
+        // Pongs would otherwise pile up for a peer that pings and never reads.
+        .max_write_buffer_size(4 * WRITE_BUFFER_BYTES)
+        .max_message_size(Some(largest_message))
+        .max_frame_size(Some(largest_message))
+}
+
+/// A message from the peer.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Incoming {
     /// What the protocol is made of.
     Text(Utf8Bytes),
     /// What it has no use for.
     Binary(Vec<u8>),
+    /// A ping or a pong. It has been dealt with, but took time too.
+    Control,
 }
 
 /// Why a socket has ended.
@@ -78,7 +100,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         self.queue_message(Message::Text(text.into()));
     }
 
-    fn queue_message(&mut self, message: Message) {
+    /// [`Socket::queue`], for any kind of message.
+    pub fn queue_message(&mut self, message: Message) {
         *self.unflushed_bytes.get_or_insert(0) += message.len();
         self.outbox.push_back(message);
     }
@@ -99,6 +122,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
             return Poll::Pending;
         }
         self.unflushed_bytes = None;
+        self.outbox.shrink_to(RESTING_MESSAGES);
         Poll::Ready(Ok(()))
     }
 
@@ -106,15 +130,32 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         loop {
             ready!(self.stream.poll_ready_unpin(cx))?;
             match self.outbox.pop_front() {
+                Some(message @ (Message::Text(_) | Message::Binary(_)))
+                    if message.len() > WRITE_BUFFER_BYTES =>
+                {
+                    self.fragment(message);
+                }
                 Some(message) => self.stream.start_send_unpin(message)?,
                 None => return self.stream.poll_flush_unpin(cx),
             }
         }
     }
 
-    /// Reads the next data message. Flush after this is pending, since it may queue a ping.
+    /// Puts `message` first in the outbox, as frames that share its bytes.
+    fn fragment(&mut self, message: Message) {
+        let first = if message.is_text() { Data::Text } else { Data::Binary };
+        let bytes = message.into_data();
+        for start in (0..bytes.len()).step_by(WRITE_BUFFER_BYTES).rev() {
+            let end = bytes.len().min(start + WRITE_BUFFER_BYTES);
+            let kind = OpCode::Data(if start == 0 { first } else { Data::Continue });
+            let frame = Frame::message(bytes.slice(start..end), kind, end == bytes.len());
+            self.outbox.push_front(Message::Frame(frame));
+        }
+    }
+
+    /// Reads the next message. Flush after this is pending, since it may queue a ping.
     pub fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<Result<Incoming, Ended>> {
-        while let Poll::Ready(message) = self.stream.poll_next_unpin(cx) {
+        if let Poll::Ready(message) = self.stream.poll_next_unpin(cx) {
             self.heartbeat.hear();
             return Poll::Ready(match message.unwrap_or(Err(Error::ConnectionClosed))? {
                 Message::Text(text) => Ok(Incoming::Text(text)),
@@ -124,7 +165,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
                         frame.map_or((CloseCode::Status, "".into()), |it| (it.code, it.reason));
                     Err(Ended::Closed { code: code.into(), reason: reason.to_string() })
                 }
-                Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => continue,
+                Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => Ok(Incoming::Control),
             });
         }
         self.keep_heartbeat(cx)?;
@@ -141,7 +182,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         Ok(())
     }
 
-    /// Reads the next data message, and flushes while it waits, so that neither end's writes can
+    /// Reads the next message, and flushes while it waits, so that neither end's writes can
     /// block the other's.
     pub async fn receive(&mut self) -> Result<Incoming, Ended> {
         poll_fn(|cx| {

@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::time::Duration;
 
-use cosweep_socket::{Ended, Incoming, Socket};
+use cosweep_socket::{Ended, Incoming, Socket, config};
 use tokio::io::{DuplexStream, duplex};
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::WebSocketStream;
@@ -11,8 +11,9 @@ use tokio_tungstenite::tungstenite::protocol::Role;
 
 async fn pair() -> (Socket<DuplexStream>, Socket<DuplexStream>) {
     let (near, far) = duplex(1024);
-    let end =
-        async |pipe, role| Socket::new(WebSocketStream::from_raw_socket(pipe, role, None).await);
+    let end = async |pipe, role| {
+        Socket::new(WebSocketStream::from_raw_socket(pipe, role, Some(config(1 << 20, 1024))).await)
+    };
     (end(near, Role::Server).await, end(far, Role::Client).await)
 }
 
@@ -20,9 +21,11 @@ async fn pair() -> (Socket<DuplexStream>, Socket<DuplexStream>) {
 async fn a_quiet_peer_that_answers_pings_is_kept() {
     let (mut server, mut client) = pair().await;
     let either_ends = async {
-        tokio::select! {
-            ended = server.receive() => ended,
-            ended = client.receive() => ended,
+        loop {
+            tokio::select! {
+                heard = server.receive() => heard.unwrap(),
+                heard = client.receive() => heard.unwrap(),
+            };
         }
     };
     assert!(timeout(Duration::from_secs(3600), either_ends).await.is_err());
@@ -45,7 +48,7 @@ async fn a_peer_that_stops_reading_is_given_up() {
 #[tokio::test(start_paused = true)]
 async fn both_ends_can_write_more_than_the_pipe_holds() {
     let (mut server, mut client) = pair().await;
-    let text = "x".repeat(10_000);
+    let text = "é".repeat(100_001);
     server.queue(&text);
     client.queue(&text);
     let exchange = async |socket: &mut Socket<_>| {

@@ -170,7 +170,7 @@ async function startRelay(serverPort) {
 /** `cosweep` at 80x24, in a tmux server of its own. */
 function startTerminal(args) {
   const folder = mkdtempSync(join(tmpdir(), "cosweep-"));
-  const env = { ...process.env, LC_ALL: "C.UTF-8", XDG_STATE_HOME: folder };
+  const env = { ...process.env, LC_ALL: "C.UTF-8", XDG_STATE_HOME: folder, XDG_DATA_HOME: folder };
   const tmux = (...words) =>
     execFileSync("tmux", ["-S", join(folder, "socket"), "-f", "/dev/null", ...words], { encoding: "utf8", env });
   tmux("new-session", "-d", "-x", "80", "-y", "24", join(BINARIES, "cosweep"), ...args);

@@ -25,7 +25,7 @@ test("a room is created, and its link copied, over plain HTTP", async () => {
   await page.fill('#create [name="mines"]', "1500");
   await page.fill('[name="lives"]', "3");
   await page.click("text=Create a room");
-  await shows(page, "#home-error", "A 30x50 board takes 1 to 1499 mines.");
+  assert.match(await page.$eval('#create [name="mines"]', (input) => input.validationMessage), /1499/);
   await page.check('#create [value="expert"]');
   await page.click("text=Create a room");
   await shows(page, "#lives", "3/3");
@@ -72,9 +72,9 @@ test("a reload or a reopened tab keeps the seat, but two tabs are two players", 
   assert.equal(await whoMarks(third, host), 4);
   await third.close();
   await shows(first, "#players", /away/);
-  assert.equal(await whoMarks(await openTab(context, url), host), 4);
   await first.reload();
   assert.equal(await whoMarks(first, host), 2);
+  assert.equal(await whoMarks(await openTab(context, url), host), 4);
 });
 
 test("a lost connection shows, and each move and line arrives once", async () => {
@@ -165,4 +165,16 @@ test("a terminal and a page clear one board together", async () => {
   await terminal.shows(new RegExp(`Cleared in ${await page.textContent("#summary")}[^]*50% {2}grace`));
   await page.click("#again");
   await terminal.shows(/grace started a new game/);
+});
+
+test("the host locks the room and removes a member, whose page says so", async () => {
+  const dealer = await world.host(WALL);
+  const [host, guest] = [await world.visit(dealer.room), await world.visit(dealer.room)];
+  dealer.send({ type: "leave" });
+  await host.check("#lock");
+  await shows(guest, "#log", /The room is locked/);
+  await host.click("#players button");
+  await shows(guest, "#home-error", /the host removed you/);
+  await guest.reload();
+  await shows(guest, "#home-error", "The host has locked the room.");
 });

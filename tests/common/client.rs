@@ -1,9 +1,11 @@
 //! A client that speaks literal JSON and shares no code with the product.
 
+use std::io::ErrorKind;
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
 
 use super::PATIENCE;
 
@@ -14,16 +16,33 @@ pub struct Client {
     pub seq: u64,
     pub grid: Vec<String>,
     pub mines_left: i64,
-    last_id: u64,
+    pub last_id: u64,
 }
 
 impl Client {
-    pub fn connect(address: &str) -> Self {
+    pub fn connect(address: &str, headers: &[(&'static str, &str)]) -> Result<Self, u16> {
         let stream = TcpStream::connect(address).unwrap();
         stream.set_nodelay(true).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        let (socket, _) = tungstenite::client(format!("ws://{address}/v1/ws"), stream).unwrap();
-        Self { socket, joined: Value::Null, seq: 0, grid: Vec::new(), mines_left: 0, last_id: 0 }
+        let mut request = format!("ws://{address}/v1/ws").into_client_request().unwrap();
+        for &(name, value) in headers {
+            request.headers_mut().append(name, value.parse().unwrap());
+        }
+        let socket = match tungstenite::client(request, stream) {
+            Ok((socket, _)) => socket,
+            Err(HandshakeError::Failure(Error::Http(response))) => {
+                return Err(response.status().as_u16());
+            }
+            Err(error) => panic!("{error}"),
+        };
+        Ok(Self {
+            socket,
+            joined: Value::Null,
+            seq: 0,
+            grid: Vec::new(),
+            mines_left: 0,
+            last_id: 0,
+        })
     }
 
     pub fn enter(mut self, kind: &str, fields: Value) -> Self {
@@ -37,7 +56,8 @@ impl Client {
     }
 
     pub fn send_text(&mut self, text: &str) {
-        self.socket.send(Message::text(text)).unwrap();
+        // If the connection is gone, the next read says how.
+        _ = self.socket.send(Message::text(text));
     }
 
     /// Sends a request, and returns its id.
@@ -94,12 +114,17 @@ impl Client {
         std::iter::repeat_with(|| self.try_receive()).find_map(Result::err).unwrap()
     }
 
-    fn try_receive(&mut self) -> Result<Value, u16> {
+    /// The next event, or the close code: 1006 if the connection broke.
+    pub fn try_receive(&mut self) -> Result<Value, u16> {
         let text = loop {
-            match self.socket.read().unwrap() {
-                Message::Text(text) => break text,
-                Message::Close(frame) => return Err(frame.unwrap().code.into()),
-                _ => {}
+            match self.socket.read() {
+                Ok(Message::Text(text)) => break text,
+                Ok(Message::Close(frame)) => return Err(frame.unwrap().code.into()),
+                Ok(_) => {}
+                Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => {
+                    panic!("nothing came")
+                }
+                Err(_) => return Err(1006),
             }
         };
         assert!(text.len() <= 2 << 20, "a message of {} bytes", text.len());

@@ -42,3 +42,13 @@ pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
 pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
 }
+
+/// Waits until `holds`, looking now and then.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let deadline = std::time::Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(std::time::Instant::now() < deadline, "it never came to hold");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -30,7 +30,9 @@ pub fn binary(name: &str, args: &[&str]) -> Command {
     let mut command = Command::new(BINARIES.join(name));
     command.args(args).env("COSWEEP_NAME", "tester");
     // Nothing that a test saves may land among the user's own files.
-    command.env("XDG_STATE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("state"));
+    for folder in ["HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"] {
+        command.env(folder, Path::new(env!("CARGO_TARGET_TMPDIR")).join("home"));
+    }
     command
 }
 
@@ -75,13 +77,17 @@ impl Running {
         Self { child, stdout, stderr }
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn type_in(&mut self, text: &str) {
         self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
-        signal(self.child.id(), name);
+        signal(self.id(), name);
     }
 
     /// Ends its input, and waits for it to exit.

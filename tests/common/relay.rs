@@ -16,6 +16,7 @@ pub struct Relay {
 }
 
 struct State {
+    server: Mutex<String>,
     streams: Mutex<Vec<TcpStream>>,
     loses_requests: AtomicBool,
     loses_answers: AtomicBool,
@@ -28,18 +29,27 @@ impl Relay {
         let address = listener.local_addr().unwrap().to_string();
         let (lost, losses) = mpsc::channel();
         let (loses_requests, loses_answers) = (false.into(), false.into());
-        let state =
-            Arc::new(State { streams: Mutex::default(), loses_requests, loses_answers, lost });
-        let (server, shared) = (server.to_owned(), Arc::clone(&state));
+        let state = Arc::new(State {
+            server: server.to_owned().into(),
+            streams: Mutex::default(),
+            loses_requests,
+            loses_answers,
+            lost,
+        });
+        let shared = Arc::clone(&state);
         thread::spawn(move || {
             for near in listener.incoming().map(Result::unwrap) {
-                let Ok(far) = TcpStream::connect(&server) else { continue };
+                let Ok(far) = TcpStream::connect(&*shared.server.lock().unwrap()) else { continue };
                 shared.streams.lock().unwrap().push(near.try_clone().unwrap());
                 forward(&shared, &near, &far, |state| &state.loses_requests);
                 forward(&shared, &far, &near, |state| &state.loses_answers);
             }
         });
         Self { address, state, losses }
+    }
+
+    pub fn redirect(&self, server: &str) {
+        *self.state.server.lock().unwrap() = server.to_owned();
     }
 
     pub fn lose_requests(&self) {

@@ -76,6 +76,9 @@ proptest! {
                 (game.status(), game.lives_left(), game.mines_left()),
                 (model.status, model.lives, model.mines_left())
             );
+            if row.index(8) == 0 || model.status.is_over() {
+                game = game_on(&layout, lives).restore(&game.save()).unwrap();
+            }
             if model.status.is_over() {
                 break;
             }

@@ -14,6 +14,8 @@ fn every_request_reads_back_as_it_was_written() {
         r#"{"type":"chat","text":"hi"}"#,
         r#"{"type":"cursor","row":1,"col":2}"#,
         r#"{"type":"rename","name":"c"}"#,
+        r#"{"type":"remove","player":2}"#,
+        r#"{"type":"lock","locked":true}"#,
         r#"{"type":"ping"}"#,
         r#"{"type":"leave","id":0}"#,
     ] {
@@ -50,7 +52,7 @@ fn a_malformed_request_keeps_its_id_and_is_told_the_cause() {
         let refused = Request::decode(&format!(r#"{{{fields},"id":7}}"#)).unwrap_err();
         assert_eq!(
             (refused.id, refused.refusal.code),
-            (Some(RequestId::from(7)), code),
+            (Some(RequestId::from(7_u64)), code),
             "{fields}"
         );
         assert!(refused.refusal.message.starts_with(cause), "{}", refused.refusal);

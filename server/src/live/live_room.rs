@@ -1,130 +1,155 @@
-//! A room behind a short lock, with its feed and its alarm.
+//! A room in memory: its lock, its alarm, and its end.
 
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use cosweep_protocol::event::Joined;
-use cosweep_protocol::{Refusal, RoomCode};
-use tokio::task::AbortHandle;
-use tokio::time::{Instant, sleep_until};
+use cosweep_protocol::{RoomCode, close};
+use tokio::sync::OnceCell;
 
-use super::feed::{Cursor, Feed};
-use super::rooms::no_such_room;
-use super::{Rooms, Seat};
-use crate::room::{Room, Visit};
+use super::rooms::Rooms;
+use super::state::{Alarm, State};
+use super::{Dismissal, LARGE_BOARD, Parting, aside_if};
+use crate::guard::Cost;
 
-pub(crate) struct LiveRoom {
-    code: RoomCode,
-    opened: Instant,
-    rooms: Weak<Rooms>,
-    /// Never held across an `await` or a system call that can block.
+const FAILED: Dismissal = Dismissal { code: close::INTERNAL_ERROR, reason: "the room failed" };
+/// How soon a room that was busy when it was due to leave memory is looked at again.
+const RETRY: Duration = Duration::from_secs(1);
+
+pub(super) struct LiveRoom {
+    pub code: RoomCode,
+    pub rooms: Arc<Rooms>,
+    /// How long it stays in memory without a connection.
+    pub linger: Duration,
+    pub is_stored: bool,
+    pub loaded: OnceCell<()>,
+    /// Whoever has the lock may keep it for milliseconds.
+    pub is_large: AtomicBool,
+    /// Never held across an `await`.
     state: Mutex<State>,
-}
-
-pub(super) struct State {
-    /// `None` once the room has ended, so that a join that races with the end is refused.
-    pub room: Option<Room>,
-    pub feed: Feed,
-    alarm: Option<Alarm>,
-}
-
-/// A task that will let the room know that time has passed.
-struct Alarm {
-    at: Duration,
-    task: AbortHandle,
-}
-
-impl Drop for Alarm {
-    fn drop(&mut self) {
-        self.task.abort();
-    }
+    has_ended: AtomicBool,
 }
 
 impl LiveRoom {
-    pub(super) fn new(code: RoomCode, room: Room, rooms: Weak<Rooms>) -> Arc<Self> {
-        let state = Mutex::new(State { room: Some(room), feed: Feed::default(), alarm: None });
-        Arc::new(Self { code, opened: Instant::now(), rooms, state })
+    pub fn new(
+        code: RoomCode,
+        rooms: Arc<Rooms>,
+        linger: Duration,
+        is_stored: bool,
+        state: State,
+    ) -> Arc<Self> {
+        let loaded = OnceCell::new_with(state.room.as_ref().map(drop));
+        let is_large = state.room.as_ref().is_none_or(|room| room.area() >= LARGE_BOARD).into();
+        Arc::new(Self {
+            code,
+            rooms,
+            linger,
+            is_stored,
+            loaded,
+            is_large,
+            state: state.into(),
+            has_ended: false.into(),
+        })
     }
 
-    /// Seats whomever `admit` lets in. Their `joined` and their cursor are of the same moment, so
-    /// they miss no event and see none twice.
-    pub fn enter(
-        self: Arc<Self>,
-        admit: impl FnOnce(&mut Room, Duration) -> Result<Visit, Refusal>,
-    ) -> Result<(Seat, Joined), Refusal> {
-        let (mut state, now) = self.lock();
-        let room = state.room.as_mut().ok_or_else(|| no_such_room(self.code))?;
-        let visit = admit(room, now)?;
-        let joined = room.welcome(self.code, visit, now);
-        self.settle(&mut state, now);
-        // A connection whose seat was taken over has no message coming that would wake it.
-        state.feed.wake(None);
-        let cursor = state.feed.subscribe();
-        drop(state);
-        Ok((Seat::new(self, visit, cursor), joined))
+    /// Runs `work` under the lock, with the time, and starts a commit if it calls for one. Neither
+    /// `is_slow` work nor waiting for it holds up other rooms.
+    pub fn with<T>(
+        self: &Arc<Self>,
+        is_slow: bool,
+        work: impl FnOnce(&mut State, Duration) -> T,
+    ) -> T {
+        // Members learn of a panic at once, rather than when someone next takes the lock.
+        let _on_panic = EndOnPanic(self);
+        let run = |state: &mut State| {
+            let was_committing = state.is_committing;
+            let outcome = work(state, self.rooms.clock.now());
+            if state.is_committing && !was_committing {
+                tokio::spawn(Arc::clone(self).commit());
+            }
+            outcome
+        };
+        if !is_slow && let Ok(mut state) = self.state.try_lock() {
+            return run(&mut state);
+        }
+        aside_if(is_slow || self.is_large.load(Relaxed), || run(&mut self.lock()))
     }
 
-    /// The state, and the room's time, which is read under the lock so that it never runs backwards.
-    pub(super) fn lock(&self) -> (MutexGuard<'_, State>, Duration) {
-        let state = self.state.lock().unwrap_or_else(|poisoned| {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(|poisoned| {
             // A panic may have left the room half changed.
             let mut state = poisoned.into_inner();
             self.end(&mut state);
             state
-        });
-        (state, self.opened.elapsed())
+        })
     }
 
-    /// Follows up on a change to who is in the room.
-    pub(super) fn settle(self: &Arc<Self>, state: &mut State, now: Duration) {
+    /// Does what has fallen due, and sets the alarm for what will next.
+    pub fn settle(self: &Arc<Self>, state: &mut State, now: Duration) {
         let Some(room) = &mut state.room else { return };
         room.tick(now);
-        let (is_over, deadline) = (room.is_over(now), room.deadline(now));
-        state.publish(None);
-        if is_over {
-            self.end(state);
-        } else {
-            self.set_alarm(state, deadline);
+        let mut deadline = room.deadline(now);
+        state.collect(None, &mut Cost::default());
+        if state.feed.readers.is_empty() {
+            let end = state.idle_since.saturating_add(self.linger);
+            if end <= now && !state.is_committing {
+                return self.end(state);
+            }
+            deadline =
+                deadline.into_iter().chain([if end <= now { now + RETRY } else { end }]).min();
+        }
+        self.set_alarm(state, deadline);
+    }
+
+    /// Makes sure that the room is settled by `deadline`.
+    pub fn set_alarm(self: &Arc<Self>, state: &mut State, deadline: Option<Duration>) {
+        let Some(at) = deadline.filter(|&at| state.alarm.as_ref().is_none_or(|set| at < set.at))
+        else {
+            return;
+        };
+        let (live, clock) = (Arc::downgrade(self), self.rooms.clock);
+        let ring = async move {
+            clock.sleep_until(at).await;
+            let live = live.upgrade()?;
+            live.with(false, |state, now| {
+                state.alarm = None;
+                live.settle(state, now);
+            });
+            Some(())
+        };
+        state.alarm = Some(Alarm { at, task: tokio::spawn(ring).abort_handle() });
+    }
+
+    /// Takes the room out of memory. A stored one comes back with the next join or resume.
+    pub fn end(&self, state: &mut State) {
+        self.end_as(state, self.is_stored);
+    }
+
+    pub fn end_as(&self, state: &mut State, is_stored: bool) {
+        (state.room, state.journal, state.alarm) = (None, None, None);
+        state.held.clear();
+        state.feed.part(Parting::Dismissed(FAILED), |_, _| true);
+        if !self.has_ended.swap(true, Relaxed) {
+            let last_used = if state.feed.readers.is_empty() {
+                state.last_used
+            } else {
+                self.rooms.clock.now()
+            };
+            self.rooms.retire(self.code, is_stored.then_some(last_used));
         }
     }
 
-    /// Makes sure that the room is ticked by `deadline`.
-    pub(super) fn set_alarm(self: &Arc<Self>, state: &mut State, deadline: Option<Duration>) {
-        if let Some(at) = deadline.filter(|&at| state.alarm.as_ref().is_none_or(|set| at < set.at))
-        {
-            let task = tokio::spawn(ring(Arc::downgrade(self), self.opened + at)).abort_handle();
-            state.alarm = Some(Alarm { at, task });
-        }
-    }
-
-    fn end(&self, state: &mut State) {
-        if state.room.take().is_some() {
-            state.alarm = None;
-            state.feed.wake(None);
-            self.rooms.upgrade().inspect(|rooms| rooms.remove(self.code));
-        }
+    pub fn has_ended(&self) -> bool {
+        self.has_ended.load(Relaxed)
     }
 }
 
-async fn ring(live: Weak<LiveRoom>, at: Instant) {
-    sleep_until(at).await;
-    if let Some(live) = live.upgrade() {
-        let (mut state, now) = live.lock();
-        state.alarm = None;
-        live.settle(&mut state, now);
-    }
-}
+struct EndOnPanic<'a>(&'a LiveRoom);
 
-impl State {
-    /// Encodes each of the room's new events, once for all members.
-    pub fn publish(&mut self, author: Option<&Cursor>) {
-        let mut is_news = false;
-        for event in self.room.iter_mut().flat_map(Room::take_events) {
-            self.feed.publish(event.encode().into());
-            is_news = true;
-        }
-        if is_news {
-            self.feed.wake(author);
+impl Drop for EndOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            drop(self.0.lock());
         }
     }
 }

@@ -1,21 +1,45 @@
-//! Rooms in a running server: found by their codes, shared between connections, and kept on time.
+//! Rooms in a running server: found by their codes, shared between connections, stored, and kept
+//! on time.
 
+mod commit;
 mod feed;
+mod journal;
 mod live_room;
 mod rooms;
 mod seat;
+mod state;
+#[cfg(test)]
+mod tests;
 
 use cosweep_socket::Utf8Bytes;
+use tokio::runtime::{Handle, RuntimeFlavor};
 
 pub(crate) use rooms::Rooms;
-pub(crate) use seat::Seat;
+pub(crate) use seat::{Door, Seat};
+
+/// From this many cells on, one request can take a millisecond or more.
+const LARGE_BOARD: usize = 50_000;
 
 /// Takes the messages for one connection, in order.
-pub(crate) type Outbox<'a> = dyn FnMut(Utf8Bytes) + 'a;
+pub(crate) type Outbox<'a> = dyn FnMut(Utf8Bytes) + Send + 'a;
+
+/// Why a connection is no longer in its room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Parting {
+    /// It has left, or didn't get in, and may enter another.
+    Outside,
+    Dismissed(Dismissal),
+}
 
 /// Why the server is closing a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dismissal {
     pub code: u16,
     pub reason: &'static str,
+}
+
+/// Does `work`. If it `is_slow`, this thread's other tasks move to another thread first.
+fn aside_if<T>(is_slow: bool, work: impl FnOnce() -> T) -> T {
+    let has_threads = || Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread;
+    if is_slow && has_threads() { tokio::task::block_in_place(work) } else { work() }
 }

@@ -1,76 +1,215 @@
 //! One connection's hold on a room.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::Waker;
+use std::time::Duration;
 
-use cosweep_protocol::{Event, Request, close};
+use cosweep_protocol::event::Refused;
+use cosweep_protocol::request::Restart;
+use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request, RequestId, ServerUrl, close};
+use cosweep_room::{Guest, Pass, Room};
 
-use super::feed::{Cursor, Lagged};
-use super::live_room::{LiveRoom, State};
-use super::{Dismissal, Outbox};
-use crate::room::{Room, Visit};
+use super::feed::ReaderId;
+use super::live_room::LiveRoom;
+use super::state::{Asker, Kind, State};
+use super::{Dismissal, LARGE_BOARD, Outbox, Parting, Rooms};
+use crate::guard::{Account, Cost};
+
+/// A connection's requests aren't read while this much of its answers waits for a commit.
+const MOST_HELD_BYTES: usize = 128 << 10;
+/// Moving a thread's other tasks aside takes about as long as a pass over this many cells.
+const CELLS_PER_STEP_ASIDE: usize = 2000;
+const TAKEN_OVER: Dismissal =
+    Dismissal { code: close::SEAT_TAKEN_OVER, reason: "the seat was resumed elsewhere" };
+
+/// What a connection brings to any room that it enters.
+pub(crate) struct Door<'a> {
+    pub rooms: &'a Arc<Rooms>,
+    pub account: &'a Account,
+    pub public_url: Option<&'a ServerUrl>,
+    pub lan_url: Option<&'a ServerUrl>,
+}
 
 /// Dropping it marks the member as away, unless they have left or resumed elsewhere.
 pub(crate) struct Seat {
     live: Arc<LiveRoom>,
-    visit: Visit,
-    cursor: Cursor,
+    reader: ReaderId,
+    /// As of the last look: some answer waits for a commit.
+    pub is_owed_answers: bool,
+    /// As of the last look: another request may be read.
+    pub takes_requests: bool,
+}
+
+impl Door<'_> {
+    /// Carries out a `create`, `join` or `resume`. The `joined` comes through the seat.
+    pub async fn enter(&self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
+        let capacity = usize::try_from(self.rooms.limits.members).unwrap_or(usize::MAX);
+        // A room that leaves memory just as it is found is simply found again.
+        loop {
+            let seat = match &request.command {
+                Command::Create(create) => {
+                    let host = Guest::new(&create.name, create.watch)?;
+                    let live = self.rooms.open(create, self.account)?;
+                    self.seat(live, request.id, cost, |room, now| room.admit(host, capacity, now))
+                }
+                Command::Join(join) => {
+                    let guest = Guest::new(&join.name, join.watch)?;
+                    let live = self.rooms.find(join.room.parse()?).await?;
+                    self.seat(live, request.id, cost, |room, now| room.admit(guest, capacity, now))
+                }
+                Command::Resume(resume) => {
+                    let live = self.rooms.find(resume.room.parse()?).await?;
+                    self.seat(live, request.id, cost, |room, now| room.readmit(resume, now))
+                }
+                _ => {
+                    return Err(Refusal::new(
+                        ErrorCode::NotInRoom,
+                        "create, join or resume a room first",
+                    ));
+                }
+            };
+            if let Some(seat) = seat {
+                return seat;
+            }
+        }
+    }
+
+    /// Seats whomever `admit` lets in. Their `joined` and their place in the feed are of the same
+    /// moment, so they miss no event and see none twice.
+    pub(super) fn seat(
+        &self,
+        live: Arc<LiveRoom>,
+        id: Option<RequestId>,
+        cost: &mut Cost,
+        admit: impl FnOnce(&mut Room, Duration) -> Result<Pass, Refusal>,
+    ) -> Option<Result<Seat, Refusal>> {
+        let reader = live.with(live.is_large.load(Relaxed), |state, now| {
+            let room = state.room.as_mut()?;
+            let entered = admit(room, now).map(|pass| {
+                room.tick(now);
+                cost.cells += room.area();
+                (pass.player, room.welcome(live.code, pass, now))
+            });
+            Some(entered.map(|(player, mut joined)| {
+                (joined.id, joined.public_url, joined.lan_url) =
+                    (id, self.public_url.cloned(), self.lan_url.cloned());
+                state
+                    .feed
+                    .part(Parting::Dismissed(TAKEN_OVER), |_, old| old.player == Some(player));
+                let reader = state.feed.add(player);
+                state.collect(None, cost);
+                state.answer(
+                    Asker { reader, id },
+                    Kind::Welcome,
+                    &Event::Joined(joined.into()),
+                    cost,
+                );
+                live.settle(state, now);
+                reader
+            }))
+        });
+        Some(reader?.map(|reader| Seat {
+            live,
+            reader,
+            is_owed_answers: true,
+            takes_requests: false,
+        }))
+    }
 }
 
 impl Seat {
-    pub(super) fn new(live: Arc<LiveRoom>, visit: Visit, cursor: Cursor) -> Self {
-        Self { live, visit, cursor }
-    }
-
-    /// Carries out `request`, and gives `out` the room's events up to and including its own.
-    /// Returns the answer if it is for this connection alone.
+    /// Carries out a request, or answers one that is refused already, and gives `out` all that is
+    /// ready for this connection.
     pub fn request(
         &mut self,
-        request: &Request,
+        request: Result<&Request, Refused>,
+        account: &Account,
+        cost: &mut Cost,
         out: &mut Outbox,
-    ) -> Result<Option<Event>, Dismissal> {
-        let (mut state, now) = self.live.lock();
-        let room = held_room(&mut state, self.visit)?;
-        let reply = room.handle(self.visit, request, now, &mut rand::rng());
-        let deadline = room.cursor_deadline();
-        self.live.set_alarm(&mut state, deadline);
-        state.publish(Some(&self.cursor));
-        read(&mut state, &mut self.cursor, out)?;
-        Ok(reply)
+    ) -> Result<(), Parting> {
+        let (live, reader) = (&self.live, self.reader);
+        let command = request.as_ref().ok().map(|request| &request.command);
+        let new_area = match command {
+            Some(Command::Restart(Restart { board: Some(board), .. })) => board.area(),
+            _ => 0,
+        };
+        let may_sweep =
+            matches!(command, Some(Command::Reveal(_) | Command::Chord(_) | Command::Restart(_)));
+        let is_slow = new_area >= LARGE_BOARD || may_sweep && live.is_large.load(Relaxed);
+        cost.cells += if is_slow { CELLS_PER_STEP_ASIDE } else { 0 };
+        let looked = live.with(is_slow, |state, now| {
+            state.feed.stop_waiting(reader);
+            if let (Some(room), Some(player)) = (&mut state.room, state.feed.readers[reader].player)
+            {
+                let (id, area) =
+                    (request.as_ref().map_or_else(|refused| refused.id, |it| it.id), room.area());
+                let space = if new_area > area {
+                    live.rooms.resize(live.code, new_area, Some(account))
+                } else {
+                    Ok(())
+                };
+                let reply = match (request, space) {
+                    (Ok(request), Ok(())) => room.handle(player, request, now, &mut rand::rng()),
+                    (Ok(_), Err(full)) => Some(Event::Error(Refused {
+                        id,
+                        refusal: full.refusal(&live.rooms.metrics),
+                    })),
+                    (Err(refused), _) => Some(Event::Error(refused)),
+                };
+                if new_area > area || room.area() != area {
+                    _ = live.rooms.resize(live.code, room.area(), None);
+                    live.is_large.store(room.area() >= LARGE_BOARD, Relaxed);
+                }
+                let deadline = room.cursor_deadline();
+                live.set_alarm(state, deadline);
+
+                let is_leaving =
+                    command == Some(&Command::Leave) && matches!(reply, Some(Event::Ok(_)));
+                state.feed.readers[reader].is_in_doorway = is_leaving;
+                let asker = Asker { reader, id };
+                state.collect(Some(asker), cost);
+                if let Some(reply) = reply {
+                    state.answer(
+                        asker,
+                        if is_leaving { Kind::Farewell } else { Kind::Answer },
+                        &reply,
+                        cost,
+                    );
+                }
+            }
+            look(state, reader, out)
+        });
+        (self.is_owed_answers, self.takes_requests) = looked?;
+        Ok(())
     }
 
-    /// Gives `out` the room's events, and has `waker` woken by the next one.
-    pub fn follow(&mut self, waker: &Waker, out: &mut Outbox) -> Result<(), Dismissal> {
-        let (mut state, _) = self.live.lock();
-        held_room(&mut state, self.visit)?;
-        read(&mut state, &mut self.cursor, out)?;
-        state.feed.wait(&mut self.cursor, waker);
+    /// Gives `out` all that is ready, and has `waker` woken when there is more.
+    pub fn follow(&mut self, waker: &Waker, out: &mut Outbox) -> Result<(), Parting> {
+        (self.is_owed_answers, self.takes_requests) = self.live.with(false, |state, _| {
+            state.feed.wait(self.reader, waker);
+            look(state, self.reader, out)
+        })?;
         Ok(())
     }
 }
 
-fn held_room(state: &mut State, visit: Visit) -> Result<&mut Room, Dismissal> {
-    let (code, reason) = match &mut state.room {
-        Some(room) if room.is_current(visit) => return Ok(room),
-        Some(_) => (close::SEAT_TAKEN_OVER, "the seat was resumed elsewhere"),
-        None => (close::INTERNAL_ERROR, "the room has ended"),
-    };
-    Err(Dismissal { code, reason })
-}
-
-fn read(state: &mut State, cursor: &mut Cursor, out: &mut Outbox) -> Result<(), Dismissal> {
-    let too_slow =
-        Dismissal { code: close::TOO_SLOW, reason: "too far behind; resume to catch up" };
-    state.feed.read(cursor, out).map_err(|Lagged| too_slow)
+/// Returns whether the reader is owed answers, and whether it may send another request.
+fn look(state: &mut State, id: ReaderId, out: &mut Outbox) -> Result<(bool, bool), Parting> {
+    state.feed.read(id, out)?;
+    let reader = &state.feed.readers[id];
+    Ok((reader.held_bytes > 0, !reader.is_in_doorway && reader.held_bytes < MOST_HELD_BYTES))
 }
 
 impl Drop for Seat {
     fn drop(&mut self) {
-        let (mut state, now) = self.live.lock();
-        state.feed.unsubscribe(&mut self.cursor);
-        if let Some(room) = &mut state.room {
-            room.disconnect(self.visit, now);
-        }
-        self.live.settle(&mut state, now);
+        self.live.with(false, |state, now| {
+            let player = state.remove_reader(self.reader);
+            if let Some((room, player)) = state.room.as_mut().zip(player) {
+                room.disconnect(player, now);
+            }
+            (state.idle_since, state.last_used) = (now, now);
+            self.live.settle(state, now);
+        });
     }
 }

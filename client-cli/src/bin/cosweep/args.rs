@@ -25,6 +25,7 @@ Exit status: 0 success, 1 wrong answer, 2 bad usage or input, 3 server unreachab
 const PLAY_EXAMPLES: &str = "\
 Examples:
   cosweep play --preset expert --lives 3
+  cosweep play --continue
   cosweep play --host --size 30x50 --mines 300
   cosweep play --server https://mines.example.com --name ada
   printf 'r 5 5\\nf 1 1\\n' | cosweep play";
@@ -73,6 +74,9 @@ pub struct PlayArgs {
     /// Open the server inside this process to the local network
     #[arg(long, conflicts_with = "server")]
     pub host: bool,
+    /// Take up the unfinished game that was played last without --server
+    #[arg(long = "continue", conflicts_with_all = ["server", "host", "preset", "custom", "start", "lives", "mode", "name"])]
+    pub continues: bool,
     /// How the members play together
     #[arg(long, default_value = "coop", value_parser = one_of::<Mode>(&["coop"]))]
     pub mode: Mode,

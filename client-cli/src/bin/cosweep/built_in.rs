@@ -1,15 +1,18 @@
 //! The server that a command starts inside its own process when it is given none.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use cosweep_protocol::{DEFAULT_PORT, ServerUrl};
-use cosweep_server::{Config, Server};
+use cosweep_server::{Config, Limits, Server, StartError};
+use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 /// Who may connect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Audience {
     ThisMachine,
     LocalNetwork,
@@ -18,49 +21,45 @@ pub enum Audience {
 /// A server on a thread of its own. Dropping it closes its connections and waits for that.
 pub struct BuiltIn {
     pub audience: Audience,
-    url: ServerUrl,
+    pub url: ServerUrl,
+    pub port: u16,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
 impl BuiltIn {
-    fn start(audience: Audience) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let bind = |ip, port| {
-            let _context = runtime.enter();
-            Server::bind(SocketAddr::from((ip, port)), Config::default())
-        };
-        let server = match audience {
-            Audience::ThisMachine => bind(Ipv4Addr::LOCALHOST, 0),
+    /// It listens on `port` if that is free. Without a `data` folder it stores nothing.
+    pub fn start(audience: Audience, port: Option<u16>, data: Option<PathBuf>) -> io::Result<Self> {
+        let (ip, usual_port, limits) = match audience {
+            Audience::ThisMachine => (Ipv4Addr::LOCALHOST, 0, Limits::none()),
             // The usual port is the one that a firewall may already let through.
-            Audience::LocalNetwork => bind(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT)
-                .or_else(|_| bind(Ipv4Addr::UNSPECIFIED, 0)),
+            Audience::LocalNetwork => (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT, Limits::default()),
+        };
+        let config = Config { data, limits, ..Config::default() };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let bind = |port| {
+            let _context = runtime.enter();
+            Server::bind((ip, port).into(), config.clone())
+        };
+        let server = match bind(port.unwrap_or(usual_port)) {
+            Err(StartError::Listen(..)) => bind(0),
+            bound => bound,
         };
         let server = match server {
             Ok(server) => server,
             Err(error) => {
                 runtime.shutdown_background();
-                return Err(io::Error::other(format!("can't start the built-in server: {error}")));
+                return Err(io::Error::other(error));
             }
         };
-        let url = server.url();
+        let (url, port) = (server.url(), server.address().port());
         let (stop, stopped) = oneshot::channel();
         let serving = server.run_until(async { _ = stopped.await });
         Ok(Self {
             audience,
             url,
+            port,
             running: Some((stop, thread::spawn(move || runtime.block_on(serving)))),
         })
-    }
-
-    /// The address of the `given` server, or else of a new one that lives as long as the handle.
-    pub fn unless(
-        given: Option<ServerUrl>,
-        audience: Audience,
-    ) -> io::Result<(ServerUrl, Option<Self>)> {
-        match given {
-            Some(url) => Ok((url, None)),
-            None => Self::start(audience).map(|server| (server.url.clone(), Some(server))),
-        }
     }
 }
 

@@ -29,7 +29,7 @@ pub fn advice(invitation: &Invitation, built_in: Option<Audience>) -> Option<&'s
         (Reach::Machine, None) => {
             "To let other machines in, start the server with --listen 0.0.0.0:PORT or --public-url."
         }
-        (_, Some(_)) => "The room lives in this process, and ends when you quit.",
+        (_, Some(_)) => "The room lives in this process, and stops when you quit.",
         (_, None) => return None,
     })
 }

@@ -26,6 +26,8 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
         Event::Left(left) => format!("{} left.", room.name(left.player)),
         Event::Host(host) if host.player == Some(room.you) => "You are the host now.".to_owned(),
         Event::Host(host) => format!("{} is the host now.", room.name(host.player?)),
+        Event::Lock(lock) if lock.locked => "The room is locked.".to_owned(),
+        Event::Lock(_) => "The room is open to newcomers.".to_owned(),
         Event::Joined(_) => "Connected again.".to_owned(),
         Event::Cursors(_) | Event::Ok(_) | Event::Error(_) => return None,
     })

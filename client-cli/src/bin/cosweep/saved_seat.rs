@@ -61,7 +61,7 @@ impl SavedSeat {
             }
             entry.file_name().to_str()?.strip_prefix(&room)?;
             let record: Record = serde_json::from_reader(io::BufReader::new(&seat.file)).ok()?;
-            let is_wanted = record.servers.contains(&link.server)
+            let is_wanted = record.servers.iter().any(|server| server.is_same_as(&link.server))
                 && record.watch == watch
                 && name.is_none_or(|name| name.trim() == record.name);
             is_wanted

@@ -2,15 +2,16 @@
 
 use cosweep::Session;
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Join};
+use cosweep_protocol::request::{Create, Join, Resume};
 use cosweep_protocol::{
-    BoardSpec, Command, ErrorCode, Invitation, Lives, Mode, RoomView, ServerUrl, Whole,
+    BoardSpec, Command, ErrorCode, Invitation, Lives, Mode, RoomView, ServerUrl, Status, Whole,
 };
 
 use crate::args::{JoinArgs, PlayArgs, default_name};
 use crate::built_in::{Audience, BuiltIn};
-use crate::failure::Failure;
+use crate::failure::{Failure, say};
 use crate::invitation;
+use crate::saved_game::{Note, SavedGame};
 use crate::saved_seat::SavedSeat;
 
 /// A way into a room.
@@ -23,6 +24,8 @@ pub enum Entrance {
         server: Option<ServerUrl>,
         audience: Audience,
     },
+    /// Back into the latest game that was left unfinished on a built-in server.
+    Continue,
     Join {
         room: Invitation,
         watch: bool,
@@ -31,6 +34,9 @@ pub enum Entrance {
 
 impl From<&PlayArgs> for Entrance {
     fn from(args: &PlayArgs) -> Self {
+        if args.continues {
+            return Self::Continue;
+        }
         let audience = if args.host { Audience::LocalNetwork } else { Audience::ThisMachine };
         let (board, server) = (args.board.spec(), args.server.clone());
         Self::Create { board, mode: args.mode, lives: args.lives, server, audience }
@@ -56,6 +62,8 @@ pub struct Seated {
     /// The room's server, if it is in this process.
     pub built_in: Option<BuiltIn>,
     saved: Option<SavedSeat>,
+    /// Declared after the server, which must be done with the folder first.
+    game: Option<SavedGame>,
 }
 
 impl Seated {
@@ -64,11 +72,42 @@ impl Seated {
             Entrance::Create { board, mode, lives, server, audience } => {
                 let (name, lives) = (name.unwrap_or_else(default_name), Some(Whole(lives.get())));
                 let create = Create { name, board, mode: Some(mode), lives, ..Create::default() };
-                let (server, built_in) = BuiltIn::unless(server, audience)?;
-                Self::new(Session::enter(server, Command::Create(create)).await?, built_in, None)
+                let create = Command::Create(create);
+                if let Some(server) = server {
+                    return Self::new(Session::enter(server, create).await?, None, None);
+                }
+                // Having nowhere to save the game, on a read-only disk say, is no reason not to play.
+                Self::host(create, audience, None, SavedGame::create().ok()).await
+            }
+            Entrance::Continue => {
+                let none = || Failure::Input("there is no unfinished game to continue".to_owned());
+                let (game, Note { seat, audience, port }) = SavedGame::latest().ok_or_else(none)?;
+                Self::host(Command::Resume(seat), audience, Some(port), Some(game)).await
             }
             Entrance::Join { room, watch } => Self::join(room, name, watch).await,
         }
+    }
+
+    /// Enters a room on a server inside this process.
+    async fn host(
+        command: Command,
+        audience: Audience,
+        port: Option<u16>,
+        mut game: Option<SavedGame>,
+    ) -> Result<Self, Failure> {
+        let server = BuiltIn::start(audience, port, game.as_ref().map(|game| game.folder.clone()))?;
+        let (session, joined) = Session::enter(server.url.clone(), command).await?;
+        match &mut game {
+            Some(game) => {
+                let seat =
+                    Resume { room: joined.room.to_string(), token: joined.token, if_away: false };
+                game.keep(&Note { seat, audience, port: server.port })?;
+            }
+            None => {
+                say("cosweep: the data folder can't be written to, so this game won't be saved")
+            }
+        }
+        Ok(Self { game, ..Self::new((session, joined), Some(server), None)? })
     }
 
     /// Returns to a seat that an earlier process was cut off from, or else takes a new one.
@@ -99,13 +138,25 @@ impl Seated {
         let save = || SavedSeat::save([session.server(), &invitation.server], &joined).ok();
         let saved = if built_in.is_some() { None } else { saved.or_else(save) };
         let advice = advice.filter(|_| room.host == Some(room.you));
-        Ok(Self { session, room, joined, invitation, advice, built_in, saved })
+        Ok(Self { session, room, joined, invitation, advice, built_in, saved, game: None })
     }
 
-    /// Gives up the seat. Merely dropping it leaves it to be resumed.
-    pub async fn leave(self) {
-        if self.session.leave().await {
-            _ = self.saved.map(SavedSeat::forget);
+    /// Gives up the seat, or saves an unfinished game that is in this process. Merely dropping the
+    /// seat leaves it to be resumed.
+    pub async fn leave(mut self) {
+        if self.built_in.is_none() {
+            if self.session.leave().await {
+                _ = self.saved.map(SavedSeat::forget);
+            }
+            return;
+        }
+        self.session.disconnect().await;
+        if let Some(game) = &mut self.game {
+            game.is_kept = self.room.game.status == Status::Playing;
+            if game.is_kept {
+                game.touch();
+                say("The game is saved. To go on with it: cosweep play --continue");
+            }
         }
     }
 }

@@ -7,15 +7,14 @@ use std::pin::pin;
 use std::thread;
 use std::time::Duration;
 
-use cosweep::Update;
-use cosweep_protocol::request::{Restart, Say};
+use cosweep::{Lines, Update};
+use cosweep_protocol::request::{Lock, Remove, Restart, Say};
 use cosweep_protocol::{Command, ErrorCode, Event, Reach, Whole};
 use cosweep_server::stop_signal;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use crate::failure::{Failure, say};
-use crate::lines::Lines;
 use crate::seated::Seated;
 use crate::{invitation, news};
 use order::Order;
@@ -114,6 +113,19 @@ impl Plain {
                 session.send(Command::Restart(Restart { board: None, game: Some(Whole(game)) }));
             }
             Ok(Order::Say(text)) => session.send(Command::Chat(Say { text })),
+            Ok(Order::Lock(locked)) => session.send(Command::Lock(Lock { locked })),
+            Ok(Order::Remove(name)) => {
+                let room = &self.seated.room;
+                // Of two with one name, the impostor is the later.
+                match room
+                    .members
+                    .values()
+                    .rfind(|member| member.name == name && member.player != room.you)
+                {
+                    Some(member) => session.send(Command::Remove(Remove { player: member.player })),
+                    None => self.complain(&format!("nobody else here is called {name:?}")),
+                }
+            }
             Ok(Order::Wait) => self.awaits_the_end = true,
             Ok(Order::Help | Order::Quit) => say(order::HELP),
             Err(fault) => self.complain(&fault),

@@ -1,19 +1,21 @@
 //! The lines that plain mode takes.
 
+use cosweep_protocol::text::is_invisible;
 use cosweep_protocol::{Mark, Move, Pos};
-
-use crate::lines::is_blank;
 
 pub const HELP: &str = "\
 r ROW COL  reveal      f ROW COL  flag       ? ROW COL  question mark
 c ROW COL  chord       u ROW COL  unmark     Rows and columns count from 1.
 say TEXT   chat        n  new game           w  wait until the game is over
-h          help        q  quit";
+h          help        q  quit               the host: remove NAME, lock, unlock";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Order {
     Move(Pos, Move),
     Say(String),
+    /// By name.
+    Remove(String),
+    Lock(bool),
     NewGame,
     Wait,
     Help,
@@ -22,17 +24,20 @@ pub enum Order {
 
 /// Reads a line. One that is empty or only a `#` comment is `None`.
 pub fn parse(line: &str) -> Result<Option<Order>, String> {
-    if let Some((verb, text)) = line.trim_start_matches(is_blank).split_once(is_blank)
-        && verb.eq_ignore_ascii_case("say")
-    {
-        return Ok(Some(Order::Say(text.to_owned())));
+    let trimmed = line.trim_matches(is_invisible);
+    let (verb, text) = trimmed.split_once(is_invisible).unwrap_or((trimmed, ""));
+    match &*verb.to_lowercase() {
+        "say" => return Ok(Some(Order::Say(text.to_owned()))),
+        "remove" => return Ok(Some(Order::Remove(text.trim().to_owned()))),
+        _ => {}
     }
     let code = line.split('#').next().unwrap_or(line).to_lowercase();
     let words: Vec<&str> =
-        code.split(|c| is_blank(c) || c == ',').filter(|w| !w.is_empty()).collect();
+        code.split(|c| is_invisible(c) || c == ',').filter(|w| !w.is_empty()).collect();
     let Some((&verb, operands)) = words.split_first() else { return Ok(None) };
     let action = match (verb, operands) {
         ("n" | "new", []) => return Ok(Some(Order::NewGame)),
+        ("lock" | "unlock", []) => return Ok(Some(Order::Lock(verb == "lock"))),
         ("w" | "wait", []) => return Ok(Some(Order::Wait)),
         ("h" | "help" | "?", []) => return Ok(Some(Order::Help)),
         ("q" | "quit", []) => return Ok(Some(Order::Quit)),

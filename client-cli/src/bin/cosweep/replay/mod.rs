@@ -1,6 +1,5 @@
 //! `replay`: an online judge's cases, each played as a game over the socket.
 
-mod cases;
 mod pipeline;
 mod source;
 mod verdict;
@@ -25,7 +24,12 @@ pub fn run(args: ReplayArgs) -> Result<(), Failure> {
         say("Reading judge input from the terminal. Name a file instead, or end with Ctrl-D.");
     }
     let jobs = source::plan(args.inputs, args.expect)?;
-    let (server, _built_in) = BuiltIn::unless(args.server, Audience::ThisMachine)?;
+    let built_in = args
+        .server
+        .is_none()
+        .then(|| BuiltIn::start(Audience::ThisMachine, None, None))
+        .transpose()?;
+    let server = built_in.as_ref().map(|it| it.url.clone()).or(args.server).unwrap_or_default();
     let inputs = jobs.iter().flat_map(|job| job.inputs.clone()).collect();
     let mut replay =
         Replay { pipeline: Pipeline::start(server, inputs, args.size), size: args.size };

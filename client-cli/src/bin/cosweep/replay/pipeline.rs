@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 use std::thread;
 
+use cosweep::judge::{Case, Cases, Fault};
 use cosweep::{Connection, Error};
 use cosweep_protocol::request::{Create, Restart};
 use cosweep_protocol::{
@@ -11,7 +12,6 @@ use cosweep_protocol::{
 };
 use tokio::sync::mpsc;
 
-use super::cases::{Case, Cases};
 use super::source::Source;
 use crate::failure::Failure;
 
@@ -75,15 +75,16 @@ impl Pipeline {
 /// Returns `None` once nobody is listening.
 fn read(input: &Source, size: Size, steps: &mpsc::Sender<Step<Case>>) -> Option<()> {
     let send = |step| steps.blocking_send(step).ok();
-    let mut cases = match Cases::open(input, size) {
+    let placed = |fault: Fault| Failure::Input(format!("{input}, {fault}"));
+    let mut cases = match input.open().and_then(|lines| Cases::new(lines, size).map_err(placed)) {
         Ok(cases) => cases,
         Err(failure) => return send(Step::End(Err(failure))),
     };
     send(Step::Start { announced: cases.announced() })?;
     loop {
-        match cases.next() {
+        match cases.read() {
             Ok(Some(case)) => send(Step::Case(case))?,
-            end => return send(Step::End(end.map(drop))),
+            end => return send(Step::End(end.map(drop).map_err(placed))),
         }
     }
 }

@@ -6,10 +6,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use cosweep::Lines;
 use cosweep_protocol::text::printable;
 
 use crate::failure::Failure;
-use crate::lines::Lines;
 
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
 

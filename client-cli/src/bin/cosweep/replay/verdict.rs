@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use cosweep_protocol::text::printable;
+use cosweep::Lines;
+use cosweep_protocol::text::{is_invisible, printable};
 use cosweep_protocol::{Pos, Size};
 
 use super::source::Source;
 use crate::failure::Failure;
-use crate::lines::{Lines, is_blank};
 
 /// Larger grids are shown only around their first difference.
 const SHOWN: Size = Size::new(40, 56);
@@ -85,8 +85,11 @@ impl Judge {
         let (mut gaps_due, mut is_broken_off) = (u8::from(self.cases > 1), false);
         while cells.len() < size.area() && self.advance()? {
             let line = self.lines.text();
-            let row: String =
-                if line.contains(is_blank) { line.replace(is_blank, "") } else { line.into() };
+            let row: String = if line.contains(is_invisible) {
+                line.replace(is_invisible, "")
+            } else {
+                line.into()
+            };
             let slip = match (row.len(), gaps_due) {
                 (length, _) if length != line.len() => Some("has extra white space"),
                 (0, 0) => Some("is an extra empty line"),
@@ -118,7 +121,7 @@ impl Judge {
     pub fn verdict(mut self) -> Result<Verdict, Failure> {
         let mut goes_on = !self.surplus.is_empty();
         while !self.differs_otherwise && !goes_on && self.advance()? {
-            goes_on = !self.lines.text().chars().all(is_blank);
+            goes_on = !self.lines.text().chars().all(is_invisible);
             self.note_slip("is an empty line after the last case");
         }
         let Self { answer, cases, lone_zeros, differs_otherwise, .. } = self;

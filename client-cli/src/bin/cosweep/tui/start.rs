@@ -15,6 +15,7 @@ use super::theme::Theme;
 use crate::args::{self, Destination};
 use crate::built_in::Audience;
 use crate::failure::Failure;
+use crate::saved_game::SavedGame;
 use crate::seated::{Entrance, Seated};
 
 /// `None` is a custom board.
@@ -36,6 +37,7 @@ enum Row {
     Lives,
     Audience,
     NewGame,
+    Continue,
     Join,
 }
 
@@ -48,6 +50,7 @@ struct Form {
     lives: Field,
     audience: Audience,
     link: Field,
+    can_continue: bool,
     message: String,
 }
 
@@ -97,6 +100,7 @@ impl Form {
             lives: Field::new("1", 3),
             audience: Audience::ThisMachine,
             link: Field::new("", LONGEST_LINK),
+            can_continue: SavedGame::latest().is_some(),
             message: String::new(),
         }
     }
@@ -104,8 +108,15 @@ impl Form {
     fn rows(&self) -> Vec<Row> {
         let custom: &[Row] =
             if BOARDS[self.board].1.is_none() { &[Row::Size, Row::Mines] } else { &[] };
-        [&[Row::Name, Row::Board], custom, &[Row::Lives, Row::Audience, Row::NewGame, Row::Join]]
-            .concat()
+        let saved: &[Row] = if self.can_continue { &[Row::Continue] } else { &[] };
+        [
+            &[Row::Name, Row::Board],
+            custom,
+            &[Row::Lives, Row::Audience, Row::NewGame],
+            saved,
+            &[Row::Join],
+        ]
+        .concat()
     }
 
     fn field(&mut self, row: Row) -> Option<&mut Field> {
@@ -115,7 +126,7 @@ impl Form {
             Row::Mines => Some(&mut self.mines),
             Row::Lives => Some(&mut self.lives),
             Row::Join => Some(&mut self.link),
-            Row::Board | Row::Audience | Row::NewGame => None,
+            Row::Board | Row::Audience | Row::NewGame | Row::Continue => None,
         }
     }
 
@@ -160,6 +171,9 @@ impl Form {
     }
 
     fn entrance(&self) -> Result<Entrance, String> {
+        if self.focus == Row::Continue {
+            return Ok(Entrance::Continue);
+        }
         if self.focus == Row::Join {
             // A friend may have passed on the whole command.
             let link = self.link.text().trim_start_matches("cosweep join ").trim_matches('"');
@@ -186,7 +200,12 @@ impl Form {
             .centered(Constraint::Length(62), Constraint::Length(rows.len() as u16 + 11));
         let block =
             Block::bordered().border_type(BorderType::Rounded).padding(Padding::new(2, 2, 1, 0));
-        let keys = Line::from(" arrows choose · Enter starts · Esc quits ").centered();
+        let keys = if area.width > 44 {
+            " arrows choose · Enter starts · Esc quits "
+        } else {
+            " Enter starts "
+        };
+        let keys = Line::from(keys).centered();
         let block = block.title_bottom(keys);
         let inner = block.inner(area);
         frame.render_widget(block, area);
@@ -226,6 +245,7 @@ impl Form {
             }
             Row::Audience => ("Open to", "‹ the local network ›".into()),
             Row::NewGame => ("New game", String::new()),
+            Row::Continue => ("Continue", "your unfinished game".into()),
             Row::Join if self.link.text().is_empty() => {
                 ("Join", "paste a link, or type a code".into())
             }

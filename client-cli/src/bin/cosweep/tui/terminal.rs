@@ -13,11 +13,13 @@ use crossterm::event::{
 };
 use crossterm::execute;
 use crossterm::terminal::{
-    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+    DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode,
+    enable_raw_mode,
 };
 use futures::StreamExt;
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Cell;
 
 use super::theme::Theme;
 
@@ -31,6 +33,8 @@ pub struct Terminal {
     events: EventStream,
     ending: Pin<Box<dyn Future<Output = ()>>>,
     has_mouse: bool,
+    /// Where the last frame had clusters. `None` asks for a full redraw.
+    clusters: Option<Vec<(usize, String)>>,
     theme: Theme,
 }
 
@@ -47,22 +51,42 @@ impl Terminal {
         }));
         let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout()));
         let screen = ratatui::Terminal::new(backend)?;
-        let terminal = Self { screen, events: EventStream::new(), ending, has_mouse: false, theme };
+        let terminal = Self {
+            screen,
+            events: EventStream::new(),
+            ending,
+            has_mouse: false,
+            clusters: Some(Vec::new()),
+            theme,
+        };
         IS_OPEN.store(true, Ordering::Relaxed);
         enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen)?;
+        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap)?;
         // Windows' older console lacks it, and there a paste arrives as typing.
         _ = execute!(io::stdout(), EnableBracketedPaste);
         Ok(terminal)
     }
 
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame<'_>, Theme)) -> io::Result<()> {
+    pub fn draw(&mut self, mut draw: impl FnMut(&mut Frame<'_>, Theme)) -> io::Result<()> {
         let theme = self.theme;
-        let drawn = self.screen.draw(|frame| {
+        let mut render = |frame: &mut Frame<'_>| {
             draw(frame, theme);
             theme.restrict(frame.buffer_mut());
-        });
-        drawn.map(drop)
+        };
+        let drawn = self.screen.draw(&mut render)?;
+        // Terminals disagree on the width of a cluster of several characters, such as a Devanagari
+        // syllable or a flag, so one that moves can leave traces that only a full redraw removes.
+        let is_cluster = |(_, cell): &(usize, &Cell)| cell.symbol().chars().nth(1).is_some();
+        let cells = drawn.buffer.content.iter().enumerate();
+        let (clusters, area) = (
+            cells.filter(is_cluster).map(|(at, cell)| (at, cell.symbol().to_owned())).collect(),
+            drawn.area,
+        );
+        if self.clusters.replace(clusters) != self.clusters {
+            self.screen.resize(area)?;
+            self.screen.draw(render)?;
+        }
+        Ok(())
     }
 
     /// The next key, click, paste or resize; `None` after a signal or a hang-up. It is cancel-safe.
@@ -72,6 +96,9 @@ impl Terminal {
                 event = self.events.next() => event?.ok()?,
                 () = &mut self.ending => return None,
             };
+            if is_control_key(&event, 'l') {
+                self.clusters = None;
+            }
             if !event.is_key_release() {
                 return Some(event);
             }
@@ -99,7 +126,7 @@ fn restore() {
     if IS_OPEN.swap(false, Ordering::Relaxed) {
         _ = execute!(io::stdout(), DisableMouseCapture);
         _ = execute!(io::stdout(), DisableBracketedPaste);
-        _ = execute!(io::stdout(), LeaveAlternateScreen, Show);
+        _ = execute!(io::stdout(), EnableLineWrap, LeaveAlternateScreen, Show);
         _ = disable_raw_mode();
     }
 }
@@ -111,9 +138,13 @@ pub fn copy(text: &str) -> io::Result<()> {
 
 /// In raw mode, Ctrl-C is a key like any other.
 pub fn is_interrupt(event: &Event) -> bool {
-    let is_ctrl_c =
-        |key: KeyEvent| (key.modifiers, key.code) == (KeyModifiers::CONTROL, KeyCode::Char('c'));
-    event.as_key_event().is_some_and(is_ctrl_c)
+    is_control_key(event, 'c')
+}
+
+fn is_control_key(event: &Event, letter: char) -> bool {
+    let is_it =
+        |key: KeyEvent| (key.modifiers, key.code) == (KeyModifiers::CONTROL, KeyCode::Char(letter));
+    event.as_key_event().is_some_and(is_it)
 }
 
 #[cfg(unix)]

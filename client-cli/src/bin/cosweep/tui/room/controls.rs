@@ -2,9 +2,11 @@
 
 use std::io;
 
-use cosweep_protocol::request::{Restart, Say};
+use cosweep_protocol::request::{Lock, Remove, Restart, Say};
 use cosweep_protocol::text::LONGEST_CHAT;
-use cosweep_protocol::{BoardSpec, Cell, Command, Mark, Move, Pos, Preset, Status, Whole};
+use cosweep_protocol::{
+    BoardSpec, Cell, Command, Mark, Move, PlayerId, Pos, Preset, Status, Whole,
+};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -28,6 +30,12 @@ impl RoomScreen {
             return Ok(Flow::Quit);
         }
         let key = event.as_key_event();
+        let is_shortcut = |key: KeyEvent| {
+            key.modifiers == KeyModifiers::CONTROL || key.modifiers == KeyModifiers::ALT
+        };
+        if key.is_some_and(is_shortcut) && !matches!(self.mode, Mode::Chat(_)) {
+            return Ok(Flow::Stay);
+        }
         match (&mut self.mode, key.map(|key| key.code)) {
             (Mode::Chat(field), Some(KeyCode::Enter)) => {
                 if !field.text().is_empty() {
@@ -49,6 +57,12 @@ impl RoomScreen {
                 copy(&self.seated.invitation.to_string())?;
                 self.notify("Link copied, if this terminal allows it. Else press i and select it.");
             }
+            (Mode::Help(scroll), Some(code))
+                if let Some((rows @ (-1 | 1), _)) = direction(code) =>
+            {
+                *scroll = scroll.saturating_add_signed(rows as isize);
+            }
+            (&mut Mode::Members(chosen), Some(code)) => self.manage(chosen, code),
             (Mode::Playing, _) => match event {
                 Event::Key(key) => self.take_key(*key),
                 Event::Mouse(mouse) => self.take_mouse(*mouse),
@@ -87,13 +101,30 @@ impl RoomScreen {
             KeyCode::Char('f') => self.cycle_mark(),
             KeyCode::Char('c') => self.play(Move::Chord),
             KeyCode::Char('t' | '/') => self.mode = Mode::Chat(Field::new("", LONGEST_CHAT)),
-            KeyCode::Char('?') | KeyCode::F(1) => self.mode = Mode::Help,
+            KeyCode::Char('?') | KeyCode::F(1) => self.mode = Mode::Help(0),
+            KeyCode::Char('p') => self.mode = Mode::Members(self.room().you),
             KeyCode::Char('i') => self.mode = Mode::Invitation,
             KeyCode::Char('e') | KeyCode::Esc if self.room().game.status.is_over() => {
                 self.shows_result ^= true;
             }
             _ => {}
         }
+    }
+
+    fn manage(&mut self, chosen: PlayerId, code: KeyCode) {
+        let (room, session) = (&self.seated.room, &mut self.seated.session);
+        let neighbour = match (code, direction(code)) {
+            (KeyCode::Char('x'), _) => {
+                return session.send(Command::Remove(Remove { player: chosen }));
+            }
+            (KeyCode::Char('l'), _) => {
+                return session.send(Command::Lock(Lock { locked: !room.locked }));
+            }
+            (_, Some((-1, _))) => room.members.keys().rfind(|&&player| player < chosen),
+            (_, Some((1, _))) => room.members.keys().find(|&&player| player > chosen),
+            _ => return self.mode = Mode::Playing,
+        };
+        self.mode = Mode::Members(neighbour.copied().unwrap_or(chosen));
     }
 
     fn take_mouse(&mut self, MouseEvent { kind, column, row, modifiers }: MouseEvent) {

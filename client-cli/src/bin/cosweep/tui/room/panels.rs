@@ -15,6 +15,9 @@ use crate::tui::theme::{self, Theme};
 /// A flag in a player's colour, and the space after it.
 const SWATCH_WIDTH: usize = 4;
 
+/// Below this width, the counters have a letter for a label.
+const NARROW: u16 = 42;
+
 /// The counters and the connection: one line, or two if that is too narrow.
 pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
     let (room, seconds) = (screen.room(), screen.elapsed().as_secs());
@@ -23,8 +26,10 @@ pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
         ("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),
         ("Lives", format!("{}/{}", room.game.lives_left, room.lives)),
     ];
-    let spans =
-        |(label, value): (&str, String)| [format!(" {label} ").into(), format!("{value} ").bold()];
+    let spans = |(label, value): (&str, String)| match width {
+        NARROW.. => [format!(" {label} ").into(), format!("{value} ").bold()],
+        _ => [format!("{label:.1}").into(), format!("{value} ").bold()],
+    };
     let mut left: Line<'_> = counters.into_iter().flat_map(spans).collect();
     let mut right = Line::from(match room.game.status {
         Status::Won => Span::styled(" WON ", theme::GOOD),
@@ -32,11 +37,12 @@ pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
         _ if screen.is_watching() => " watching ".into(),
         _ => "".into(),
     });
-    right.push_span(match screen.is_connected {
+    right.push_span(match screen.outage.is_none() {
         true => Span::raw(" ● connected "),
         false => Span::styled(" reconnecting… ", theme::WARNING),
     });
-    let code = Span::raw(format!(" Room {} ", room.code));
+    let code =
+        Span::raw(format!(" {} {} ", if room.locked { "Locked" } else { "Room" }, room.code));
     let Some(spare) = usize::from(width).checked_sub(left.width() + right.width()) else {
         return vec![left, right];
     };
@@ -128,7 +134,7 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
             return field.draw(frame, rest, true);
         }
         (Mode::Confirm(Drastic::Quit), _) => {
-            warn("Quit, and close the room for everyone? y or q confirms.")
+            warn("Quit? The room stops for everyone. y or q confirms.")
         }
         (Mode::Confirm(_), _) => warn("Abandon this game? y or the same key confirms."),
         (_, Some((notice, _))) => warn(notice),
@@ -139,6 +145,7 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
 
 fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
     let particular: &[_] = match screen.room().game.status.is_over() {
+        _ if screen.is_watching() => &[],
         true => &[("n", "new game"), ("e", "result on/off"), ("1 2 3", "presets")],
         false => &[("space", "open"), ("f", "flag"), ("c", "chord"), ("n", "new")],
     };

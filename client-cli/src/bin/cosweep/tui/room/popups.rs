@@ -1,8 +1,9 @@
 //! The boxes that come up over the room: help, the invitation, and a game's result.
 
+use cosweep_protocol::event::Member;
 use cosweep_protocol::game::Outcome;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, Status};
+use cosweep_protocol::{Cell, PlayerId, Status};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
@@ -14,7 +15,7 @@ use super::state::{Mode, RoomScreen};
 use crate::tui::theme::{self, Theme};
 use crate::{invitation, news};
 
-const KEYS: [(&str, &str); 16] = [
+const KEYS: [(&str, &str); 17] = [
     ("arrows hjkl wasd", "move; with Shift, to the edge"),
     ("Home End g G", "to the left, right, top, bottom edge"),
     ("PgUp PgDn", "a screen up or down"),
@@ -26,6 +27,7 @@ const KEYS: [(&str, &str); 16] = [
     ("1 2 3", "new beginner, intermediate, expert game"),
     ("t", "chat"),
     ("i  y", "show or copy the invitation"),
+    ("p", "members: remove one, lock the room"),
     ("q", "quit"),
     ("left click", "reveal or chord"),
     ("right, Shift-click", "mark"),
@@ -54,8 +56,10 @@ pub fn draw(
     screen: &RoomScreen,
 ) -> Rect {
     let text_width = usize::from(stage.width.min(WIDEST).saturating_sub(TRIM));
+    let text_height = usize::from(stage.height.saturating_sub(2)).max(1);
     let popup = match (&screen.mode, &screen.room().game.result) {
-        (Mode::Help, _) => help(),
+        (&Mode::Help(scroll), _) => help(text_width, text_height, scroll),
+        (&Mode::Members(chosen), _) => members(screen, text_height, chosen),
         (Mode::Invitation, _) => invite(screen, usize::from(stage.width.saturating_sub(TRIM))),
         (Mode::Playing, Some(outcome)) if screen.shows_result => {
             result(outcome, text_width, theme, screen)
@@ -75,11 +79,13 @@ pub fn draw(
         let floor = stage.bottom() - log.height.min(CHAT_KEPT_IN_VIEW);
         area.y = board.bottom().min(floor.saturating_sub(area.height)).max(stage.y);
         let last_hit = screen.room().game.result.as_ref().and_then(|result| result.hits.last());
-        if last_hit
-            .and_then(|hit| screen.viewport.spot(hit.at.into()))
-            .is_some_and(|spot| spot.y + 1 >= area.y)
-        {
-            area.y = stage.y;
+        let mine = last_hit.and_then(|hit| screen.viewport.spot(hit.at.into())).map(|spot| spot.y);
+        if let Some(mine) = mine.filter(|&mine| mine + 1 >= area.y) {
+            let (above, below) =
+                (mine.saturating_sub(stage.y + 1), stage.bottom().saturating_sub(mine + 2));
+            let is_above = above >= area.height || above > below;
+            area.height = area.height.min(if is_above { above } else { below });
+            area.y = if is_above { stage.y } else { stage.bottom() - area.height };
         }
     }
     let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
@@ -91,15 +97,41 @@ pub fn draw(
     area
 }
 
-fn help() -> Popup {
-    let line = |(keys, meaning): (&str, &'static str)| {
-        Line::from(vec![format!("{keys:20}").bold(), meaning.into()])
+fn help(width: usize, height: usize, scroll: usize) -> Popup {
+    let entry = |(keys, meaning): (&'static str, &'static str)| match width {
+        60.. => vec![Line::from(vec![format!("{keys:20}").bold(), meaning.into()])],
+        _ => [vec![keys.bold().into()], wrapped(meaning, width)].concat(),
     };
-    Popup {
-        title: " Keys and mouse ".bold(),
-        lines: KEYS.map(line).into(),
-        keys: " any key closes ",
-    }
+    let mut lines: Vec<_> = KEYS.into_iter().flat_map(entry).collect();
+    let hidden = lines.len().saturating_sub(height);
+    lines.drain(..scroll.min(hidden));
+    let keys = if hidden > 0 { " arrows scroll " } else { " any key closes " };
+    Popup { title: " Keys and mouse ".bold(), lines, keys }
+}
+
+fn members(screen: &RoomScreen, height: usize, chosen: PlayerId) -> Popup {
+    let room = screen.room();
+    let line = |member: &Member| {
+        let line = Line::from(format!(
+            "{:4}  {}{}",
+            member.player.0,
+            member.name,
+            if member.away { ", away" } else { "" }
+        ));
+        if member.player == chosen { line.reversed() } else { line }
+    };
+    let skipped = room.members.range(..chosen).count().saturating_sub(height / 2);
+    let lines = room
+        .members
+        .values()
+        .skip(skipped.min(room.members.len().saturating_sub(height)))
+        .take(height);
+    let keys = match (room.host == Some(room.you), room.locked) {
+        (true, false) => " x removes, l locks the room, Esc closes ",
+        (true, true) => " x removes, l unlocks the room, Esc closes ",
+        (false, _) => " only the host removes members; Esc closes ",
+    };
+    Popup { title: " Members ".bold(), lines: lines.map(line).collect(), keys }
 }
 
 fn invite(screen: &RoomScreen, width: usize) -> Popup {
@@ -123,17 +155,13 @@ fn result(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) ->
         (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(outcome)),
     };
     let mut lines = wrapped(&summary, width);
-    let unlisted = outcome.hits.len().saturating_sub(LISTED_HITS);
-    if unlisted > 0 {
-        lines.push(
-            format!("After {}:", news::count(unlisted as u64, "earlier hit", "earlier hits"))
-                .into(),
-        );
-    }
-    lines.extend(outcome.hits[unlisted..].iter().flat_map(|hit| wrapped(&news::hit(hit), width)));
+    // What matters most comes first, in case the box has to be cut short.
+    let mut hits =
+        outcome.hits.iter().rev().take(LISTED_HITS).map(|hit| wrapped(&news::hit(hit), width));
     if is_won {
         lines.extend(shares(outcome, width, screen));
     } else {
+        lines.extend(hits.next().into_iter().flatten());
         let legend =
             [(Cell::Hit, " hit  "), (Cell::Mine, " mine  "), (Cell::WrongFlag, " wrong flag")];
         lines.push(
@@ -141,6 +169,12 @@ fn result(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) ->
                 .into_iter()
                 .flat_map(|(cell, name)| [theme.sample(cell, None), name.into()])
                 .collect(),
+        );
+    }
+    lines.extend(hits.flatten());
+    if let Some(unlisted @ 1..) = outcome.hits.len().checked_sub(LISTED_HITS) {
+        lines.push(
+            format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
         );
     }
     let title = if is_won {

@@ -24,7 +24,10 @@ const NOTICE_TIME: Duration = Duration::from_secs(4);
 pub enum Mode {
     Playing,
     Chat(Field),
-    Help,
+    /// Scrolled down by this many lines.
+    Help(usize),
+    /// The host's list of members, with one of them chosen.
+    Members(PlayerId),
     Invitation,
     /// Asks before ending a game or a room that others are in.
     Confirm(Drastic),
@@ -42,7 +45,8 @@ pub struct RoomScreen {
     pub cursor: Pos,
     pub viewport: Viewport,
     pub log: Log,
-    pub is_connected: bool,
+    /// Since when the connection has been down.
+    pub outage: Option<Instant>,
     pub shows_result: bool,
     /// The number whose neighbours flash, and until when.
     pub flash: Option<(Pos, Instant)>,
@@ -66,7 +70,7 @@ impl RoomScreen {
             cursor,
             viewport: Viewport::default(),
             log,
-            is_connected: true,
+            outage: None,
             shows_result: true,
             flash: None,
             notice: None,
@@ -93,7 +97,9 @@ impl RoomScreen {
         let game = &self.room().game;
         match (&game.result, game.status) {
             (Some(result), _) => Duration::from_millis(result.time_ms),
-            (None, Status::Playing) => self.clock.0 + self.clock.1.elapsed(),
+            (None, Status::Playing) => {
+                self.clock.0 + (self.outage.unwrap_or_else(Instant::now) - self.clock.1)
+            }
             (None, _) => Duration::ZERO,
         }
     }
@@ -103,16 +109,20 @@ impl RoomScreen {
     }
 
     pub fn take_update(&mut self, update: Update) -> Result<(), ViewError> {
-        let Update::Event { event, answered } = update else {
-            self.is_connected = false;
-            return Ok(());
+        let (event, answered) = match update {
+            Update::Event { event, answered } => (event, answered),
+            Update::Interrupted(cause) => {
+                self.outage = Some(Instant::now());
+                self.log.note(Some(format!("Waiting to resume; q gives up ({cause}).")));
+                return Ok(());
+            }
         };
         let before = (self.room().game.number, self.room().game.board.size());
         let news = news::of(&event, self.room());
         self.seated.room.apply(&event)?;
         match event {
             Event::Joined(joined) => {
-                self.is_connected = true;
+                self.outage = None;
                 self.log.catch_up(&joined.chat, &self.seated.room);
                 self.take_snapshot(&joined.game, before);
             }
@@ -172,7 +182,7 @@ impl RoomScreen {
     /// When something next falls due. An idle screen has no such time.
     pub fn next_tick(&self, now: Instant) -> Option<Instant> {
         let into_second = Duration::from_nanos(self.elapsed().subsec_nanos().into());
-        let is_running = self.room().game.status == Status::Playing;
+        let is_running = self.room().game.status == Status::Playing && self.outage.is_none();
         let second = is_running.then(|| now + Duration::from_millis(1001) - into_second);
         let (flash, notice) = (self.flash.map(|it| it.1), self.notice.as_ref().map(|it| it.1));
         [second, flash, notice, self.cursor_due()].into_iter().flatten().min()

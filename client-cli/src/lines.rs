@@ -8,11 +8,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 const LONGEST_LINE_BYTES: usize = 1 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// Unicode white space, and the invisible characters that editors and web pages leave behind.
-pub fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
-}
-
 /// Reads one line at a time, and counts them.
 pub struct Lines {
     reader: Box<dyn BufRead + Send>,

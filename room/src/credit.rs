@@ -7,17 +7,17 @@ use cosweep_engine::{Change, Mark, Move, Pos};
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::{Hit, Outcome, PlayerAt, Share};
 
-use super::table::Author;
+use crate::table::Author;
 
 // With the limits on members and chat, these keep the largest `joined` within one message.
 const MOST_OWNED_FLAGS: usize = 10_000;
 const MOST_SHARES: usize = 100;
 
 #[derive(Default)]
-pub(super) struct Credit {
-    flags: BTreeMap<Pos, PlayerId>,
-    shares: BTreeMap<PlayerId, Share>,
-    hits: Vec<Hit>,
+pub(crate) struct Credit {
+    pub flags: BTreeMap<Pos, PlayerId>,
+    pub shares: BTreeMap<PlayerId, Share>,
+    pub hits: Vec<Hit>,
 }
 
 impl Credit {
@@ -40,10 +40,16 @@ impl Credit {
                 self.hits.extend(change.hits.iter().map(hit));
             }
         }
-        let share =
-            self.shares.entry(player).or_insert(Share { player, name: String::new(), cells: 0 });
-        share.cells += change.opened;
-        name.clone_into(&mut share.name);
+        // Only those who open cells are listed, which bounds the list however many come and go.
+        if change.opened > 0 {
+            let share = self.shares.entry(player).or_insert(Share {
+                player,
+                name: String::new(),
+                cells: 0,
+            });
+            share.cells += change.opened;
+            name.clone_into(&mut share.name);
+        }
     }
 
     pub fn flags(&self) -> impl Iterator<Item = PlayerAt> {

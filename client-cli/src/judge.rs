@@ -1,20 +1,25 @@
 //! Reads judge input: a count, then for each case a click and the rows of its board.
 
+use cosweep_protocol::text::is_invisible;
 use cosweep_protocol::{Board, Pos, Size};
 
-use super::source::Source;
-use crate::failure::Failure;
-use crate::lines::{Lines, is_blank};
+use crate::Lines;
+
+/// What is wrong with the input, and at which line and case.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(String);
 
 /// A board, and a safe cell on it to reveal.
 pub struct Case {
+    /// On the board, and not a mine.
     pub click: Pos,
+    /// Rows of `*` and `.`.
     pub layout: Vec<String>,
 }
 
 /// The cases of one input, read as they are asked for.
 pub struct Cases {
-    source: Source,
     lines: Lines,
     /// How much of the current line has been taken.
     taken: usize,
@@ -25,10 +30,9 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn open(source: &Source, size: Size) -> Result<Self, Failure> {
-        let lines = source.open()?;
-        let mut cases =
-            Self { source: source.clone(), lines, taken: 0, size, announced: 0, number: 0 };
+    /// Reads the count at the start of `lines`. Each board must have `size`.
+    pub fn new(lines: Lines, size: Size) -> Result<Self, Fault> {
+        let mut cases = Self { lines, taken: 0, size, announced: 0, number: 0 };
         let count = cases.integer("the number of cases")?;
         cases.announced =
             count.try_into().map_err(|_| cases.fault("the number of cases is negative"))?;
@@ -40,7 +44,8 @@ impl Cases {
         self.announced
     }
 
-    pub fn next(&mut self) -> Result<Option<Case>, Failure> {
+    /// The next case, or `None` where the input rightly ends.
+    pub fn read(&mut self) -> Result<Option<Case>, Fault> {
         let has_more = self.skip_blanks()?;
         if has_more && self.number > 0 && self.rest().starts_with(['*', '.']) {
             let rows = self.size.rows;
@@ -63,7 +68,7 @@ impl Cases {
         }
     }
 
-    fn case(&mut self) -> Result<Case, Failure> {
+    fn case(&mut self) -> Result<Case, Fault> {
         let size = self.size;
         if !size.fits(Board::LONGEST_LAYOUT_SIDE) {
             let side = Board::LONGEST_LAYOUT_SIDE;
@@ -85,9 +90,9 @@ impl Cases {
         Err(self.fault_at(click_line, format!("the click at row {row}, column {col} is {fault}")))
     }
 
-    fn row(&mut self, row: u32) -> Result<String, Failure> {
+    fn row(&mut self, row: u32) -> Result<String, Fault> {
         let Size { rows, cols } = self.size;
-        let is_numbers = |text: &str| text.chars().all(|c| c.is_ascii_digit() || is_blank(c));
+        let is_numbers = |text: &str| text.chars().all(|c| c.is_ascii_digit() || is_invisible(c));
         if !self.skip_blanks()? || is_numbers(self.rest()) {
             return Err(self.fault(match row {
                 1 if !self.rest().is_empty() => {
@@ -99,7 +104,7 @@ impl Cases {
         let mut cells = self.rest().to_owned();
         self.taken = self.lines.text().len();
         if !Board::is_layout_text(&cells) {
-            cells.retain(|c| !is_blank(c));
+            cells.retain(|c| !is_invisible(c));
             if let Some((col, stray)) =
                 (1..).zip(cells.chars()).find(|(_, c)| !matches!(c, '*' | '.'))
             {
@@ -118,12 +123,12 @@ impl Cases {
         Ok(cells)
     }
 
-    fn integer(&mut self, what: &str) -> Result<i64, Failure> {
+    fn integer(&mut self, what: &str) -> Result<i64, Fault> {
         if !self.skip_blanks()? {
             return Err(self.fault(format!("the input ends before {what}")));
         }
         let rest = self.rest();
-        let word = rest.split(is_blank).next().unwrap_or(rest);
+        let word = rest.split(is_invisible).next().unwrap_or(rest);
         let Ok(integer) = word.parse() else {
             let lacks_count = self.number == 1 && Board::is_layout_text(word);
             let hint = if lacks_count {
@@ -142,9 +147,9 @@ impl Cases {
     }
 
     /// Moves to the next character that isn't blank, and returns whether there is one.
-    fn skip_blanks(&mut self) -> Result<bool, Failure> {
+    fn skip_blanks(&mut self) -> Result<bool, Fault> {
         loop {
-            if let Some(start) = self.rest().find(|c| !is_blank(c)) {
+            if let Some(start) = self.rest().find(|c| !is_invisible(c)) {
                 self.taken += start;
                 return Ok(true);
             }
@@ -155,13 +160,13 @@ impl Cases {
         }
     }
 
-    fn fault(&self, cause: impl std::fmt::Display) -> Failure {
+    fn fault(&self, cause: impl std::fmt::Display) -> Fault {
         self.fault_at(self.lines.number(), cause)
     }
 
-    fn fault_at(&self, line: u64, cause: impl std::fmt::Display) -> Failure {
+    fn fault_at(&self, line: u64, cause: impl std::fmt::Display) -> Fault {
         let case = if self.number == 0 { String::new() } else { format!(", case {}", self.number) };
-        Failure::Input(format!("{}, line {line}{case}: {cause}", self.source))
+        Fault(format!("line {line}{case}: {cause}"))
     }
 }
 

@@ -1,5 +1,7 @@
 //! One game, from the first mark to the win or the loss.
 
+mod storage;
+
 use std::ops::Range;
 use std::time::Duration;
 
@@ -56,8 +58,8 @@ pub enum MoveError {
     GameOver,
 }
 
-/// A game of Minesweeper. Nothing that it returns tells where a mine is until it is hit or the
-/// game is over.
+/// A game of Minesweeper. Apart from what it saves for storage, nothing that it returns tells where
+/// a mine is until it is hit or the game is over.
 #[derive(Clone)]
 pub struct Game {
     grid: Grid,
@@ -263,10 +265,10 @@ impl Game {
 
     /// Runs that cover every cell but the untouched ones.
     pub fn snapshot(&self) -> impl Iterator<Item = Run> {
-        let all = CellSet::full(self.grid);
+        let open = self.closed.complement(self.grid);
         let touched = move |word: usize| {
             let exposed = if self.status.is_over() { self.exposed_by_the_end(word) } else { 0 };
-            all[word] & !self.closed[word] | self.flags[word] | self.questions[word] | exposed
+            open[word] | self.flags[word] | self.questions[word] | exposed
         };
         self.runs(self.grid.words(), touched)
     }

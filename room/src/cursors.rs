@@ -10,7 +10,7 @@ use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId};
 
 /// It holds a cursor only until that has been passed on.
 #[derive(Default)]
-pub(super) struct CursorRelay {
+pub(crate) struct CursorRelay {
     moved: BTreeMap<PlayerId, Pos>,
     quiet_until: Duration,
 }

@@ -8,23 +8,25 @@ use cosweep_protocol::game::{Outcome, Run, Snapshot};
 use cosweep_protocol::{ErrorCode, PlayerId, Refusal, RequestId, Whole};
 use rand::{CryptoRng, RngExt};
 
-use super::credit::Credit;
+use crate::credit::Credit;
+use crate::moves::{Moves, PlayedMove};
 
 /// Who asked for a change, and under which id.
 #[derive(Clone, Copy)]
-pub(super) struct Author<'a> {
+pub(crate) struct Author<'a> {
     pub player: PlayerId,
     pub name: &'a str,
     pub id: Option<RequestId>,
 }
 
-pub(super) struct Table {
-    board: Board,
-    lives: Lives,
-    game: Game,
-    credit: Credit,
-    number: u32,
-    seq: u64,
+pub(crate) struct Table {
+    pub board: Board,
+    pub lives: Lives,
+    pub game: Game,
+    pub credit: Credit,
+    pub moves: Moves,
+    pub number: u32,
+    pub seq: u64,
     /// Kept, since the 3BV takes a pass over the board.
     outcome: Option<Outcome>,
 }
@@ -32,15 +34,16 @@ pub(super) struct Table {
 impl Table {
     pub fn new(board: Board, lives: Lives, rng: &mut impl CryptoRng) -> Self {
         let game = deal(&board, lives, rng);
-        Self { board, lives, game, credit: Credit::default(), number: 1, seq: 0, outcome: None }
-    }
-
-    pub fn seq(&self) -> u64 {
-        self.seq
-    }
-
-    pub fn lives(&self) -> Lives {
-        self.lives
+        Self {
+            board,
+            lives,
+            game,
+            credit: Credit::default(),
+            moves: Moves::default(),
+            number: 1,
+            seq: 0,
+            outcome: None,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -73,8 +76,10 @@ impl Table {
         let Some(change) = game.play(pos, action, now)? else { return Ok(None) };
         let cells = change.runs().map(Run::from).collect();
         self.credit.note(author, pos, action, &change);
+        self.moves.push(&PlayedMove::new(author.player, pos, action, game.elapsed(now)));
         self.seq += 1;
-        self.outcome = game.bbbv().map(|bbbv| self.credit.outcome(millis(game.elapsed(now)), bbbv));
+        self.conclude();
+        let game = &self.game;
         Ok(Some(Diff {
             seq: self.seq,
             by: author.player,
@@ -86,6 +91,12 @@ impl Table {
             cells,
             result: self.outcome.clone(),
         }))
+    }
+
+    /// Works out the result, if the game is over.
+    pub fn conclude(&mut self) {
+        let time_ms = millis(self.game.elapsed(Duration::ZERO));
+        self.outcome = self.game.bbbv().map(|bbbv| self.credit.outcome(time_ms, bbbv));
     }
 
     /// Starts a new game on `board`, or else on the same settings.
@@ -101,6 +112,7 @@ impl Table {
         }
         self.game = deal(&self.board, self.lives, rng);
         self.credit = Credit::default();
+        self.moves = Moves::default();
         self.outcome = None;
         self.number = self.number.wrapping_add(1);
         self.seq += 1;
@@ -134,6 +146,6 @@ fn if_changed<T: Copy + PartialEq>(old: T, new: T) -> Option<T> {
     (old != new).then_some(new)
 }
 
-fn millis(time: Duration) -> u64 {
+pub(crate) fn millis(time: Duration) -> u64 {
     time.as_millis() as u64
 }

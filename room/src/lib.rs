@@ -1,0 +1,36 @@
+//! A room as a plain state machine: requests, the time and randomness go in; events and records for
+//! storage come out. It decides who may do what, never waits, and leaves the moves to the engine.
+//!
+//! ```
+//! use std::time::Duration;
+//! use cosweep_protocol::request::Create;
+//! use cosweep_protocol::{BoardSpec, Command, Event, Move, Pos, Preset, Request};
+//! use cosweep_room::{Guest, Room};
+//!
+//! let (now, mut rng) = (Duration::ZERO, rand::rng());
+//! let create = Create { board: BoardSpec::preset(Preset::Expert), ..Create::default() };
+//! let mut room = Room::new(&create, &mut rng)?;
+//! let pass = room.admit(Guest::new("ada", false)?, 10, now)?;
+//!
+//! let command = Command::for_move(Pos::new(8, 15), Move::Reveal, None);
+//! room.handle(pass.player, &Request { command, id: None }, now, &mut rng);
+//! assert!(matches!(room.take_events().last(), Some(Event::Diff(_))));
+//!
+//! let restored = Room::restore(&room.save(), now, &mut rng)?;
+//! assert_eq!(restored.moves().count(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod credit;
+mod cursors;
+mod moves;
+mod output;
+mod room;
+mod roster;
+mod saved;
+mod table;
+
+pub use moves::PlayedMove;
+pub use room::Room;
+pub use roster::{Guest, Pass};
+pub use saved::{Damaged, Weight};

@@ -1,0 +1,99 @@
+//! From a room to records.
+
+use super::format::{Door, Record, SavedRoom, SavedSeat, SavedTable};
+use super::{Weight, append};
+use crate::output::Change;
+use crate::roster::Seat;
+use crate::table::{Table, millis};
+use crate::{PlayedMove, Room};
+
+impl Room {
+    /// Adds to `log` the records of what the latest call changed, if anything. Take them after
+    /// every call, before its events.
+    pub fn take_records(&mut self, log: &mut Vec<u8>) -> Option<Weight> {
+        let weight = self.output.changes.iter().map(|change| match change {
+            Change::Presence(_) => Weight::Presence,
+            Change::Everything => Weight::Everything,
+            _ => Weight::Vital,
+        });
+        let weight = weight.max();
+        for record in self.output.changes.iter().filter_map(|&change| self.record(change)) {
+            append(&record, log);
+        }
+        self.output.changes.clear();
+        weight
+    }
+
+    fn record(&self, change: Change) -> Option<Record> {
+        let seat = |player| self.roster.get(player);
+        Some(match change {
+            Change::Seat(player) => Record::Seat(saved_seat(seat(player)?)),
+            Change::Presence(player) => {
+                Record::Presence { player, away_since_ms: seat(player)?.away_since.map(millis) }
+            }
+            Change::Left(player) => Record::Left(player),
+            Change::Door => Record::Door(self.door()),
+            Change::Chat(player) => {
+                let id = seat(player)?.last_chat_id.map(i128::from);
+                Record::Chat { player, id, text: self.chat.back()?.text.clone() }
+            }
+            Change::Laid => Record::Laid(self.table.game.save_mines()?),
+            Change::Move { player, id, pos, action, now } => Record::Move {
+                played: PlayedMove::new(player, pos, action, now),
+                id: id.map(i128::from),
+            },
+            Change::Everything => return None,
+        })
+    }
+
+    /// A log of one record that holds the whole room.
+    pub fn save(&self) -> Vec<u8> {
+        let room = SavedRoom {
+            mode: self.mode,
+            door: self.door(),
+            arrivals: self.roster.arrivals,
+            seats: self.roster.seats.iter().map(saved_seat).collect(),
+            chat: self
+                .chat
+                .iter()
+                .map(|line| (line.by, line.name.clone(), line.text.clone()))
+                .collect(),
+            table: saved_table(&self.table),
+        };
+        let mut log = Vec::new();
+        append(&Record::Room(room.into()), &mut log);
+        log
+    }
+
+    fn door(&self) -> Door {
+        Door { host: self.roster.host, is_locked: self.roster.is_locked }
+    }
+}
+
+fn saved_seat(seat: &Seat) -> SavedSeat {
+    SavedSeat {
+        player: seat.player,
+        name: seat.name.clone(),
+        colour: seat.colour,
+        watch: seat.watch,
+        token_hash: seat.token_hash,
+        last_id: seat.last_id.map(i128::from),
+        last_chat_id: seat.last_chat_id.map(i128::from),
+        away_since_ms: seat.away_since.map(millis),
+    }
+}
+
+fn saved_table(table: &Table) -> SavedTable {
+    let credit = &table.credit;
+    SavedTable {
+        board: table.board.save(),
+        lives: table.lives.get(),
+        number: table.number,
+        seq: table.seq,
+        game: table.game.save(),
+        moves: table.moves.clone(),
+        flags: credit.flags().collect(),
+        shares: credit.shares.values().map(|it| (it.player, it.name.clone(), it.cells)).collect(),
+        hits: credit.hits.iter().map(|it| (it.player, it.name.clone(), it.at, it.chord)).collect(),
+    }
+}

@@ -1,0 +1,116 @@
+//! The command line. Each option can also be an environment variable.
+
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::builder::BoolishValueParser;
+use clap::{Parser, ValueEnum};
+use cosweep_protocol::ServerUrl;
+use cosweep_server::{Config, Limits, default_data_folder};
+use ipnet::IpNet;
+use tracing::level_filters::LevelFilter;
+
+const EXAMPLES: &str = "\
+Examples:
+  cosweep-server                                    for this machine only
+  cosweep-server --listen 0.0.0.0:7878              for the local network too
+  cosweep-server --public-url https://example.com --trust-proxy 127.0.0.1
+                                                    behind a TLS proxy
+  cosweep-server --limit members=50 --limit expiry_seconds=86400";
+
+/// Over 300 years. It keeps sums of times from overflowing.
+const LARGEST_SECONDS: u64 = 10_000_000_000;
+
+/// Hosts rooms of multiplayer Minesweeper.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Args {
+    /// Where to listen; port 0 picks a free port
+    #[arg(long, env = "COSWEEP_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:7878", value_parser = resolve)]
+    pub listen: SocketAddr,
+    /// The address that invitations use
+    #[arg(long, env = "COSWEEP_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<ServerUrl>,
+    /// The folder to store rooms in [default: cosweep/server in the user's data folder]
+    #[arg(long, env = "COSWEEP_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Store nothing: rooms end with the server
+    #[arg(long, env = "COSWEEP_MEMORY", conflicts_with = "data", value_parser = BoolishValueParser::new())]
+    memory: bool,
+    /// Let pages of another site connect; * for any site
+    #[arg(long, env = "COSWEEP_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    allow_origin: Vec<String>,
+    /// Believe the X-Forwarded-For of this address or network
+    #[arg(long, env = "COSWEEP_TRUST_PROXY", value_name = "IP[/BITS]", value_delimiter = ',', value_parser = network)]
+    trust_proxy: Vec<IpNet>,
+    /// Change a limit; an unknown name lists them
+    #[arg(long, env = "COSWEEP_LIMIT", value_name = "NAME=N", value_delimiter = ',', value_parser = limit)]
+    limit: Vec<(String, u64)>,
+    /// Lift the limits on rates, room sizes and addresses, for load tests
+    #[arg(long, env = "COSWEEP_NO_LIMITS", value_parser = BoolishValueParser::new())]
+    no_limits: bool,
+    /// How much to log: off, error, warn, info or debug
+    #[arg(long, env = "COSWEEP_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    pub log_level: LevelFilter,
+    /// How to log, to standard error
+    #[arg(long, env = "COSWEEP_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Args {
+    pub fn config(self) -> anyhow::Result<Config> {
+        let mut limits = if self.no_limits { Limits::none() } else { Limits::default() };
+        for (name, value) in self.limit {
+            *limits.get_mut(&name).expect("the name was checked") = value;
+        }
+        let data = match (self.memory, self.data) {
+            (true, _) => None,
+            (_, Some(folder)) => Some(folder),
+            (_, None) => Some(
+                default_data_folder().context("found no data folder; use --data")?.join("server"),
+            ),
+        };
+        let (public_url, allowed_origins, trusted_proxies) =
+            (self.public_url, self.allow_origin, self.trust_proxy);
+        Ok(Config { data, public_url, allowed_origins, trusted_proxies, limits })
+    }
+}
+
+fn resolve(text: &str) -> Result<SocketAddr, String> {
+    let found =
+        text.to_socket_addrs().map_err(|error| format!("{error}; write it as HOST:PORT"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".to_owned())
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url = text.parse::<ServerUrl>().ok().filter(|_| text.contains("://"));
+    url.map(|url| url.origin())
+        .or_else(|| (text == "*").then(|| text.to_owned()))
+        .ok_or("write it as https://HOST")
+}
+
+fn network(text: &str) -> Result<IpNet, ipnet::AddrParseError> {
+    text.parse::<IpAddr>().map(IpNet::from).or_else(|_| text.parse())
+}
+
+fn limit(text: &str) -> Result<(String, u64), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    if Limits::default().get_mut(name).is_none() {
+        let all: Vec<_> =
+            Limits::DEFAULTS.iter().map(|(name, default)| format!("{name}={default}")).collect();
+        return Err(format!("the limits and their defaults are:\n  {}", all.join("\n  ")));
+    }
+    let value: u64 =
+        value.parse().ok().filter(|&value| value > 0).ok_or("a limit is a whole number from 1")?;
+    Ok((
+        name.to_owned(),
+        if name.ends_with("_seconds") { value.min(LARGEST_SECONDS) } else { value },
+    ))
+}

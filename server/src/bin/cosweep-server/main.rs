@@ -1,0 +1,77 @@
+//! The `cosweep-server` command.
+
+mod args;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use cosweep_protocol::Reach;
+use cosweep_server::{Server, stop_signal};
+
+use args::{Args, LogFormat};
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let args = Args::parse();
+    // No bridge from the `log` crate is set up: tungstenite's records hold messages, tokens and all.
+    // A log that can't be written, on a full disk say, is no reason to stop.
+    let logs = tracing_subscriber::fmt()
+        .with_max_level(args.log_level)
+        .with_writer(io::stderr)
+        .log_internal_errors(false);
+    match args.log_format {
+        LogFormat::Text => logs.init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+    if let Err(error) = serve(args).await {
+        eprintln!("cosweep-server: {error:#}");
+        return ExitCode::from(2);
+    }
+    ExitCode::SUCCESS
+}
+
+async fn serve(args: Args) -> anyhow::Result<()> {
+    match rlimit::increase_nofile_limit(u64::MAX) {
+        Ok(files) => tracing::info!(files, "open-file limit"),
+        Err(error) => tracing::warn!(%error, "can't raise the open-file limit"),
+    }
+    // Once it has a handler, a limit on file size fails a commit like a full disk, and doesn't kill.
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(libc::SIGXFSZ))?);
+
+    let stop = stop_signal()?;
+    let (listen, config) = (args.listen, args.config()?);
+    let storage = match &config.data {
+        Some(folder) => format!("Rooms are stored in {}", folder.display()),
+        None => "Rooms are not stored, and end with the server.".to_owned(),
+    };
+    let server = Server::bind(listen, config)?;
+    // Whoever reads only the first line may be gone before the rest, which is no reason to stop.
+    _ = io::stdout().write_all(format!("{}{storage}\n", greeting(&server)).as_bytes());
+    server.run_until(stop).await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn greeting(server: &Server) -> String {
+    let (address, url) = (server.address(), server.widest_url());
+    let reach = match url.reach() {
+        Reach::Machine if address.ip().is_loopback() => format!(
+            "Only this machine can connect. To let others in, use --listen 0.0.0.0:{}",
+            address.port()
+        ),
+        Reach::Machine => "This machine is on no network, so only it can connect.".to_owned(),
+        Reach::Network => "Machines on the same network can connect, if the firewall lets them.\n\
+             For friends elsewhere, forward a port or open a tunnel, and name it in --public-url."
+            .to_owned(),
+        Reach::Internet => format!("Anyone who can reach {url} can connect."),
+    };
+    format!(
+        "listening on http://{address}\n\n\
+         In a browser: {url}\n\
+         Open a room:  cosweep play --server {url}\n\
+         Join one:     cosweep join {url}/r/CODE\n\n\
+         {reach}\n"
+    )
+}

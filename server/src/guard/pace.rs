@@ -1,0 +1,110 @@
+//! How fast one connection may go.
+//!
+//! A connection has a small allowance of its own, which covers any person's play. Only what it
+//! spends beyond that comes out of its address's budget, and only then does it wait for that
+//! budget. So a flooder in a classroom slows nobody but other flooders.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::bucket::Bucket;
+use super::{Account, Exceeded};
+use crate::Limits;
+
+/// Microseconds of work a second.
+const OWN_WORK_RATE: u64 = 1_000;
+/// Bytes a second.
+const OWN_STORE_RATE: u64 = 1_000;
+const OWN_DEPTH: Duration = Duration::from_secs(5);
+const DELIVERY_DEPTH: Duration = Duration::from_secs(3);
+const CHAT_DEPTH: Duration = Duration::from_secs(10);
+
+/// What a request made the server do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    /// Read, or encoded for anyone.
+    pub bytes: usize,
+    /// Cells in passes over a whole board.
+    pub cells: usize,
+    pub stored_bytes: usize,
+    /// Messages to the room, their size, and how many other members each goes to.
+    pub broadcasts: usize,
+    pub broadcast_bytes: usize,
+    pub others: usize,
+}
+
+impl Cost {
+    /// Messages written to others. A large one counts as many, so that nobody is made to fall behind.
+    fn deliveries(self) -> u64 {
+        let each = self.broadcasts + self.broadcast_bytes / (16 << 10);
+        (self.others * each + self.others.min(1) * self.broadcast_bytes / 200) as u64
+    }
+
+    /// In microseconds, roughly. An estimate, unlike a stopwatch, doesn't blame a client for the
+    /// load of others.
+    pub fn work(self) -> u64 {
+        (2 + (self.bytes + self.stored_bytes) / 200 + self.cells / 100) as u64
+            + self.deliveries() / 4
+    }
+}
+
+pub(crate) struct Pace {
+    pub account: Arc<Account>,
+    work: Bucket,
+    stored: Bucket,
+    deliveries: Bucket,
+    chat: Bucket,
+    has_failed_to_enter: bool,
+}
+
+impl Pace {
+    pub fn new(account: Arc<Account>, limits: &Limits) -> Self {
+        let now = Instant::now();
+        Self {
+            account,
+            work: Bucket::new(OWN_WORK_RATE, OWN_DEPTH, now),
+            stored: Bucket::new(OWN_STORE_RATE, OWN_DEPTH, now),
+            deliveries: Bucket::new(limits.delivery_rate, DELIVERY_DEPTH, now),
+            chat: Bucket::new(limits.chat_rate, CHAT_DEPTH, now),
+            has_failed_to_enter: false,
+        }
+    }
+
+    /// Returns how long the connection's next request has to wait.
+    pub fn pay(&mut self, cost: Cost) -> Duration {
+        let (now, work, stored) = (Instant::now(), cost.work(), cost.stored_bytes as u64);
+        let mut wait = self.deliveries.spend(cost.deliveries(), now);
+        if !self.work.try_spend(work, now) {
+            wait = wait.max(self.account.budgets().work.spend(work, now));
+        }
+        if !self.stored.try_spend(stored, now) {
+            wait = wait.max(self.account.budgets().stored.spend(stored, now));
+        }
+        wait
+    }
+
+    pub fn spend_on_chat(&mut self) -> Result<(), Exceeded> {
+        let exceeded =
+            Exceeded { limit: "chat_rate", message: "too much chat at once; wait a moment" };
+        self.chat.try_spend(1, Instant::now()).then_some(()).ok_or(exceeded)
+    }
+
+    /// A connection's first try at a code is always heard, so nobody's typos lock anyone else out.
+    /// Guessing with new connections is bounded by the rate of those.
+    pub fn check_may_try_a_code(&self) -> Result<(), Exceeded> {
+        let is_barred = self.has_failed_to_enter
+            && !self.account.budgets().failures.debt(Instant::now()).is_zero();
+        let message = "too many wrong codes from your address; connect again to retry";
+        if is_barred { Err(Exceeded { limit: "address_failure_rate", message }) } else { Ok(()) }
+    }
+
+    pub fn note_wrong_code(&mut self) {
+        self.has_failed_to_enter = true;
+        let (failures, now) = (&mut self.account.budgets().failures, Instant::now());
+        if failures.debt(now).is_zero() {
+            failures.spend(1, now);
+        }
+    }
+}

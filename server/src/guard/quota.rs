@@ -1,0 +1,106 @@
+//! Bounded amounts of something, handed out in shares that return themselves.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Exceeded;
+
+pub(super) struct Quota {
+    used: AtomicU64,
+    size: u64,
+    exceeded: Exceeded,
+}
+
+pub(crate) struct Share {
+    quota: Arc<Quota>,
+    amount: u64,
+}
+
+impl Quota {
+    pub fn new(size: u64, limit: &'static str, message: &'static str) -> Arc<Self> {
+        Arc::new(Self { used: AtomicU64::new(0), size, exceeded: Exceeded { limit, message } })
+    }
+
+    pub fn take(self: &Arc<Self>, amount: u64) -> Result<Share, Exceeded> {
+        let mut share = self.force(0);
+        share.resize(amount).map(|()| share)
+    }
+
+    fn force(self: &Arc<Self>, amount: u64) -> Share {
+        self.used.fetch_add(amount, Relaxed);
+        Share { quota: Arc::clone(self), amount }
+    }
+
+    pub fn used(&self) -> u64 {
+        self.used.load(Relaxed)
+    }
+}
+
+impl Share {
+    /// Shrinking never fails.
+    fn resize(&mut self, amount: u64) -> Result<(), Exceeded> {
+        let Quota { used, size, exceeded } = &*self.quota;
+        let resized =
+            |used: u64| Some(used - self.amount + amount).filter(|&new| new <= used.max(*size));
+        used.try_update(Relaxed, Relaxed, resized).map_err(|_| *exceeded)?;
+        self.amount = amount;
+        Ok(())
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.quota.used.fetch_sub(self.amount, Relaxed);
+    }
+}
+
+/// Space for so many rooms, with so many cells between them.
+pub(crate) struct Space {
+    rooms: Arc<Quota>,
+    cells: Arc<Quota>,
+}
+
+/// One room's part of a [`Space`].
+pub(crate) struct Footprint {
+    _room: Share,
+    cells: Share,
+}
+
+impl Space {
+    /// Each limit is its value and its name.
+    pub fn new(
+        rooms: (u64, &'static str),
+        cells: (u64, &'static str),
+        message: &'static str,
+    ) -> Self {
+        Self {
+            rooms: Quota::new(rooms.0, rooms.1, message),
+            cells: Quota::new(cells.0, cells.1, message),
+        }
+    }
+
+    pub fn take(&self, cells: usize) -> Result<Footprint, Exceeded> {
+        Ok(Footprint { _room: self.rooms.take(1)?, cells: self.cells.take(cells as u64)? })
+    }
+
+    /// For a room that exists already, whatever the limits are now.
+    pub fn force(&self, cells: usize) -> Footprint {
+        Footprint { _room: self.rooms.force(1), cells: self.cells.force(cells as u64) }
+    }
+
+    pub fn rooms(&self) -> u64 {
+        self.rooms.used()
+    }
+}
+
+impl Footprint {
+    pub fn cells(&self) -> usize {
+        self.cells.amount as usize
+    }
+
+    /// Shrinking never fails.
+    pub fn resize(&mut self, cells: usize) -> Result<(), Exceeded> {
+        self.cells.resize(cells as u64)
+    }
+}

@@ -1,0 +1,102 @@
+//! A live room's dealings with the store: loading, committing, and going back when a commit fails.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use cosweep_room::{Room, Weight};
+use tokio::time::sleep;
+
+use super::LARGE_BOARD;
+use super::journal::Journal;
+use super::live_room::LiveRoom;
+use crate::store::Failed;
+
+/// Keeps rooms from hammering a store that is failing.
+const FAILURE_PAUSE: Duration = Duration::from_millis(100);
+
+impl LiveRoom {
+    /// Commits until nothing is unsaved. The room takes requests meanwhile, for the next round.
+    pub async fn commit(self: Arc<Self>) {
+        let mut safe = 0;
+        loop {
+            let round = self.with(false, |state, now| {
+                state.release(safe);
+                let unsaved = state.journal.as_mut().zip(state.room.as_ref());
+                let Some((entry, weight)) =
+                    unsaved.and_then(|(it, room)| it.take_entry(self.code, room.area()))
+                else {
+                    state.release(state.held.len());
+                    state.is_committing = false;
+                    return None;
+                };
+                // Queued under the lock, it is ahead of any load that follows this room's end.
+                Some((
+                    self.rooms.store.as_ref()?.commit(vec![entry], now),
+                    weight,
+                    state.held.len(),
+                ))
+            });
+            let Some((committed, weight, covered)) = round else { return };
+            safe = covered;
+            if committed.await.is_err() && weight > Weight::Presence {
+                Box::pin(self.roll_back()).await;
+                safe = 0;
+            }
+        }
+    }
+
+    async fn roll_back(self: &Arc<Self>) {
+        sleep(FAILURE_PAUSE).await;
+        let stored = self.read(self.rooms.clock.now()).await;
+        self.with(false, |state, now| {
+            let is_stored = !matches!(stored, Ok(None));
+            let (room, journal) = stored.ok().flatten().filter(|_| !self.has_ended()).unzip();
+            state.journal = journal;
+            state.roll_back(room);
+            match &state.room {
+                Some(room) => _ = self.rooms.resize(self.code, room.area(), None),
+                None => self.end_as(state, is_stored),
+            }
+            self.settle(state, now);
+        });
+    }
+
+    /// Brings the room into memory, once however many wait for it. If that fails, it has ended.
+    pub async fn load(self: &Arc<Self>) -> Result<(), Failed> {
+        let loading = async || {
+            if self.has_ended() {
+                return Ok(());
+            }
+            // Those who were connected when the last server died have been away since this one began.
+            let stored = self.read(self.rooms.clock.at_start).await;
+            self.with(false, |state, now| {
+                let Ok(Some((room, journal))) = stored else {
+                    self.end_as(state, stored.is_err());
+                    return stored.map(drop);
+                };
+                self.is_large.store(room.area() >= LARGE_BOARD, Relaxed);
+                (state.room, state.journal, state.idle_since) = (Some(room), Some(journal), now);
+                // Nothing is ticked before the first visitor is in, who may be the absent host.
+                self.set_alarm(state, Some(now.saturating_add(self.linger)));
+                Ok(())
+            })
+        };
+        self.loaded.get_or_try_init(loading).await.map(drop)
+    }
+
+    async fn read(&self, cut_off: Duration) -> Result<Option<(Room, Journal)>, Failed> {
+        let Some(log) = self.rooms.store.as_ref().ok_or(Failed)?.load(self.code).await? else {
+            return Ok(None);
+        };
+        let restore = move || {
+            Room::restore(&log, cut_off, &mut rand::rng())
+                .map(|room| (room, Journal::continuing(&log)))
+        };
+        let restored = tokio::task::spawn_blocking(restore).await.map_err(|_| Failed)?;
+        restored.map(Some).map_err(|error| {
+            tracing::error!(%error, room = %self.code, "can't restore a room");
+            Failed
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! What is behind a live room's lock, and the gate between its changes and its members.
+//!
+//! While a commit is under way, everything that the room says is held at the gate, in order. It
+//! goes on to the feed if the commit succeeds, and turns into refusals if it fails.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use cosweep_protocol::event::Refused;
+use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, close};
+use cosweep_room::Room;
+use cosweep_socket::Utf8Bytes;
+use tokio::task::AbortHandle;
+
+use super::feed::{Feed, RESTING_ITEMS, ReaderId};
+use super::journal::Journal;
+use super::{Dismissal, Parting};
+use crate::guard::Cost;
+
+const REMOVED: Dismissal = Dismissal { code: close::REMOVED, reason: "the host removed you" };
+
+#[derive(Default)]
+pub(super) struct State {
+    /// `None` until it is loaded, and once it has left memory.
+    pub room: Option<Room>,
+    pub feed: Feed,
+    /// Only a stored room has one.
+    pub journal: Option<Journal>,
+    /// The gate is shut.
+    pub is_committing: bool,
+    pub held: VecDeque<Notice>,
+    /// When the last connection went, or else when the room came into memory.
+    pub idle_since: Duration,
+    /// When the last connection went.
+    pub last_used: Duration,
+    pub alarm: Option<Alarm>,
+}
+
+/// A task that will let the room know that time has passed.
+pub(super) struct Alarm {
+    pub at: Duration,
+    pub task: AbortHandle,
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+/// The request that a message answers.
+#[derive(Clone, Copy)]
+pub(super) struct Asker {
+    pub reader: ReaderId,
+    pub id: Option<RequestId>,
+}
+
+pub(super) struct Notice {
+    text: Utf8Bytes,
+    asker: Option<Asker>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// For every member.
+    News,
+    /// News of a member's presence or name.
+    Member(PlayerId),
+    /// News that ends a member's stay.
+    Removal(PlayerId),
+    /// For the asker alone, as are the next two.
+    Answer,
+    Welcome,
+    Farewell,
+}
+
+impl State {
+    /// Takes what the room has to store and say. `asker` is given the event that answers them.
+    pub fn collect(&mut self, asker: Option<Asker>, cost: &mut Cost) {
+        let Some(mut room) = self.room.take() else { return };
+        let stored_bytes = self.journal.as_mut().map_or(0, |journal| journal.take_from(&mut room));
+        self.is_committing |= stored_bytes > 0;
+        cost.stored_bytes += stored_bytes;
+        cost.others = self.feed.readers.len().saturating_sub(1);
+        let area = room.area();
+        for event in room.take_events() {
+            let text = event.encode();
+            cost.bytes += text.len();
+            // Cursors go out at a bounded rate, whoever moves them.
+            if !matches!(event, Event::Cursors(_)) {
+                cost.broadcasts += 1;
+                cost.broadcast_bytes += text.len();
+            }
+            let (kind, asker, is_pass_over_board) = match event {
+                Event::Diff(diff) => (Kind::News, asker, diff.status.is_some()),
+                Event::Game(_) => (Kind::News, asker, true),
+                Event::Chat(_) => (Kind::News, asker, false),
+                Event::Member(member) => (Kind::Member(member.player), None, false),
+                Event::Left(left) => (Kind::Removal(left.player), None, false),
+                _ => (Kind::News, None, false),
+            };
+            cost.cells += if is_pass_over_board { area } else { 0 };
+            self.post(Notice { text: text.into(), asker, kind });
+        }
+        self.room = Some(room);
+    }
+
+    pub fn answer(&mut self, asker: Asker, kind: Kind, event: &Event, cost: &mut Cost) {
+        let text = event.encode();
+        cost.bytes += text.len();
+        self.post(Notice { text: text.into(), asker: Some(asker), kind });
+    }
+
+    fn post(&mut self, notice: Notice) {
+        if !self.is_committing {
+            return self.deliver(notice);
+        }
+        if let Some(asker) = notice.asker {
+            self.feed.readers[asker.reader].held_bytes += notice.text.len();
+        }
+        self.held.push_back(notice);
+    }
+
+    fn deliver(&mut self, Notice { text, asker, kind }: Notice) {
+        match (kind, asker) {
+            (Kind::News | Kind::Member(_), _) => self.feed.publish(text),
+            (Kind::Removal(player), _) => {
+                self.feed.publish(text);
+                // One who is leaving has their `ok` still to come.
+                self.feed.part(Parting::Dismissed(REMOVED), |_, it| {
+                    it.player == Some(player) && !it.is_in_doorway
+                });
+            }
+            (_, None) => {}
+            (Kind::Answer, Some(Asker { reader, .. })) => self.feed.send(reader, text),
+            (Kind::Welcome, Some(Asker { reader, .. })) => {
+                self.feed.readers[reader].is_in_doorway = false;
+                self.feed.follow(reader);
+                self.feed.send(reader, text);
+            }
+            (Kind::Farewell, Some(Asker { reader, .. })) => {
+                self.feed.send(reader, text);
+                self.feed.part(Parting::Outside, |id, _| id == reader);
+            }
+        }
+    }
+
+    /// Lets the first `count` held notices through.
+    pub fn release(&mut self, count: usize) {
+        for _ in 0..count {
+            let Some(notice) = self.held.pop_front() else { break };
+            if let Some(asker) = notice.asker {
+                self.feed.readers[asker.reader].held_bytes -= notice.text.len();
+            }
+            self.deliver(notice);
+        }
+        if self.held.is_empty() {
+            self.held.shrink_to(RESTING_ITEMS);
+        }
+    }
+
+    /// Refuses every held request, and goes back to `stored`, which is all that members have heard.
+    pub fn roll_back(&mut self, mut stored: Option<Room>) {
+        let mut unsettled = Vec::new();
+        for Notice { asker, kind, .. } in std::mem::take(&mut self.held) {
+            if let Kind::Member(player) = kind {
+                unsettled.push(player);
+            }
+            let Some(Asker { reader, id }) = asker else { continue };
+            let refusal =
+                Refusal::new(ErrorCode::Overloaded, "the server can't store changes just now");
+            self.feed.send(reader, Event::Error(Refused { id, refusal }).encode().into());
+            self.feed.readers[reader].held_bytes = 0;
+            match kind {
+                Kind::Welcome => self.feed.part(Parting::Outside, |id, _| id == reader),
+                Kind::Farewell => self.feed.readers[reader].is_in_doorway = false,
+                _ => {}
+            }
+        }
+        if let Some(room) = &mut stored {
+            self.feed
+                .readers
+                .iter()
+                .filter_map(|(_, reader)| reader.player)
+                .for_each(|it| room.reconnect(it));
+            // Connections came and went all the same.
+            unsettled.sort_unstable();
+            unsettled.dedup();
+            for member in unsettled.into_iter().filter_map(|player| room.member(player)) {
+                self.feed.publish(Event::Member(member).encode().into());
+            }
+        }
+        self.room = stored;
+    }
+
+    /// Returns whom the reader acted for, if it hadn't been parted from the room.
+    pub fn remove_reader(&mut self, id: ReaderId) -> Option<PlayerId> {
+        for notice in &mut self.held {
+            notice.asker.take_if(|asker| asker.reader == id);
+        }
+        self.feed.remove(id).player
+    }
+}

@@ -1,0 +1,83 @@
+//! What `/metrics` reports.
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+pub(crate) const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+type ByLabel = Family<[(&'static str, String); 1], Counter>;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    pub sockets: Gauge,
+    pub rooms: Gauge,
+    pub rooms_in_memory: Gauge,
+    pub requests: Counter,
+    pub slowdowns: Counter,
+    pub commit_seconds: Histogram,
+    pub failed_commits: Counter,
+    limit_refusals: ByLabel,
+    dismissals: ByLabel,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let mut registry = Registry::with_prefix("cosweep");
+        let to = &mut registry;
+        let commit_seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 14));
+        Self {
+            sockets: add(to, "sockets", "Open WebSockets", Gauge::default()),
+            rooms: add(to, "rooms", "Rooms, in memory or not", Gauge::default()),
+            rooms_in_memory: add(to, "rooms_in_memory", "Rooms in memory", Gauge::default()),
+            requests: add(to, "requests", "Requests received", Counter::default()),
+            slowdowns: add(
+                to,
+                "slowdowns",
+                "Times that a client was made to wait",
+                Counter::default(),
+            ),
+            commit_seconds: add(to, "commit_seconds", "Duration of group commits", commit_seconds),
+            failed_commits: add(
+                to,
+                "failed_commits",
+                "Group commits that failed",
+                Counter::default(),
+            ),
+            limit_refusals: add(
+                to,
+                "limit_refusals",
+                "Refusals, by the limit reached",
+                ByLabel::default(),
+            ),
+            dismissals: add(
+                to,
+                "dismissals",
+                "WebSockets closed by the server",
+                ByLabel::default(),
+            ),
+            registry,
+        }
+    }
+
+    pub fn count_refusal(&self, limit: &str) {
+        self.limit_refusals.get_or_create(&[("limit", limit.to_owned())]).inc();
+    }
+
+    pub fn count_dismissal(&self, code: u16) {
+        self.dismissals.get_or_create(&[("code", code.to_string())]).inc();
+    }
+
+    pub fn encode(&self) -> String {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("a string takes any text");
+        text
+    }
+}

@@ -1,0 +1,89 @@
+//! The part of each room's log that is only in the journal, kept in memory by room. Loading a room
+//! so never searches the journal, and folding it never reads it.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
+
+use cosweep_protocol::RoomCode;
+
+use super::database::JournalRow;
+use super::{Effect, Entry};
+
+/// A tail is folded once the journal has grown by this much since it began, or after this long.
+/// A busy room so costs one keyed write in many commits.
+const WINDOW_BYTES: u64 = 2 << 20;
+const WINDOW_TIME: Duration = Duration::from_secs(5);
+
+pub(super) struct Tail {
+    /// What it does to the folded part of the log.
+    pub effect: Effect,
+    pub bytes: Vec<u8>,
+    pub cells: usize,
+    pub last_written: Duration,
+}
+
+/// Where in the journal a tail begins.
+struct Origin {
+    code: RoomCode,
+    row: i64,
+    offset: u64,
+    time: Duration,
+}
+
+#[derive(Default)]
+pub(super) struct Tails {
+    by_code: HashMap<RoomCode, Tail>,
+    oldest_first: VecDeque<Origin>,
+    /// Bytes appended to the journal so far.
+    offset: u64,
+}
+
+impl Tails {
+    pub fn add(&mut self, row: &JournalRow, entries: impl IntoIterator<Item = Entry>) {
+        for Entry { code, effect, cells, bytes } in entries {
+            let tail = self.by_code.entry(code).or_insert_with(|| {
+                self.oldest_first.push_back(Origin {
+                    code,
+                    row: row.id,
+                    offset: self.offset,
+                    time: row.time,
+                });
+                Tail { effect, bytes: Vec::new(), cells, last_written: row.time }
+            });
+            match effect {
+                Effect::Append => tail.bytes.extend(bytes),
+                Effect::Replace | Effect::Delete => (tail.effect, tail.bytes) = (effect, bytes),
+            }
+            (tail.cells, tail.last_written) = (cells, row.time);
+        }
+        self.offset += row.entries.len() as u64;
+    }
+
+    pub fn get(&self, code: RoomCode) -> Option<&Tail> {
+        self.by_code.get(&code)
+    }
+
+    /// From the oldest.
+    pub fn iter(&self) -> impl Iterator<Item = (RoomCode, &Tail)> {
+        self.oldest_first.iter().map(|origin| (origin.code, &self.by_code[&origin.code]))
+    }
+
+    /// How many of the oldest are due for folding, up to `most`.
+    pub fn due(&self, now: Duration, most: usize) -> usize {
+        let is_due = |origin: &&Origin| {
+            self.offset - origin.offset > WINDOW_BYTES || origin.time + WINDOW_TIME <= now
+        };
+        self.oldest_first.iter().take(most).take_while(is_due).count()
+    }
+
+    /// The first journal row that is needed once the `folded` oldest are gone.
+    pub fn first_row_after(&self, folded: usize) -> Option<i64> {
+        self.oldest_first.get(folded).map(|origin| origin.row)
+    }
+
+    pub fn forget(&mut self, folded: usize) {
+        for origin in self.oldest_first.drain(..folded) {
+            self.by_code.remove(&origin.code);
+        }
+    }
+}

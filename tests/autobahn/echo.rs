@@ -1,0 +1,39 @@
+//! Echoes messages through Cosweep's socket, so that Autobahn can test that. It prints its port.
+
+use cosweep_socket::{Incoming, Socket, config};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_tungstenite::accept_async_with_config;
+use tokio_tungstenite::tungstenite::Message;
+
+/// Autobahn's largest messages have 16 MiB.
+const LARGEST_MESSAGE: usize = 16 << 20;
+
+#[tokio::main]
+async fn main() -> std::io::Result<()> {
+    let listener = TcpListener::bind("127.0.0.1:0").await?;
+    println!("{}", listener.local_addr()?.port());
+    loop {
+        tokio::spawn(echo(listener.accept().await?.0));
+    }
+}
+
+async fn echo(stream: TcpStream) {
+    _ = stream.set_nodelay(true);
+    let Ok(stream) = accept_async_with_config(stream, Some(config(LARGEST_MESSAGE, 4096))).await
+    else {
+        return;
+    };
+    let mut socket = Socket::new(stream);
+    loop {
+        match socket.receive().await {
+            Ok(Incoming::Text(text)) => socket.queue(text),
+            Ok(Incoming::Binary(bytes)) => socket.queue_message(Message::binary(bytes)),
+            Ok(Incoming::Control) => {}
+            Err(cause) => return socket.close_after(&cause).await,
+        }
+        // Autobahn expects an echo before the answer to any frame that follows it.
+        if let Err(cause) = std::future::poll_fn(|cx| socket.poll_flush(cx)).await {
+            return socket.close_after(&cause).await;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Databases of every version open whole. Those that can't be used are refused, and left as they are.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::common::{Server, assert_refused, binary, eventually, fixture, project_file, run};
+
+#[track_caller]
+fn assert_refused_untouched(data: &Path, cause: &str) {
+    let contents = || ["rooms.db", "rooms.db-wal"].map(|name| fs::read(data.join(name)).ok());
+    let before = contents();
+    let refused =
+        run(binary("cosweep-server", &["--listen", "127.0.0.1:0", "--data"]).arg(data), "");
+    assert!(
+        refused.status == 2 && refused.stdout.is_empty() && refused.stderr.contains(cause),
+        "{refused:?}"
+    );
+    assert!(contents() == before, "the database was changed");
+}
+
+fn copy_of_version(version: u32) -> tempfile::TempDir {
+    let data = tempfile::tempdir().unwrap();
+    let original = project_file(&format!("tests/fixtures/database-v{version}.db"));
+    fs::write(data.path().join("rooms.db"), fs::read(original).unwrap()).unwrap();
+    data
+}
+
+fn sql(data: &Path, statement: &str) {
+    rusqlite::Connection::open(data.join("rooms.db")).unwrap().execute_batch(statement).unwrap();
+}
+
+/// Each version has a database, and beside it the last `joined` of a member of each of its rooms.
+#[test]
+fn a_database_of_each_version_opens_whole() {
+    let fresh = Server::start();
+    let database = rusqlite::Connection::open(fresh.data.path().join("rooms.db")).unwrap();
+    let newest: u32 = database.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
+    assert!(newest >= 1);
+    for version in 1..=newest {
+        let server = Server::on(copy_of_version(version).into(), "127.0.0.1:0", &[]);
+        for line in fixture(&format!("database-v{version}.jsonl")).lines() {
+            let then: Value = serde_json::from_str(line).unwrap();
+            assert_contains(&server.resume(&then).joined, &then);
+        }
+    }
+}
+
+/// A later version may say more.
+fn assert_contains(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, then)| assert_contains(&now[name], then))
+        }
+        Value::Array(items) => {
+            assert_eq!(now.as_array().map(Vec::len), Some(items.len()));
+            items.iter().enumerate().for_each(|(index, then)| assert_contains(&now[index], then));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
+#[test]
+fn a_second_server_on_one_folder_is_refused() {
+    let first = Server::start();
+    assert_refused_untouched(first.data.path(), "another server is using it");
+    first.host(&["*."]);
+}
+
+#[test]
+fn a_newer_or_foreign_database_is_refused() {
+    for (statement, cause) in [
+        ("PRAGMA user_version = 999", "from a newer Cosweep"),
+        ("PRAGMA application_id = 0", "another program's"),
+    ] {
+        let data = copy_of_version(1);
+        sql(data.path(), statement);
+        assert_refused_untouched(data.path(), cause);
+    }
+}
+
+#[test]
+fn a_corrupt_database_is_refused() {
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        |file| file.fill(b'x'),
+        |file| file.truncate(file.len() / 2),
+        |file| file[8192..12288].fill(0xff),
+    ];
+    for damage in damages {
+        let data = copy_of_version(1);
+        let mut file = fs::read(data.path().join("rooms.db")).unwrap();
+        damage(&mut file);
+        fs::write(data.path().join("rooms.db"), file).unwrap();
+        assert_refused_untouched(data.path(), "corrupt");
+    }
+}
+
+#[test]
+fn so_is_one_with_a_damaged_journal_in_its_wal() {
+    let server = Server::start();
+    server.host(&["*."]);
+    sql(server.data.path(), "UPDATE journal SET crc = crc + 1");
+    drop(server.process);
+    assert_refused_untouched(server.data.path(), "corrupt");
+}
+
+#[test]
+fn a_damaged_room_is_an_error_and_never_an_empty_board() {
+    let server = Server::start();
+    let seat = server.host(&["*."]).joined;
+    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    eventually(|| database.execute("UPDATE chunks SET crc = crc + 1", []).unwrap() > 0);
+    drop(database);
+    let mut server = server.crash();
+    for _ in 0..2 {
+        assert_refused(
+            &server.connect().ask("resume", json!({"room": seat["room"], "token": seat["token"]})),
+            "overloaded",
+        );
+    }
+    server.process.stderr.line_with("can't load a room");
+    server.host(&["*."]);
+}
