@@ -51,7 +51,7 @@ fn a_database_of_each_version_opens_whole() {
 fn assert_contains(now: &Value, then: &Value) {
     match then {
         Value::Object(fields) => {
-            fields.iter().for_each(|(name, then)| assert_contains(&now[name], then))
+            fields.iter().for_each(|(name, then)| assert_contains(&now[name], then));
         }
         Value::Array(items) => {
             assert_eq!(now.as_array().map(Vec::len), Some(items.len()));

@@ -63,6 +63,20 @@ fn a_full_disk_refuses_changes_loses_nothing_and_recovers() {
 }
 
 #[test]
+fn nobody_is_told_of_a_removal_that_could_not_be_stored() {
+    let server = Server::start();
+    let mut host = server.host(&["*.."]);
+    let seat = server.join(&host).joined;
+    let mut guest = server.connect();
+    set_limit(&server, Resource::FSIZE, 0);
+    let removal = host.send("remove", json!({"player": 2}));
+    eventually(|| server.metric("failed_commits_total") > 0.0);
+    let answer = guest.ask("resume", json!({"room": seat["room"], "token": seat["token"]}));
+    assert!(answer["type"] == "joined" || answer["code"] == "overloaded", "{answer}");
+    assert_refused(&host.answer(removal), "overloaded");
+}
+
+#[test]
 fn running_out_of_files_stops_only_new_connections() {
     let mut server = Server::start();
     let mut host = server.host(&["*.."]);

@@ -57,30 +57,34 @@ fn a_connection_that_dawdles_is_closed() {
 fn rooms_and_cells_are_bounded_for_the_server() {
     for limit in ["rooms", "rooms_in_memory", "cells", "cells_in_memory"] {
         let server =
-            limited(&format!("{limit}={}", if limit.starts_with("rooms") { 1 } else { 150 }));
-        assert_eq!(create(&mut from(&server, "192.0.2.1").unwrap(), 10)["type"], "joined");
-        assert_over(&create(&mut from(&server, "192.0.2.2").unwrap(), 10), limit);
+            limited(&format!("{limit}={}", if limit.starts_with("rooms") { 1 } else { 15_000 }));
+        assert_eq!(create(&mut from(&server, "192.0.2.1").unwrap(), 100)["type"], "joined");
+        assert_over(&create(&mut from(&server, "192.0.2.2").unwrap(), 100), limit);
         assert_eq!(server.metric(&format!("limit_refusals_total{{limit=\"{limit}\"}}")), 1.0);
     }
 }
 
 #[test]
 fn and_for_each_address_with_an_ipv6_network_as_one() {
-    for (limit, value) in [("address_rooms", 1), ("address_cells", 150)] {
+    for (limit, value) in [("address_rooms", 1), ("address_cells", 15_000)] {
         let server = limited(&format!("{limit}={value}"));
-        assert_eq!(create(&mut from(&server, "2001:db8:0:1::1").unwrap(), 10)["type"], "joined");
-        assert_over(&create(&mut from(&server, "2001:db8:0:1::2").unwrap(), 10), limit);
-        assert_eq!(create(&mut from(&server, "2001:db8:0:2::1").unwrap(), 10)["type"], "joined");
+        assert_eq!(create(&mut from(&server, "2001:db8:0:1::1").unwrap(), 100)["type"], "joined");
+        assert_over(&create(&mut from(&server, "2001:db8:0:1::2").unwrap(), 100), limit);
+        assert_eq!(create(&mut from(&server, "2001:db8:0:2::1").unwrap(), 100)["type"], "joined");
     }
 }
 
 #[test]
 fn a_restart_cannot_grow_a_room_past_the_limit_and_a_smaller_board_frees_space() {
-    let server = limited("cells=150");
-    let mut host = server.create(json!({"board": {"rows": 10, "cols": 10, "mines": 1}}));
-    assert_over(&host.ask("restart", json!({"board": {"preset": "expert"}})), "cells");
+    let server = limited("cells=15000");
+    let mut host = server.create(json!({"board": {"rows": 100, "cols": 100, "mines": 1}}));
+    assert_over(
+        &host.ask("restart", json!({"board": {"rows": 200, "cols": 100, "mines": 1}})),
+        "cells",
+    );
+    assert_eq!(create(&mut server.connect(), 50)["type"], "joined", "a small board always fits");
     host.ask("restart", json!({"board": {"layout": ["*."]}}));
-    assert_eq!(create(&mut server.connect(), 12)["type"], "joined");
+    assert_eq!(create(&mut server.connect(), 120)["type"], "joined");
 }
 
 #[test]
@@ -148,7 +152,7 @@ fn chat_has_a_rate() {
 /// Sends `count` marks ahead, checks that each is answered, and returns whether the server slowed any.
 fn flood(server: &Server, client: &mut Client, count: usize) -> bool {
     let before = server.metric("slowdowns_total");
-    let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn % 2 == 0 { "flag" } else { "none" }});
+    let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn.is_multiple_of(2) { "flag" } else { "none" }});
     let ids: Vec<u64> = (0..count).map(|turn| client.send("mark", mark(turn))).collect();
     ids.into_iter().for_each(|id| assert_eq!(client.answer(id)["type"], "diff"));
     server.metric("slowdowns_total") > before
@@ -172,6 +176,10 @@ fn an_address_that_has_spent_its_budget_slows_only_its_heavy_connections() {
         heavy.send("reveal", json!({"row": 1, "col": 1}));
         eventually(|| server.metric("slowdowns_total") > 0.0);
         assert!(!flood(&server, &mut server.host(&["*.."]), 50));
+
+        // A new connection is no way around the wait.
+        let resume = json!({"room": heavy.room(), "token": heavy.joined["token"]});
+        assert_over(&server.connect().ask("resume", resume), limit.split('=').next().unwrap());
     }
 }
 

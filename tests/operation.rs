@@ -71,7 +71,7 @@ fn logs_are_structured_and_hold_no_token_at_any_level() {
 fn a_stop_answers_every_request_that_it_applied() {
     let mut server = Server::with(&["--no-limits"]);
     let mut host = server.host(&["*.."]);
-    let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn % 2 == 0 { "flag" } else { "none" }});
+    let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn.is_multiple_of(2) { "flag" } else { "none" }});
     (0..20_000).for_each(|turn| _ = host.send("mark", mark(turn)));
     server.process.signal("TERM");
     assert_eq!(host.close_code(), 1012);

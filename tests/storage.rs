@@ -148,7 +148,7 @@ fn an_abandoned_room_expires_and_stays_gone() {
 fn what_is_stored_follows_the_room_and_not_its_history() {
     let server = Server::with(&["--no-limits"]);
     let mut host = server.host(&["*.."]);
-    let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn % 2 == 0 { "flag" } else { "question" }});
+    let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn.is_multiple_of(2) { "flag" } else { "question" }});
     for _ in 0..30 {
         let ids: Vec<u64> = (0..1000).map(|turn| host.send("mark", mark(turn))).collect();
         ids.into_iter().for_each(|id| assert_eq!(host.answer(id)["type"], "diff"));

@@ -8,6 +8,9 @@ use cosweep_protocol::event::Cursors;
 use cosweep_protocol::game::PlayerAt;
 use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId};
 
+/// A crowd gets cursors less often, which bounds the messages a second in any room.
+const MEMBERS_PER_INTERVAL: usize = 50;
+
 /// It holds a cursor only until that has been passed on.
 #[derive(Default)]
 pub(crate) struct CursorRelay {
@@ -29,9 +32,9 @@ impl CursorRelay {
     }
 
     /// The cursors that have moved, if it is time for them.
-    pub fn release(&mut self, now: Duration) -> Option<Event> {
+    pub fn release(&mut self, now: Duration, members: usize) -> Option<Event> {
         self.deadline().filter(|&deadline| deadline <= now)?;
-        self.quiet_until = now + CURSOR_INTERVAL;
+        self.quiet_until = now + CURSOR_INTERVAL * members.div_ceil(MEMBERS_PER_INTERVAL) as u32;
         let moved = std::mem::take(&mut self.moved).into_iter();
         let cursors = moved.map(|(player, pos)| PlayerAt::new(player, pos)).collect();
         Some(Event::Cursors(Cursors { cursors }))

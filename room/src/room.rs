@@ -179,7 +179,7 @@ impl Room {
                 let pos = Pos::new(point.row.0, point.col.0);
                 self.table.check_on_board(pos)?;
                 self.cursors.point(player, pos);
-                self.output.events.extend(self.cursors.release(now));
+                self.output.events.extend(self.cursors.release(now, self.roster.seats.len()));
             }
             Command::Rename(new) => {
                 self.roster.rename(player, text::name(&new.name)?, &mut self.output);
@@ -246,7 +246,7 @@ impl Room {
     /// Does what has fallen due by `now`.
     pub fn tick(&mut self, now: Duration) {
         self.roster.tick(now, &mut self.output);
-        self.output.events.extend(self.cursors.release(now));
+        self.output.events.extend(self.cursors.release(now, self.roster.seats.len()));
     }
 
     /// When something next falls due.

@@ -60,11 +60,13 @@ impl Session {
         let public_url = config.public_url.as_ref();
         let lan_url = lan_url.as_ref().filter(|_| self.is_local && public_url.is_none());
         let door = Door { rooms, account: &self.pace.account, public_url, lan_url };
-        door.enter(request, cost).await.inspect_err(|refusal| {
-            if let ErrorCode::NoSuchRoom | ErrorCode::BadToken = refusal.code {
-                self.pace.note_wrong_code();
-            }
-        })
+        let entered = door.enter(request, cost).await;
+        let refusal =
+            entered.as_ref().map_or_else(|refusal| Some(refusal.code), |seat| seat.rebuff);
+        if let Some(ErrorCode::NoSuchRoom | ErrorCode::BadToken) = refusal {
+            self.pace.note_wrong_code();
+        }
+        entered
     }
 
     /// Inside one, every answer takes its place among the room's events.

@@ -116,7 +116,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         if self.unflushed_bytes.is_none() {
             return Poll::Ready(Ok(()));
         }
+        let queued = self.outbox.len();
         if self.poll_write_outbox(cx)?.is_pending() {
+            // Pongs aren't read meanwhile, so taking data is what shows a slow peer to be alive.
+            if self.outbox.len() < queued {
+                self.heartbeat.hear();
+            }
             // Without this, a peer that has stopped reading would be waited for forever.
             self.keep_heartbeat(cx)?;
             return Poll::Pending;

@@ -4,8 +4,8 @@ use std::future::poll_fn;
 use std::time::Duration;
 
 use cosweep_socket::{Ended, Incoming, Socket, config};
-use tokio::io::{DuplexStream, duplex};
-use tokio::time::{Instant, timeout};
+use tokio::io::{AsyncReadExt, DuplexStream, duplex};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::Role;
 
@@ -68,4 +68,18 @@ async fn a_close_comes_after_what_was_queued() {
     assert_eq!(client.receive().await.unwrap(), Incoming::Text("last words".into()));
     let ended = client.receive().await;
     assert!(matches!(ended, Err(Ended::Closed { code: 4000, reason }) if reason == "bye"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_peer_that_reads_slowly_is_kept() {
+    let (near, mut far) = duplex(1024);
+    let stream = WebSocketStream::from_raw_socket(near, Role::Server, Some(config(1024, 1024)));
+    let mut server = Socket::new(stream.await);
+    tokio::spawn(async move {
+        while far.read(&mut [0; 1024]).await.unwrap() > 0 {
+            sleep(Duration::from_millis(200)).await;
+        }
+    });
+    server.queue("x".repeat(1 << 20));
+    poll_fn(|cx| server.poll_flush(cx)).await.unwrap();
 }

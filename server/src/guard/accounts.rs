@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::bucket::Bucket;
 use super::quota::Quota;
-use super::{Exceeded, Share, Space};
+use super::{Exceeded, LONGEST_WAIT, Share, Space};
 use crate::Limits;
 
 pub(crate) struct Accounts {
@@ -89,6 +89,23 @@ impl Account {
         let message = "your address is creating rooms too often";
         let is_allowed = self.budgets().creates.try_spend(1, Instant::now());
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_create_rate", message })
+    }
+
+    /// Waiting keeps a few heavy connections within the budgets. Many at once, or ones that reconnect
+    /// to skip their wait, run up a debt, and then heavy requests are refused until it is paid.
+    pub fn check_solvent(&self) -> Result<(), Exceeded> {
+        let (Budgets { work, stored, .. }, now) = (&*self.budgets(), Instant::now());
+        let message = "your address is asking too much at once";
+        for (bucket, limit) in [(work, "address_work_rate"), (stored, "address_store_rate")] {
+            if bucket.debt(now) > LONGEST_WAIT {
+                return Err(Exceeded { limit, message });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn connections(&self) -> u64 {
+        self.connections.used()
     }
 
     pub(super) fn budgets(&self) -> MutexGuard<'_, Budgets> {

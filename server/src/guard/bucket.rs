@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+/// However much is spent, a bucket recovers from it in this time.
+const DEEPEST_DEBT: Duration = Duration::from_secs(60);
+
 pub(super) struct Bucket {
     per_second: u64,
     /// It holds this long's worth of its rate.
@@ -20,7 +23,7 @@ impl Bucket {
 
     /// Spends `amount`, and returns how long it takes to get out of debt.
     pub fn spend(&mut self, amount: u64, now: Instant) -> Duration {
-        self.full_at = self.full_after(amount, now);
+        self.full_at = self.full_after(amount, now).min(now + self.depth + DEEPEST_DEBT);
         self.debt(now)
     }
 

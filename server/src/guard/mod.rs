@@ -5,6 +5,8 @@ mod bucket;
 mod pace;
 mod quota;
 
+use std::time::Duration;
+
 use cosweep_protocol::{ErrorCode, Refusal};
 
 pub(crate) use accounts::{Account, Accounts};
@@ -12,6 +14,9 @@ pub(crate) use pace::{Cost, Pace};
 pub(crate) use quota::{Footprint, Share, Space};
 
 use crate::metrics::Metrics;
+
+/// No request waits longer for its turn, so a slowed connection still keeps its heartbeat.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// A limit has been reached.
 #[derive(Clone, Copy, Debug)]

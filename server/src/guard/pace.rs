@@ -10,13 +10,15 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::bucket::Bucket;
-use super::{Account, Exceeded};
+use super::{Account, Exceeded, LONGEST_WAIT};
 use crate::Limits;
 
 /// Microseconds of work a second.
 const OWN_WORK_RATE: u64 = 1_000;
 /// Bytes a second.
 const OWN_STORE_RATE: u64 = 1_000;
+/// Beyond this many connections from an address, they share that many allowances.
+const FULL_ALLOWANCES: u64 = 200;
 const OWN_DEPTH: Duration = Duration::from_secs(5);
 const DELIVERY_DEPTH: Duration = Duration::from_secs(3);
 const CHAT_DEPTH: Duration = Duration::from_secs(10);
@@ -76,13 +78,14 @@ impl Pace {
     pub fn pay(&mut self, cost: Cost) -> Duration {
         let (now, work, stored) = (Instant::now(), cost.work(), cost.stored_bytes as u64);
         let mut wait = self.deliveries.spend(cost.deliveries(), now);
-        if !self.work.try_spend(work, now) {
+        let dilution = self.account.connections().div_ceil(FULL_ALLOWANCES).max(1);
+        if !self.work.try_spend(work * dilution, now) {
             wait = wait.max(self.account.budgets().work.spend(work, now));
         }
-        if !self.stored.try_spend(stored, now) {
+        if !self.stored.try_spend(stored * dilution, now) {
             wait = wait.max(self.account.budgets().stored.spend(stored, now));
         }
-        wait
+        wait.min(LONGEST_WAIT)
     }
 
     pub fn spend_on_chat(&mut self) -> Result<(), Exceeded> {

@@ -6,6 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Exceeded;
 
+/// A board up to this size counts only as a room, so huge boards can't crowd out ordinary games.
+const FREE_CELLS: usize = 2500;
+
 pub(super) struct Quota {
     used: AtomicU64,
     size: u64,
@@ -81,12 +84,12 @@ impl Space {
     }
 
     pub fn take(&self, cells: usize) -> Result<Footprint, Exceeded> {
-        Ok(Footprint { _room: self.rooms.take(1)?, cells: self.cells.take(cells as u64)? })
+        Ok(Footprint { _room: self.rooms.take(1)?, cells: self.cells.take(counted(cells))? })
     }
 
     /// For a room that exists already, whatever the limits are now.
     pub fn force(&self, cells: usize) -> Footprint {
-        Footprint { _room: self.rooms.force(1), cells: self.cells.force(cells as u64) }
+        Footprint { _room: self.rooms.force(1), cells: self.cells.force(counted(cells)) }
     }
 
     pub fn rooms(&self) -> u64 {
@@ -101,6 +104,10 @@ impl Footprint {
 
     /// Shrinking never fails.
     pub fn resize(&mut self, cells: usize) -> Result<(), Exceeded> {
-        self.cells.resize(cells as u64)
+        self.cells.resize(counted(cells))
     }
+}
+
+fn counted(cells: usize) -> u64 {
+    if cells <= FREE_CELLS { 0 } else { cells as u64 }
 }

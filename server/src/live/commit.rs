@@ -14,6 +14,7 @@ use crate::store::Failed;
 
 /// Keeps rooms from hammering a store that is failing.
 const FAILURE_PAUSE: Duration = Duration::from_millis(100);
+const SETTLE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 impl LiveRoom {
     /// Commits until nothing is unsaved. The room takes requests meanwhile, for the next round.
@@ -51,14 +52,13 @@ impl LiveRoom {
         let stored = self.read(self.rooms.clock.now()).await;
         self.with(false, |state, now| {
             let is_stored = !matches!(stored, Ok(None));
-            let (room, journal) = stored.ok().flatten().filter(|_| !self.has_ended()).unzip();
+            let (journal, room) = stored.ok().flatten().filter(|_| !self.has_ended()).unzip();
             state.journal = journal;
             state.roll_back(room);
-            match &state.room {
-                Some(room) => _ = self.rooms.resize(self.code, room.area(), None),
-                None => self.end_as(state, is_stored),
-            }
-            self.settle(state, now);
+            let Some(room) = &state.room else { return self.end_as(state, is_stored) };
+            _ = self.rooms.resize(self.code, room.area(), None);
+            // Settling now could redo the very change that failed, such as a new host.
+            self.set_alarm(state, Some(now + SETTLE_AFTER_FAILURE));
         });
     }
 
@@ -71,7 +71,7 @@ impl LiveRoom {
             // Those who were connected when the last server died have been away since this one began.
             let stored = self.read(self.rooms.clock.at_start).await;
             self.with(false, |state, now| {
-                let Ok(Some((room, journal))) = stored else {
+                let Ok(Some((journal, room))) = stored else {
                     self.end_as(state, stored.is_err());
                     return stored.map(drop);
                 };
@@ -85,13 +85,13 @@ impl LiveRoom {
         self.loaded.get_or_try_init(loading).await.map(drop)
     }
 
-    async fn read(&self, cut_off: Duration) -> Result<Option<(Room, Journal)>, Failed> {
+    async fn read(&self, cut_off: Duration) -> Result<Option<(Journal, Room)>, Failed> {
         let Some(log) = self.rooms.store.as_ref().ok_or(Failed)?.load(self.code).await? else {
             return Ok(None);
         };
         let restore = move || {
             Room::restore(&log, cut_off, &mut rand::rng())
-                .map(|room| (room, Journal::continuing(&log)))
+                .map(|room| (Journal::continuing(&log, &room), room))
         };
         let restored = tokio::task::spawn_blocking(restore).await.map_err(|_| Failed)?;
         restored.map(Some).map_err(|error| {

@@ -22,8 +22,8 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub fn continuing(log: &[u8]) -> Self {
-        Self { length: log.len(), ..Self::default() }
+    pub fn continuing(log: &[u8], room: &Room) -> Self {
+        Self { length: log.len(), first_length: room.save().len(), ..Self::default() }
     }
 
     /// Takes what `room` has changed, and returns how many bytes that stores.

@@ -5,9 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::task::Waker;
 use std::time::Duration;
 
-use cosweep_protocol::event::Refused;
+use cosweep_protocol::event::{Joined, Refused};
 use cosweep_protocol::request::Restart;
-use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request, RequestId, ServerUrl, close};
+use cosweep_protocol::{
+    Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, ServerUrl, close,
+};
 use cosweep_room::{Guest, Pass, Room};
 
 use super::feed::ReaderId;
@@ -20,6 +22,8 @@ use crate::guard::{Account, Cost};
 const MOST_HELD_BYTES: usize = 128 << 10;
 /// Moving a thread's other tasks aside takes about as long as a pass over this many cells.
 const CELLS_PER_STEP_ASIDE: usize = 2000;
+/// Members count from 1.
+const NOBODY: PlayerId = PlayerId(0);
 const TAKEN_OVER: Dismissal =
     Dismissal { code: close::SEAT_TAKEN_OVER, reason: "the seat was resumed elsewhere" };
 
@@ -35,6 +39,8 @@ pub(crate) struct Door<'a> {
 pub(crate) struct Seat {
     live: Arc<LiveRoom>,
     reader: ReaderId,
+    /// It holds no seat after all, and only waits to be told so.
+    pub rebuff: Option<ErrorCode>,
     /// As of the last look: some answer waits for a commit.
     pub is_owed_answers: bool,
     /// As of the last look: another request may be read.
@@ -50,6 +56,8 @@ impl Door<'_> {
             let seat = match &request.command {
                 Command::Create(create) => {
                     let host = Guest::new(&create.name, create.watch)?;
+                    self.check_solvent(create.board.area())?;
+                    cost.cells += create.board.area();
                     let live = self.rooms.open(create, self.account)?;
                     self.seat(live, request.id, cost, |room, now| room.admit(host, capacity, now))
                 }
@@ -84,37 +92,48 @@ impl Door<'_> {
         cost: &mut Cost,
         admit: impl FnOnce(&mut Room, Duration) -> Result<Pass, Refusal>,
     ) -> Option<Result<Seat, Refusal>> {
-        let reader = live.with(live.is_large.load(Relaxed), |state, now| {
+        let entered = live.with(live.is_large.load(Relaxed), |state, now| {
             let room = state.room.as_mut()?;
-            let entered = admit(room, now).map(|pass| {
-                room.tick(now);
-                cost.cells += room.area();
-                (pass.player, room.welcome(live.code, pass, now))
-            });
-            Some(entered.map(|(player, mut joined)| {
-                (joined.id, joined.public_url, joined.lan_url) =
-                    (id, self.public_url.cloned(), self.lan_url.cloned());
-                state
-                    .feed
-                    .part(Parting::Dismissed(TAKEN_OVER), |_, old| old.player == Some(player));
-                let reader = state.feed.add(player);
-                state.collect(None, cost);
-                state.answer(
-                    Asker { reader, id },
-                    Kind::Welcome,
-                    &Event::Joined(joined.into()),
-                    cost,
-                );
-                live.settle(state, now);
-                reader
-            }))
+            let pass = match self.check_solvent(room.area()).and_then(|()| admit(room, now)) {
+                Ok(pass) => pass,
+                // The reason, such as a seat that is gone, may yet be taken back.
+                Err(refusal) if state.is_committing => {
+                    let (reader, code) = (state.feed.add(NOBODY), refusal.code);
+                    state.answer(
+                        Asker { reader, id },
+                        Kind::Rebuff,
+                        &Event::Error(Refused { id, refusal }),
+                        cost,
+                    );
+                    return Some(Ok((reader, Some(code))));
+                }
+                Err(refusal) => return Some(Err(refusal)),
+            };
+            room.tick(now);
+            cost.cells += room.area();
+            let (public_url, lan_url) = (self.public_url.cloned(), self.lan_url.cloned());
+            let joined = Joined { id, public_url, lan_url, ..room.welcome(live.code, pass, now) };
+            state
+                .feed
+                .part(Parting::Dismissed(TAKEN_OVER), |_, old| old.player == Some(pass.player));
+            let reader = state.feed.add(pass.player);
+            state.collect(None, cost);
+            state.answer(Asker { reader, id }, Kind::Welcome, &Event::Joined(joined.into()), cost);
+            live.settle(state, now);
+            Some(Ok((reader, None)))
         });
-        Some(reader?.map(|reader| Seat {
+        Some(entered?.map(|(reader, rebuff)| Seat {
             live,
             reader,
+            rebuff,
             is_owed_answers: true,
             takes_requests: false,
         }))
+    }
+
+    fn check_solvent(&self, area: usize) -> Result<(), Refusal> {
+        let solvency = if area >= LARGE_BOARD { self.account.check_solvent() } else { Ok(()) };
+        solvency.map_err(|exceeded| exceeded.refusal(&self.rooms.metrics))
     }
 }
 
@@ -137,6 +156,8 @@ impl Seat {
         let may_sweep =
             matches!(command, Some(Command::Reveal(_) | Command::Chord(_) | Command::Restart(_)));
         let is_slow = new_area >= LARGE_BOARD || may_sweep && live.is_large.load(Relaxed);
+        let is_heavy = is_slow || live.is_stored && matches!(command, Some(Command::Restart(_)));
+        let solvency = if is_heavy { account.check_solvent() } else { Ok(()) };
         cost.cells += if is_slow { CELLS_PER_STEP_ASIDE } else { 0 };
         let looked = live.with(is_slow, |state, now| {
             state.feed.stop_waiting(reader);
@@ -144,11 +165,10 @@ impl Seat {
             {
                 let (id, area) =
                     (request.as_ref().map_or_else(|refused| refused.id, |it| it.id), room.area());
-                let space = if new_area > area {
-                    live.rooms.resize(live.code, new_area, Some(account))
-                } else {
-                    Ok(())
-                };
+                let space = solvency.and_then(|()| match new_area > area {
+                    true => live.rooms.resize(live.code, new_area, Some(account)),
+                    false => Ok(()),
+                });
                 let reply = match (request, space) {
                     (Ok(request), Ok(())) => room.handle(player, request, now, &mut rand::rng()),
                     (Ok(_), Err(full)) => Some(Event::Error(Refused {

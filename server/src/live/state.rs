@@ -69,9 +69,11 @@ pub(super) enum Kind {
     Member(PlayerId),
     /// News that ends a member's stay.
     Removal(PlayerId),
-    /// For the asker alone, as are the next two.
+    /// For the asker alone, as are the rest.
     Answer,
     Welcome,
+    /// The refusal of a way in.
+    Rebuff,
     Farewell,
 }
 
@@ -139,7 +141,7 @@ impl State {
                 self.feed.follow(reader);
                 self.feed.send(reader, text);
             }
-            (Kind::Farewell, Some(Asker { reader, .. })) => {
+            (Kind::Farewell | Kind::Rebuff, Some(Asker { reader, .. })) => {
                 self.feed.send(reader, text);
                 self.feed.part(Parting::Outside, |id, _| id == reader);
             }
@@ -173,7 +175,10 @@ impl State {
             self.feed.send(reader, Event::Error(Refused { id, refusal }).encode().into());
             self.feed.readers[reader].held_bytes = 0;
             match kind {
-                Kind::Welcome => self.feed.part(Parting::Outside, |id, _| id == reader),
+                Kind::Welcome | Kind::Rebuff => {
+                    unsettled.extend(self.feed.readers[reader].player);
+                    self.feed.part(Parting::Outside, |id, _| id == reader);
+                }
                 Kind::Farewell => self.feed.readers[reader].is_in_doorway = false,
                 _ => {}
             }

@@ -104,7 +104,7 @@ impl Seated {
                 game.keep(&Note { seat, audience, port: server.port })?;
             }
             None => {
-                say("cosweep: the data folder can't be written to, so this game won't be saved")
+                say("cosweep: the data folder can't be written to, so this game won't be saved");
             }
         }
         Ok(Self { game, ..Self::new((session, joined), Some(server), None)? })
