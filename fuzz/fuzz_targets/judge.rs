@@ -11,7 +11,8 @@ use cosweep_protocol::{Board, Size};
 const SIZE: Size = Size::new(2, 3);
 
 fn read_all(bytes: &[u8]) -> Result<(), Fault> {
-    let (mut cases, mut count) = (Cases::new(Lines::decoding(Cursor::new(bytes.to_vec())), SIZE)?, 0);
+    let (mut cases, mut count) =
+        (Cases::new(Lines::decoding(Cursor::new(bytes.to_vec())), SIZE)?, 0);
     while let Some(case) = cases.read()? {
         let cells = case.layout.concat();
         assert!(Board::from_layout(&case.layout).is_ok() && cells.len() == SIZE.area());

@@ -8,7 +8,9 @@ use cosweep_protocol::{Command, Request};
 libfuzzer_sys::fuzz_target!(|text: &str| match Request::decode(text) {
     Ok(request) => {
         assert_eq!(Request::decode(&request.encode()).as_ref(), Ok(&request));
-        if let Command::Create(Create { board, .. }) | Command::Restart(Restart { board: Some(board), .. }) = request.command {
+        if let Command::Create(Create { board, .. })
+        | Command::Restart(Restart { board: Some(board), .. }) = request.command
+        {
             assert!(board.to_board().is_err() || (1..=1_000_000).contains(&board.area()));
         }
     }

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use arbitrary::Arbitrary;
 use cosweep_protocol::request::{Create, Lock, Point, Remove, Rename, Restart, Resume, Say};
-use cosweep_protocol::{BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole};
+use cosweep_protocol::{
+    BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole,
+};
 use cosweep_room::{Guest, Pass, Room, Weight};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -36,14 +38,26 @@ fn command(step: Step, passes: &[Pass]) -> Command {
     let whole = |number: u8| Whole(number.into());
     match step {
         Step::Move { row, col, action } => {
-            let actions = [Move::Reveal, Move::Chord, Move::Mark(Mark::Flag), Move::Mark(Mark::Question), Move::Mark(Mark::None)];
-            Command::for_move(Pos::new((row % 7).into(), (col % 71).into()), actions[usize::from(action % 5)], None)
+            let actions = [
+                Move::Reveal,
+                Move::Chord,
+                Move::Mark(Mark::Flag),
+                Move::Mark(Mark::Question),
+                Move::Mark(Mark::None),
+            ];
+            Command::for_move(
+                Pos::new((row % 7).into(), (col % 71).into()),
+                actions[usize::from(action % 5)],
+                None,
+            )
         }
         Step::Cursor { row, col } => Command::Cursor(Point { row: whole(row), col: whole(col) }),
         Step::Restart(shape) => Command::Restart(Restart { board: shape.map(board), game: None }),
         Step::Chat(text) => Command::Chat(Say { text }),
         Step::Rename(name) => Command::Rename(Rename { name }),
-        Step::Remove(nth) => Command::Remove(Remove { player: passes[usize::from(nth) % passes.len()].player }),
+        Step::Remove(nth) => {
+            Command::Remove(Remove { player: passes[usize::from(nth) % passes.len()].player })
+        }
         Step::Lock(locked) => Command::Lock(Lock { locked }),
         _ => Command::Leave,
     }
@@ -52,7 +66,8 @@ fn command(step: Step, passes: &[Pass]) -> Command {
 libfuzzer_sys::fuzz_target!(|input: ([u8; 3], u8, (u16, u8), Vec<(u8, Step)>)| {
     let (shape, lives, (damaged_at, damage), steps) = input;
     let (rng, mut now) = (&mut ChaCha8Rng::seed_from_u64(0), Duration::ZERO);
-    let create = Create { board: board(shape), lives: Some(Whole(lives.into())), ..Create::default() };
+    let create =
+        Create { board: board(shape), lives: Some(Whole(lives.into())), ..Create::default() };
     let Ok(mut room) = Room::new(&create, rng) else { return };
     let code = RoomCode::random(rng);
     let mut passes = vec![room.admit(Guest::new("host", false).unwrap(), 5, now).unwrap()];
@@ -64,14 +79,25 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 3], u8, (u16, u8), Vec<(u8, Step)>)| {
         let Pass { player, token } = passes[usize::from(who) % passes.len()];
         now += Duration::from_millis(7);
         match step {
-            Step::Join { watch } => passes.extend(room.admit(Guest::new("guest", watch).unwrap(), 5, now)),
+            Step::Join { watch } => {
+                passes.extend(room.admit(Guest::new("guest", watch).unwrap(), 5, now))
+            }
             Step::Disconnect => room.disconnect(player, now),
-            Step::Resume => _ = room.readmit(&Resume { room: String::new(), token, if_away: false }, now),
+            Step::Resume => {
+                _ = room.readmit(&Resume { room: String::new(), token, if_away: false }, now)
+            }
             Step::Wait { minutes } => {
                 now += Duration::from_mins(minutes.into());
                 room.tick(now);
             }
-            step => _ = room.handle(player, &Request { command: command(step, &passes), id: Some(id.into()) }, now, rng),
+            step => {
+                _ = room.handle(
+                    player,
+                    &Request { command: command(step, &passes), id: Some(id.into()) },
+                    now,
+                    rng,
+                )
+            }
         }
         if room.take_records(&mut log) == Some(Weight::Everything) {
             log = room.save();
@@ -86,7 +112,11 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 3], u8, (u16, u8), Vec<(u8, Step)>)| {
     assert_eq!(view, RoomView::new(&truth).unwrap());
     for log in [&log, &room.save()] {
         let mut restored = Room::restore(log, now, rng).unwrap();
-        truth.players.iter().filter(|member| !member.away).for_each(|member| restored.reconnect(member.player));
+        truth
+            .players
+            .iter()
+            .filter(|member| !member.away)
+            .for_each(|member| restored.reconnect(member.player));
         assert_eq!(restored.welcome(code, passes[0], now), truth);
         assert_eq!(restored.save(), room.save());
     }

@@ -30,17 +30,24 @@ export async function eventually(read, expected) {
   }
 }
 
+async function startServer(data, port) {
+  const options = ["--listen", `127.0.0.1:${port}`, "--data", data, "--no-limits"];
+  const child = spawn(join(BINARIES, "cosweep-server"), options, { stdio: ["ignore", "pipe", "ignore"] });
+  const [greeting] = await once(createInterface(child.stdout), "line");
+  const kill = () => child.kill("SIGKILL") && once(child, "exit");
+  return { port: Number(greeting.split(":").at(-1)), kill };
+}
+
 export async function startWorld() {
-  const options = ["--listen", "127.0.0.1:0", "--memory", "--no-limits"];
-  const server = spawn(join(BINARIES, "cosweep-server"), options, { stdio: ["ignore", "pipe", "ignore"] });
-  const [greeting] = await once(createInterface(server.stdout), "line");
-  const port = Number(greeting.split(":").at(-1));
+  const data = mkdtempSync(join(tmpdir(), "cosweep-"));
+  let server = await startServer(data, 0);
+  const { port } = server;
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`, "--no-proxy-server"],
   });
   const faults = [];
-  const cleanUps = [() => browser.close(), () => server.kill()];
+  const cleanUps = [() => browser.close(), () => server.kill(), () => rmSync(data, { recursive: true })];
 
   return {
     port,
@@ -49,6 +56,12 @@ export async function startWorld() {
     async close() {
       for (const cleanUp of cleanUps) await cleanUp();
       assert.deepEqual(faults, []);
+    },
+    /** Kills the server, and starts it again after `meanwhile`. */
+    async crash(meanwhile) {
+      await server.kill();
+      await meanwhile();
+      server = await startServer(data, port);
     },
     async context(settings = {}) {
       const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...settings });

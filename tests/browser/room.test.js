@@ -178,3 +178,18 @@ test("the host locks the room and removes a member, whose page says so", async (
   await guest.reload();
   await shows(guest, "#home-error", "The host has locked the room.");
 });
+
+test("a terminal and a page both carry on through a crash of the server", async () => {
+  const dealer = await world.host(WALL);
+  const terminal = world.terminal("join", `http://127.0.0.1:${world.port}/r/${dealer.room}`);
+  const page = await world.visit(dealer.room);
+  await page.press("#board", "f");
+  await terminal.shows(/Mines 2/);
+  await world.crash(async () => {
+    await shows(page, "#connection", "Reconnecting…");
+    await terminal.shows(/reconnecting/);
+    terminal.press("k", "f");
+  });
+  await shows(page, "#mines", "1");
+  await terminal.shows(/Mines 1.*● connected/);
+});
