@@ -119,7 +119,9 @@ impl Connection {
                 Err(Parting::Outside) => return Poll::Ready(Ok(())),
                 Err(Parting::Dismissed(why)) => return Poll::Ready(Err(Exit::Dismissed(why))),
             };
-            if self.is_draining && self.seat.as_ref().is_none_or(|seat| !seat.is_owed_answers) {
+            if self.is_draining
+                && self.seat.as_ref().is_none_or(|seat| !seat.standing.is_owed_answers)
+            {
                 return Poll::Ready(Ok(()));
             }
             ready!(self.socket.poll_flush(cx))?;
@@ -134,7 +136,9 @@ impl Connection {
         let mut is_waiting = self.is_draining;
         while !is_waiting && self.socket.unflushed_bytes() < BATCH_BYTES {
             let is_paused = self.poll_pause(cx).is_pending();
-            let Some(seat) = self.seat.as_mut().filter(|seat| seat.takes_requests) else { break };
+            let Some(seat) = self.seat.as_mut().filter(|seat| seat.standing.takes_requests) else {
+                break;
+            };
             let incoming = if is_paused { Poll::Pending } else { self.socket.poll_receive(cx)? };
             let Poll::Ready(incoming) = incoming else {
                 (is_waiting, self.work_this_turn) = (true, 0);
@@ -149,7 +153,7 @@ impl Connection {
         }
         let Some(seat) = &mut self.seat else { return Ok(Err(Parting::Outside)) };
         let followed = seat.follow(cx.waker(), &mut |text| self.socket.queue(text));
-        Ok(followed.map(|()| !is_waiting && seat.takes_requests))
+        Ok(followed.map(|()| !is_waiting && seat.standing.takes_requests))
     }
 
     fn pay(&mut self, toll: &Toll) {

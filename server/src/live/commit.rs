@@ -1,13 +1,11 @@
 //! A live room's dealings with the store: loading, committing, and going back when a commit fails.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use cosweep_room::{Room, Weight};
 use tokio::time::sleep;
 
-use super::LARGE_BOARD;
 use super::journal::Journal;
 use super::live_room::LiveRoom;
 use crate::store::Failed;
@@ -56,7 +54,7 @@ impl LiveRoom {
             state.journal = journal;
             state.roll_back(room);
             let Some(room) = &state.room else { return self.end_as(state, is_stored) };
-            _ = self.rooms.resize(self.code, room.area(), None);
+            self.note_area(room.area());
             // Settling now could redo the very change that failed, such as a new host.
             self.set_alarm(state, Some(now + SETTLE_AFTER_FAILURE));
         });
@@ -75,7 +73,7 @@ impl LiveRoom {
                     self.end_as(state, stored.is_err());
                     return stored.map(drop);
                 };
-                self.is_large.store(room.area() >= LARGE_BOARD, Relaxed);
+                self.note_area(room.area());
                 (state.room, state.journal, state.idle_since) = (Some(room), Some(journal), now);
                 // Nothing is ticked before the first visitor is in, who may be the absent host.
                 self.set_alarm(state, Some(now.saturating_add(self.linger)));

@@ -84,6 +84,12 @@ impl LiveRoom {
         })
     }
 
+    /// Keeps up with a board that has been replaced or loaded.
+    pub fn note_area(&self, area: usize) {
+        _ = self.rooms.resize(self.code, area, None);
+        self.is_large.store(area >= LARGE_BOARD, Relaxed);
+    }
+
     /// Does what has fallen due, and sets the alarm for what will next.
     pub fn settle(self: &Arc<Self>, state: &mut State, now: Duration) {
         let Some(room) = &mut state.room else { return };

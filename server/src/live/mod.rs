@@ -2,6 +2,7 @@
 //! on time.
 
 mod commit;
+mod door;
 mod feed;
 mod journal;
 mod live_room;
@@ -14,8 +15,9 @@ mod tests;
 use cosweep_socket::Utf8Bytes;
 use tokio::runtime::{Handle, RuntimeFlavor};
 
+pub(crate) use door::Door;
 pub(crate) use rooms::Rooms;
-pub(crate) use seat::{Door, Seat};
+pub(crate) use seat::Seat;
 
 /// From this many cells on, one request can take a millisecond or more.
 const LARGE_BOARD: usize = 50_000;
