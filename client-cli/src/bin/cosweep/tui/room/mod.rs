@@ -19,34 +19,37 @@ use crate::seated::Seated;
 use controls::Flow;
 use state::{Mode, RoomScreen};
 
-/// A busy room is drawn at most this often. A lone key is drawn at once.
+/// A busy room is drawn at most this often.
 const FRAME: Duration = Duration::from_millis(16);
+/// The player's own keys and clicks wait no longer than this for the frame before.
+const INPUT_FRAME: Duration = Duration::from_millis(2);
 
 pub async fn run(mut terminal: Terminal, seated: Seated) -> Result<(), Failure> {
     let mut screen = RoomScreen::new(seated);
-    let (mut is_stale, mut next_frame) = (true, Instant::now());
+    // When the screen is to be drawn, if it is out of date.
+    let (mut due, mut drawn) = (Some(Instant::now()), Instant::now());
     loop {
         let now = Instant::now();
-        if is_stale && next_frame <= now {
+        if due.is_some_and(|due| due <= now) {
             screen.tick(now);
             terminal.hold_mouse(!matches!(screen.mode, Mode::Invitation))?;
             terminal.draw(|frame, theme| layout::draw(frame, theme, &mut screen))?;
-            (is_stale, next_frame) = (false, now + FRAME);
+            (due, drawn) = (None, now);
         }
-        let wake = if is_stale { Some(next_frame) } else { screen.next_tick(now) };
-        tokio::select! {
-            update = screen.seated.session.next() => screen.take_update(update?)?,
+        let wake = due.or_else(|| screen.next_tick(now));
+        let gap = tokio::select! {
+            update = screen.seated.session.next() => screen.take_update(update?).map(|()| FRAME)?,
             event = terminal.event() => {
                 // After a signal the seat is kept, as after a crash.
                 let Some(event) = event else { return Ok(()) };
                 match screen.take_input(&event)? {
-                    Flow::Stay => {}
+                    Flow::Stay => INPUT_FRAME,
                     Flow::Quit => break,
                 }
             }
-            () = sleep_until(wake.unwrap_or(now)), if wake.is_some() => {}
-        }
-        is_stale = true;
+            () = sleep_until(wake.unwrap_or(now)), if wake.is_some() => FRAME,
+        };
+        due = due.into_iter().chain([drawn + gap]).min();
     }
     drop(terminal);
     screen.seated.leave().await;
