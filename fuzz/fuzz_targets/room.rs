@@ -15,6 +15,16 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 #[derive(Arbitrary, Debug)]
+struct Input {
+    shape: [u8; 3],
+    lives: u8,
+    damaged_at: u16,
+    damage: u8,
+    /// Who does what.
+    steps: Vec<(u8, Step)>,
+}
+
+#[derive(Arbitrary, Debug)]
 enum Step {
     Join { watch: bool },
     Disconnect,
@@ -63,8 +73,8 @@ fn command(step: Step, passes: &[Pass]) -> Command {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: ([u8; 3], u8, (u16, u8), Vec<(u8, Step)>)| {
-    let (shape, lives, (damaged_at, damage), steps) = input;
+libfuzzer_sys::fuzz_target!(|input: Input| {
+    let Input { shape, lives, damaged_at, damage, steps } = input;
     let (rng, mut now) = (&mut ChaCha8Rng::seed_from_u64(0), Duration::ZERO);
     let create =
         Create { board: board(shape), lives: Some(Whole(lives.into())), ..Create::default() };
