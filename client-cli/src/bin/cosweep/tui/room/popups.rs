@@ -156,12 +156,17 @@ fn result(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) ->
     };
     let mut lines = wrapped(&summary, width);
     // What matters most comes first, in case the box has to be cut short.
-    let mut hits =
-        outcome.hits.iter().rev().take(LISTED_HITS).map(|hit| wrapped(&news::hit(hit), width));
     if is_won {
         lines.extend(shares(outcome, width, screen));
-    } else {
-        lines.extend(hits.next().into_iter().flatten());
+    }
+    let hits = outcome.hits.iter().rev().take(LISTED_HITS);
+    lines.extend(hits.flat_map(|hit| wrapped(&news::hit(hit), width)));
+    if let Some(unlisted @ 1..) = outcome.hits.len().checked_sub(LISTED_HITS) {
+        lines.push(
+            format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
+        );
+    }
+    if !is_won {
         let legend =
             [(Cell::Hit, " hit  "), (Cell::Mine, " mine  "), (Cell::WrongFlag, " wrong flag")];
         lines.push(
@@ -169,12 +174,6 @@ fn result(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) ->
                 .into_iter()
                 .flat_map(|(cell, name)| [theme.sample(cell, None), name.into()])
                 .collect(),
-        );
-    }
-    lines.extend(hits.flatten());
-    if let Some(unlisted @ 1..) = outcome.hits.len().checked_sub(LISTED_HITS) {
-        lines.push(
-            format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
         );
     }
     let title = if is_won {
