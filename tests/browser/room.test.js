@@ -104,9 +104,10 @@ test("a connection that goes silent is noticed", async () => {
   await context.clock.install();
   const page = await openTab(context, `${world.url.replace(world.port, relay.port)}/r/${host.room}`);
   relay.loses = "requests";
-  await context.clock.runFor(20_000);
+  await context.clock.runFor(10_000);
+  await eventually(() => relay.losses > 0, true);
+  await context.clock.runFor(10_000);
   await shows(page, "#connection", "Reconnecting…");
-  assert.ok(relay.losses > 0);
 });
 
 test("names and chat stay text, and inside their panels", async () => {
