@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::Resume;
-use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Request, RequestId, ServerUrl};
+use cosweep_protocol::{Command, Event, PlayerId, Request, RequestId, ServerUrl};
 use tokio::time::sleep;
 
 use crate::{Connection, Error};
@@ -53,7 +53,7 @@ impl Session {
         let (connection, joined) = Connection::enter(&server, command).await?;
         let session = Self {
             server,
-            seat: Resume { room: joined.room.to_string(), token: joined.token, if_away: false },
+            seat: joined.resume(),
             you: joined.you,
             link: Link::Up(connection.into()),
             last_id: last_handled(&joined).unwrap_or(RequestId::from(0_u64)),
@@ -148,7 +148,7 @@ async fn resume(server: ServerUrl, seat: Resume) -> Result<Entered, Error> {
         sleep(rand::random_range(backoff / 2..backoff)).await;
         backoff = (backoff * 2).min(LONGEST_BACKOFF);
         match Connection::enter(&server, Command::Resume(seat.clone())).await {
-            Err(Error::Refused(refusal)) if refusal.code != ErrorCode::Overloaded => {
+            Err(Error::Refused(refusal)) if refusal.is_final() => {
                 return Err(Error::Unseated(refusal.message));
             }
             Err(Error::Refused(_) | Error::Unreachable { .. } | Error::Lost(_)) => {}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::game::{At, Outcome, PlayerAt, Run, Snapshot};
-use crate::request::Lock;
+use crate::request::{Lock, Resume};
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
 
 /// A message from the server.
@@ -101,6 +101,13 @@ pub struct Joined {
     /// For a client on the server's own machine: where the local network reaches the server.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lan_url: Option<ServerUrl>,
+}
+
+impl Joined {
+    /// The request that returns to this seat.
+    pub fn resume(&self) -> Resume {
+        Resume { room: self.room.to_string(), token: self.token, if_away: false }
+    }
 }
 
 /// Someone with a seat in a room.

@@ -51,6 +51,11 @@ impl Refusal {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
+
+    /// Whether it is about the request itself, and not about how the server is doing just now.
+    pub fn is_final(&self) -> bool {
+        self.code != ErrorCode::Overloaded
+    }
 }
 
 impl From<BoardError> for Refusal {

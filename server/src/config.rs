@@ -1,7 +1,7 @@
 //! What an operator can set.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use cosweep_protocol::ServerUrl;
 use etcetera::BaseStrategy;
@@ -28,4 +28,12 @@ pub struct Config {
 pub fn default_data_folder() -> io::Result<PathBuf> {
     let base = etcetera::base_strategy::choose_native_strategy().map_err(io::Error::other)?;
     Ok(base.data_dir().join("cosweep"))
+}
+
+/// Makes `folder` and its missing parents, for this user alone: it will hold mines, or a token.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }

@@ -27,7 +27,7 @@ mod session;
 mod signal;
 mod store;
 
-pub use config::{Config, default_data_folder};
+pub use config::{Config, create_private_folder, default_data_folder};
 pub use limits::Limits;
 pub use server::{Server, StartError};
 pub use signal::stop_signal;

@@ -7,7 +7,7 @@ use std::task::Waker;
 use std::time::Duration;
 
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Join, Point, Resume};
+use cosweep_protocol::request::{Create, Join, Point};
 use cosweep_protocol::{
     BoardSpec, Command, ErrorCode, Event, PlayerId, Preset, Refusal, Request, Whole,
 };
@@ -55,15 +55,7 @@ async fn join(rooms: &Arc<Rooms>, host: &Joined, watch: bool) -> Result<(Seat, J
 }
 
 async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), Refusal> {
-    enter(
-        rooms,
-        Command::Resume(Resume {
-            room: member.room.to_string(),
-            token: member.token,
-            if_away: false,
-        }),
-    )
-    .await
+    enter(rooms, Command::Resume(member.resume())).await
 }
 
 fn request(seat: &mut Seat, command: Command) -> Result<(), Parting> {

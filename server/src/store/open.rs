@@ -1,6 +1,6 @@
 //! Opening a data folder: the lock, the checks that come before any write, and the schema.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode};
 
 use super::database::Database;
+use crate::create_private_folder;
 
 /// "CSWP", in the file's header.
 const APPLICATION_ID: u32 = 0x4353_5750;
@@ -65,11 +66,7 @@ impl From<rusqlite::Error> for OpenError {
 }
 
 pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
-    let mut builder = fs::DirBuilder::new();
-    // The database tells where the mines are.
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
+    create_private_folder(folder)?;
     let lock = File::options().create(true).append(true).open(folder.join("lock"))?;
     lock.try_lock().map_err(|error| match error {
         TryLockError::WouldBlock => OpenError::InUse,

@@ -41,10 +41,7 @@ impl SavedGame {
             _ = fs::remove_dir_all(&old.folder);
         }
         let folder = root.join(Uuid::new_v4().to_string());
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder)?;
+        cosweep_server::create_private_folder(&folder)?;
         let note = File::create_new(folder.join(NOTE))?;
         note.lock()?;
         Ok(Self { folder, is_kept: false, note })

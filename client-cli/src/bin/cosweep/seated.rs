@@ -2,9 +2,9 @@
 
 use cosweep::Session;
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Join, Resume};
+use cosweep_protocol::request::{Create, Join};
 use cosweep_protocol::{
-    BoardSpec, Command, ErrorCode, Invitation, Lives, Mode, RoomView, ServerUrl, Status, Whole,
+    BoardSpec, Command, Invitation, Lives, Mode, RoomView, ServerUrl, Status, Whole,
 };
 
 use crate::args::{JoinArgs, PlayArgs, default_name};
@@ -99,9 +99,7 @@ impl Seated {
         let (session, joined) = Session::enter(server.url.clone(), command).await?;
         match &mut game {
             Some(game) => {
-                let seat =
-                    Resume { room: joined.room.to_string(), token: joined.token, if_away: false };
-                game.keep(&Note { seat, audience, port: server.port })?;
+                game.keep(&Note { seat: joined.resume(), audience, port: server.port })?;
             }
             None => {
                 say("cosweep: the data folder can't be written to, so this game won't be saved");
@@ -114,7 +112,7 @@ impl Seated {
     async fn join(link: Invitation, name: Option<String>, watch: bool) -> Result<Self, Failure> {
         while let Some((saved, resume)) = SavedSeat::claim(&link, name.as_deref(), watch) {
             match Session::enter(link.server.clone(), Command::Resume(resume)).await {
-                Err(cosweep::Error::Refused(refusal)) if refusal.code != ErrorCode::Overloaded => {
+                Err(cosweep::Error::Refused(refusal)) if refusal.is_final() => {
                     saved.forget()?;
                 }
                 entered => return Self::new(entered?, None, Some(saved)),
