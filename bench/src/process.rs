@@ -1,0 +1,67 @@
+//! Child processes, and what Linux says that they use.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+pub const SERVER_CORE: &str = "0";
+pub const GENERATOR_CORE: &str = "1";
+pub const BOTH_CORES: &str = "0,1";
+
+/// The unit of the times in `/proc/PID/stat`.
+const TICK: Duration = Duration::from_millis(10);
+
+/// It is killed when dropped.
+pub struct Process(pub Child);
+
+impl Process {
+    /// In all its threads, the kernel's part included.
+    pub fn cpu_time(&self) -> Result<Duration> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;
+        let user_and_system = stat.rsplit(") ").next().unwrap_or("").split(' ').skip(11).take(2);
+        Ok(TICK * user_and_system.map(str::parse::<u32>).sum::<Result<_, _>>()?)
+    }
+
+    pub fn resident_mib(&self) -> Result<f64> {
+        self.mib("VmRSS:")
+    }
+
+    pub fn peak_mib(&self) -> Result<f64> {
+        self.mib("VmHWM:")
+    }
+
+    fn mib(&self, field: &str) -> Result<f64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
+        let kib = status.split_whitespace().skip_while(|&word| word != field).nth(1);
+        Ok(kib.context("the process has ended")?.parse::<f64>()? / 1024.0)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// A command whose arguments are the program to run on `cores`.
+pub fn pinned(cores: &str) -> Command {
+    let mut command = Command::new("taskset");
+    command.args(["-c", cores]);
+    command
+}
+
+pub fn pin_self(cores: &str) -> Result<()> {
+    let id = std::process::id().to_string();
+    let status = Command::new("taskset").args(["-pc", cores, &id]).stdout(Stdio::null()).status();
+    ensure!(status.context("can't run taskset")?.success(), "can't use the cores {cores}");
+    Ok(())
+}
+
+/// One of Cosweep's binaries, from the same build as this one.
+pub fn binary(name: &str) -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name(name))
+}
