@@ -33,5 +33,5 @@ class Sweep extends Room {
 const transport = new WebSocketTransport({ pingInterval: 20_000 });
 await defineServer({ transport, greet: false, rooms: { sweep: defineRoom(Sweep) } }).listen(0, "127.0.0.1");
 
-const { port } = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
-console.log(`listening on http://127.0.0.1:${port}`);
+const address = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
+console.log(`listening on http://127.0.0.1:${address.port}`);

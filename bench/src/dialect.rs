@@ -1,4 +1,4 @@
-//! How messages are written: as JSON, or as Colyseus wraps the same fields in MessagePack.
+//! How messages are written: as JSON, or as Colyseus wraps the same fields in msgpack.
 //!
 //! Every server here puts `type`, `seq`, `by` and `id` first, in that order. Reading no further
 //! lets one core check millions of diffs a second.
@@ -28,9 +28,7 @@ pub enum Heard {
         by: u64,
         id: u64,
     },
-    Ok {
-        id: u64,
-    },
+    Ok,
     Error {
         id: Option<u64>,
     },
@@ -96,7 +94,7 @@ impl Dialect {
                 by: self.field(rest, b"by")?,
                 id: self.field(rest, b"id")?,
             },
-            b"ok" => Heard::Ok { id: self.field(rest, b"id")? },
+            b"ok" => Heard::Ok,
             b"error" => Heard::Error { id: self.field(rest, b"id") },
             b"joined" => Heard::Joined,
             _ => Heard::Other,

@@ -165,10 +165,9 @@ impl Crowd {
                 unanswered += usize::from(*awaits_id);
             }
             self.unanswered.update(|count| count + unanswered - before);
-            while pace.is_none() && {
+            if pace.is_none() {
                 self.listen(&mut client, &mut unanswered).await?;
-                unanswered == ahead
-            } {}
+            }
         }
     }
 
@@ -191,9 +190,9 @@ impl Crowd {
                         self.undelivered.update(|count| count + self.load.members as i64);
                     }
                     // Players who share a game get in each other's way.
-                    Heard::Ok { .. } | Heard::Error { id: Some(_) }
+                    Heard::Ok | Heard::Error { id: Some(_) }
                         if self.load.script == Script::Games => {}
-                    Heard::Ok { .. } | Heard::Error { .. } => {
+                    Heard::Ok | Heard::Error { .. } => {
                         bail!("got {}", String::from_utf8_lossy(message))
                     }
                     Heard::Joined | Heard::Other => return Ok(()),

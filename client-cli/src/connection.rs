@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::{Command, Event, MAX_EVENT_BYTES, Request, ServerUrl, close};
-use cosweep_socket::{Ended, Incoming, Socket};
+use cosweep_socket::{Ended, Incoming, Role, Socket};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::{MaybeTlsStream, connect_async_with_config, tungstenite};
@@ -15,7 +15,6 @@ use crate::Error;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 /// Long enough for the largest snapshot on a slow line.
 const ENTER_TIMEOUT: Duration = Duration::from_secs(30);
-const READ_BUFFER_BYTES: usize = 16 << 10;
 const NORMAL_CLOSURE: u16 = 1000;
 
 /// A connection that ends for good when its socket does.
@@ -44,10 +43,14 @@ impl Connection {
     async fn open(server: &ServerUrl) -> Result<Self, Error> {
         // Fails only if the program has a provider already, which then serves as well.
         _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        let config = cosweep_socket::config(MAX_EVENT_BYTES, READ_BUFFER_BYTES);
-        let connecting = connect_async_with_config(server.socket_url(), Some(config), true);
+        let connecting = connect_async_with_config(server.socket_url(), None, true);
         let cause = match timeout(CONNECT_TIMEOUT, connecting).await {
-            Ok(Ok((stream, _))) => return Ok(Self { socket: Socket::new(stream) }),
+            // A server says nothing until it is spoken to, so the handshake has read no message.
+            Ok(Ok((stream, _))) => {
+                return Ok(Self {
+                    socket: Socket::new(stream.into_inner(), &[], Role::Client, MAX_EVENT_BYTES),
+                });
+            }
             Ok(Err(error)) => explain(&error),
             Err(_) => format!("no answer in {} seconds", CONNECT_TIMEOUT.as_secs()),
         };

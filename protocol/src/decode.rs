@@ -1,14 +1,15 @@
 //! From text to messages.
 //!
-//! A message is read twice: once for its `type`, then as that type's fields. That is faster than
+//! A message's `type` is found first, and then it is read as that type's fields. That is faster than
 //! the tree that serde builds for a tagged enum, and a malformed request still gives up its `id`.
 
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::from_str;
 
+use crate::envelope::Envelope;
 use crate::event::Refused;
 use crate::{Command, ErrorCode, Event, Refusal, Request, RequestId};
 
@@ -20,7 +21,13 @@ const LONGEST_MESSAGE: usize = 300;
 struct Head<'a> {
     #[serde(rename = "type", borrow)]
     kind: Cow<'a, str>,
-    id: Option<RequestId>,
+}
+
+/// Most messages start with their type, which saves a pass over them.
+fn leading_type(text: &str) -> Option<Head<'_>> {
+    let rest = text.strip_prefix(r#"{"type":""#)?;
+    let (kind, rest) = rest.split_at(rest.bytes().position(|byte| !byte.is_ascii_lowercase())?);
+    rest.starts_with('"').then_some(Head { kind: kind.into() })
 }
 
 #[derive(Deserialize)]
@@ -43,26 +50,32 @@ fn decode_request(text: &str) -> Result<Request, Refusal> {
     if !text.trim_start().starts_with('{') {
         return Err(Refusal::new(ErrorCode::BadRequest, "a request is one JSON object"));
     }
-    let Head { kind, id } = fields(text)?;
-    let command = match &*kind {
-        "create" => Command::Create(fields(text)?),
-        "join" => Command::Join(fields(text)?),
-        "resume" => Command::Resume(fields(text)?),
-        "reveal" => Command::Reveal(fields(text)?),
-        "chord" => Command::Chord(fields(text)?),
-        "mark" => Command::Mark(fields(text)?),
-        "restart" => Command::Restart(fields(text)?),
-        "begin" => Command::Begin,
-        "leave" => Command::Leave,
-        "chat" => Command::Chat(fields(text)?),
-        "cursor" => Command::Cursor(fields(text)?),
-        "rename" => Command::Rename(fields(text)?),
-        "remove" => Command::Remove(fields(text)?),
-        "lock" => Command::Lock(fields(text)?),
-        "ping" => Command::Ping,
-        _ => return Err(Refusal::new(ErrorCode::BadRequest, format!("unknown type {kind:?}"))),
-    };
-    Ok(Request { command, id })
+    let Head { kind } = leading_type(text).map_or_else(|| fields(text), Ok)?;
+    match &*kind {
+        "create" => request(text, Command::Create),
+        "join" => request(text, Command::Join),
+        "resume" => request(text, Command::Resume),
+        "reveal" => request(text, Command::Reveal),
+        "chord" => request(text, Command::Chord),
+        "mark" => request(text, Command::Mark),
+        "restart" => request(text, Command::Restart),
+        "begin" => request(text, |IgnoredAny| Command::Begin),
+        "leave" => request(text, |IgnoredAny| Command::Leave),
+        "chat" => request(text, Command::Chat),
+        "cursor" => request(text, Command::Cursor),
+        "rename" => request(text, Command::Rename),
+        "remove" => request(text, Command::Remove),
+        "lock" => request(text, Command::Lock),
+        "ping" => request(text, |IgnoredAny| Command::Ping),
+        _ => Err(Refusal::new(ErrorCode::BadRequest, format!("unknown type {kind:?}"))),
+    }
+}
+
+fn request<T: DeserializeOwned>(
+    text: &str,
+    wrap: impl Fn(T) -> Command,
+) -> Result<Request, Refusal> {
+    fields(text).map(|Envelope { id, fields }| Request { command: wrap(fields), id })
 }
 
 fn fields<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Refusal> {
@@ -101,7 +114,7 @@ impl Event {
         ) -> serde_json::Result<Event> {
             from_str(text).map(wrap)
         }
-        let event = match &*from_str::<Head>(text)?.kind {
+        let event = match &*leading_type(text).map_or_else(|| from_str(text), Ok)?.kind {
             "joined" => read(text, Self::Joined),
             "diff" => read(text, Self::Diff),
             "game" => read(text, Self::Game),

@@ -20,6 +20,7 @@ mod board_spec;
 mod board_view;
 pub mod close;
 mod decode;
+mod envelope;
 pub mod event;
 pub mod game;
 mod numbers;

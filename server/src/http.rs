@@ -13,7 +13,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cosweep_protocol::{MAX_REQUEST_BYTES, SOCKET_PATH};
-use cosweep_socket::Socket;
+use cosweep_socket::{Role, Socket};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper::upgrade::OnUpgrade;
@@ -21,17 +21,15 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
-use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tokio_tungstenite::tungstenite::protocol::Role;
 
+use crate::connection::Connection;
 use crate::guard::{Exceeded, Share};
 use crate::server::Shared;
 use crate::session::Session;
 use crate::store::Store;
-use crate::{connection, metrics, page};
+use crate::{metrics, page};
 
-const READ_BUFFER_BYTES: usize = 4 << 10;
 /// The most that the head of a request may take.
 const HEAD_BYTES: usize = 32 << 10;
 /// The page loads in far less. It ends a connection that takes its responses too slowly, or not at all.
@@ -135,10 +133,12 @@ async fn upgrade(
 
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        if let Some(socket) = Box::pin(open_socket(upgraded)).await {
-            connection::run(socket, Session::new(shared, client, account)).await;
+        if let Some(socket) = open_socket(upgraded).await {
+            // A task of its own leaves behind all that the handshake needed.
+            tokio::spawn(
+                Connection::new(socket, Session::new(shared, client, account, counted)).run(),
+            );
         }
-        drop(counted);
     });
     Ok(response)
 }
@@ -146,8 +146,5 @@ async fn upgrade(
 /// Takes the bare TCP stream back from hyper, which frees hyper's buffers.
 async fn open_socket(upgraded: OnUpgrade) -> Option<Socket<TcpStream>> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
-    let config = cosweep_socket::config(MAX_REQUEST_BYTES, READ_BUFFER_BYTES);
-    let (stream, read) = (parts.io.into_inner(), parts.read_buf.to_vec());
-    let stream = WebSocketStream::from_partially_read(stream, read, Role::Server, Some(config));
-    Some(Socket::new(stream.await))
+    Some(Socket::new(parts.io.into_inner(), &parts.read_buf, Role::Server, MAX_REQUEST_BYTES))
 }

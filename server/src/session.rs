@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use cosweep_protocol::event::{Accepted, Refused};
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request};
-use cosweep_socket::Incoming;
+use cosweep_socket::{Frames, Incoming};
 
-use crate::guard::{Account, Cost, Pace};
-use crate::live::{Door, Outbox, Parting, Seat};
+use crate::guard::{Account, Cost, Pace, Share};
+use crate::live::{Door, Parting, Seat};
 use crate::server::Shared;
 
 pub(crate) struct Session {
     pub shared: Arc<Shared>,
     is_local: bool,
     pace: Pace,
+    _counted: Arc<Share>,
 }
 
 /// What a request leaves its connection with.
@@ -27,17 +28,18 @@ pub(crate) struct Toll {
 }
 
 impl Session {
-    pub fn new(shared: Arc<Shared>, client: IpAddr, account: Arc<Account>) -> Self {
+    pub fn new(
+        shared: Arc<Shared>,
+        client: IpAddr,
+        account: Arc<Account>,
+        counted: Arc<Share>,
+    ) -> Self {
         let pace = Pace::new(account, &shared.config.limits);
-        Self { shared, is_local: client.to_canonical().is_loopback(), pace }
+        Self { shared, is_local: client.to_canonical().is_loopback(), pace, _counted: counted }
     }
 
     /// Outside a room, a request leads to a seat or has its answer at once.
-    pub async fn knock(
-        &mut self,
-        incoming: &Incoming,
-        out: &mut Outbox<'_>,
-    ) -> (Option<Seat>, Toll) {
+    pub async fn knock(&mut self, incoming: &Incoming, out: &mut Frames) -> (Option<Seat>, Toll) {
         let (Some(request), mut cost) = decode(incoming) else {
             return (None, self.pay(Cost::default()));
         };
@@ -49,7 +51,7 @@ impl Session {
             }
             Err(refused) => Err(Event::Error(refused)),
         };
-        (outcome.map_err(|answer| out(answer.encode().into())).ok(), self.pay(cost))
+        (outcome.map_err(|answer| out.push(&answer.encode())).ok(), self.pay(cost))
     }
 
     async fn enter(&mut self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
@@ -74,7 +76,7 @@ impl Session {
         &mut self,
         seat: &mut Seat,
         incoming: &Incoming,
-        out: &mut Outbox,
+        out: &mut Frames,
     ) -> (Result<(), Parting>, Toll) {
         let (Some(request), mut cost) = decode(incoming) else {
             return (Ok(()), self.pay(Cost::default()));

@@ -3,46 +3,34 @@
 //!
 //! The framing is tungstenite's. Every future here is cancel-safe.
 
+mod decoder;
+mod frames;
 mod heartbeat;
 
-use std::collections::VecDeque;
 use std::future::poll_fn;
+use std::io::IoSlice;
+use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use futures::{SinkExt, StreamExt};
+use bytes::{Buf, Bytes};
 use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio_tungstenite::WebSocketStream;
 pub use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+pub use tokio_tungstenite::tungstenite::protocol::Role;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
-use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
+use crate::decoder::Decoder;
+pub use crate::frames::Frames;
 use crate::heartbeat::{Beat, Heartbeat};
 
 /// How long a peer gets to take its last messages and acknowledge a close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
-
-/// tungstenite keeps its write buffer at the largest size that it ever had, so a longer message goes
-/// in fragments of this size.
-const WRITE_BUFFER_BYTES: usize = 16 << 10;
-
-/// After a burst, the outbox gives back its space beyond this many messages.
-const RESTING_MESSAGES: usize = 64;
-
-/// The settings for a stream that a [`Socket`] will take over. The read buffer is allocated up
-/// front, and zero-filled for each read.
-pub fn config(largest_message: usize, read_buffer: usize) -> WebSocketConfig {
-    WebSocketConfig::default()
-        .read_buffer_size(read_buffer)
-        .write_buffer_size(WRITE_BUFFER_BYTES)
-        // Pongs would otherwise pile up for a peer that pings and never reads.
-        .max_write_buffer_size(4 * WRITE_BUFFER_BYTES)
-        .max_message_size(Some(largest_message))
-        .max_frame_size(Some(largest_message))
-}
+/// The most pieces of the outbox that one write takes.
+const CHUNKS_AT_ONCE: usize = 32;
 
 /// A message from the peer.
 #[derive(Debug, PartialEq, Eq)]
@@ -82,87 +70,84 @@ impl From<Error> for Ended {
 
 /// One end of a connection.
 pub struct Socket<S> {
-    stream: WebSocketStream<S>,
-    outbox: VecDeque<Message>,
-    /// Queued since the last complete flush.
-    unflushed_bytes: Option<usize>,
+    stream: S,
+    decoder: Decoder,
+    /// What the next flush sends. The caller bounds it.
+    pub outbox: Frames,
+    /// The stream may hold back some of what it has taken, as TLS does.
+    is_flushed: bool,
     heartbeat: Heartbeat,
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
-    /// Takes over `stream` after its handshake.
-    pub fn new(stream: WebSocketStream<S>) -> Self {
-        Self { stream, outbox: VecDeque::new(), unflushed_bytes: None, heartbeat: Heartbeat::new() }
+    /// Takes over `stream` after its handshake, with any bytes that were read beyond that.
+    pub fn new(stream: S, already_read: &[u8], role: Role, largest_message: usize) -> Self {
+        Self {
+            stream,
+            decoder: Decoder::new(role, largest_message, already_read),
+            outbox: Frames::default(),
+            is_flushed: true,
+            heartbeat: Heartbeat::new(),
+        }
     }
 
-    /// Adds a message to the next flush. The caller bounds the queue.
+    /// Adds a text message to the outbox.
     pub fn queue(&mut self, text: impl Into<Utf8Bytes>) {
-        self.queue_message(Message::Text(text.into()));
+        self.queue_frame(Frame::message(text.into(), OpCode::Data(Data::Text), true));
     }
 
-    /// [`Socket::queue`], for any kind of message.
-    pub fn queue_message(&mut self, message: Message) {
-        *self.unflushed_bytes.get_or_insert(0) += message.len();
-        self.outbox.push_back(message);
-    }
-
-    /// How much has been queued since the last complete flush.
-    pub fn unflushed_bytes(&self) -> usize {
-        self.unflushed_bytes.unwrap_or(0)
+    /// [`Socket::queue`], for any kind of frame.
+    pub fn queue_frame(&mut self, mut frame: Frame) {
+        frame.header_mut().mask = (self.decoder.role == Role::Client).then(rand::random);
+        self.outbox.write(|bytes| frame.format(bytes).expect("a vector takes any bytes"));
     }
 
     /// Writes all that is queued, in as few system calls as it fits.
     pub fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Ended>> {
-        if self.unflushed_bytes.is_none() {
+        let queued = self.outbox.len();
+        if self.poll_write_outbox(cx).map_err(Error::from)?.is_ready() {
             return Poll::Ready(Ok(()));
         }
-        let queued = self.outbox.len();
-        if self.poll_write_outbox(cx)?.is_pending() {
-            // Pongs aren't read meanwhile, so taking data is what shows a slow peer to be alive.
-            if self.outbox.len() < queued {
-                self.heartbeat.hear();
-            }
-            // Without this, a peer that has stopped reading would be waited for forever.
-            self.keep_heartbeat(cx)?;
-            return Poll::Pending;
+        // Pongs aren't read meanwhile, so taking data is what shows a slow peer to be alive.
+        if self.outbox.len() < queued {
+            self.heartbeat.hear();
         }
-        self.unflushed_bytes = None;
-        self.outbox.shrink_to(RESTING_MESSAGES);
+        // Without this, a peer that has stopped reading would be waited for forever.
+        self.keep_heartbeat(cx)?;
+        Poll::Pending
+    }
+
+    fn poll_write_outbox(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let Self { stream, outbox, is_flushed, .. } = self;
+        while !outbox.is_empty() {
+            let stream = Pin::new(&mut *stream);
+            // A plain write takes a shorter way through the kernel.
+            let written = ready!(if outbox.chunk().len() == outbox.len() {
+                stream.poll_write(cx, outbox.chunk())
+            } else {
+                let mut chunks = [IoSlice::new(&[]); CHUNKS_AT_ONCE];
+                let count = outbox.chunks_vectored(&mut chunks);
+                stream.poll_write_vectored(cx, &chunks[..count])
+            })?;
+            if written == 0 {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+            }
+            outbox.advance(written);
+            *is_flushed = false;
+        }
+        if !*is_flushed {
+            ready!(Pin::new(stream).poll_flush(cx))?;
+            *is_flushed = true;
+        }
         Poll::Ready(Ok(()))
     }
 
-    fn poll_write_outbox(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        loop {
-            ready!(self.stream.poll_ready_unpin(cx))?;
-            match self.outbox.pop_front() {
-                Some(message @ (Message::Text(_) | Message::Binary(_)))
-                    if message.len() > WRITE_BUFFER_BYTES =>
-                {
-                    self.fragment(message);
-                }
-                Some(message) => self.stream.start_send_unpin(message)?,
-                None => return self.stream.poll_flush_unpin(cx),
-            }
-        }
-    }
-
-    /// Puts `message` first in the outbox, as frames that share its bytes.
-    fn fragment(&mut self, message: Message) {
-        let first = if message.is_text() { Data::Text } else { Data::Binary };
-        let bytes = message.into_data();
-        for start in (0..bytes.len()).step_by(WRITE_BUFFER_BYTES).rev() {
-            let end = bytes.len().min(start + WRITE_BUFFER_BYTES);
-            let kind = OpCode::Data(if start == 0 { first } else { Data::Continue });
-            let frame = Frame::message(bytes.slice(start..end), kind, end == bytes.len());
-            self.outbox.push_front(Message::Frame(frame));
-        }
-    }
-
-    /// Reads the next message. Flush after this is pending, since it may queue a ping.
+    /// Reads the next message. Flush afterwards, since it may queue a ping or a pong.
     pub fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<Result<Incoming, Ended>> {
-        if let Poll::Ready(message) = self.stream.poll_next_unpin(cx) {
+        let Self { stream, decoder, outbox, .. } = self;
+        if let Poll::Ready(message) = decoder.poll_message(cx, stream, outbox)? {
             self.heartbeat.hear();
-            return Poll::Ready(match message.unwrap_or(Err(Error::ConnectionClosed))? {
+            return Poll::Ready(match message {
                 Message::Text(text) => Ok(Incoming::Text(text)),
                 Message::Binary(bytes) => Ok(Incoming::Binary(bytes.into())),
                 Message::Close(frame) => {
@@ -180,7 +165,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     fn keep_heartbeat(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
         while let Poll::Ready(beat) = self.heartbeat.poll(cx) {
             match beat {
-                Beat::Ping => self.queue_message(Message::Ping(Default::default())),
+                Beat::Ping => self.queue_frame(Frame::ping(Bytes::new())),
                 Beat::GiveUp => return Err(Ended::Silent),
             }
         }
@@ -203,7 +188,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     /// Sends what is queued, then a close frame.
     pub async fn close(mut self, code: u16, reason: &str) {
         let frame = CloseFrame { code: code.into(), reason: reason.into() };
-        self.queue_message(Message::Close(Some(frame)));
+        self.queue_frame(Frame::close(Some(frame)));
         self.hang_up().await;
     }
 
@@ -211,11 +196,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     pub async fn close_after(mut self, cause: &Ended) {
         let (code, reason) = match cause {
             Ended::Silent => return,
-            Ended::Closed { .. } => {
-                // tungstenite has its reply ready, and refuses anything else.
-                self.outbox.clear();
-                return self.hang_up().await;
-            }
+            // The reply is in the outbox.
+            Ended::Closed { .. } => return self.hang_up().await,
             Ended::Failed(error) => match **error {
                 Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => return,
                 Error::Capacity(_) => (CloseCode::Size, "the message is too large"),
@@ -230,10 +212,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     async fn hang_up(mut self) {
         let orderly = async {
             poll_fn(|cx| self.poll_write_outbox(cx)).await.ok()?;
-            let raw = self.stream.get_mut();
-            raw.shutdown().await.ok()?;
+            self.stream.shutdown().await.ok()?;
             // Closing with input unread would reset the connection, and could lose the close frame.
-            io::copy(raw, &mut io::sink()).await.ok()
+            io::copy(&mut self.stream, &mut io::sink()).await.ok()
         };
         _ = tokio::time::timeout(CLOSE_TIMEOUT, orderly).await;
     }

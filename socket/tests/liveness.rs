@@ -3,23 +3,18 @@
 use std::future::poll_fn;
 use std::time::Duration;
 
-use cosweep_socket::{Ended, Incoming, Socket, config};
+use cosweep_socket::{Ended, Incoming, Role, Socket};
 use tokio::io::{AsyncReadExt, DuplexStream, duplex};
 use tokio::time::{Instant, sleep, timeout};
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::Role;
 
-async fn pair() -> (Socket<DuplexStream>, Socket<DuplexStream>) {
+fn pair() -> (Socket<DuplexStream>, Socket<DuplexStream>) {
     let (near, far) = duplex(1024);
-    let end = async |pipe, role| {
-        Socket::new(WebSocketStream::from_raw_socket(pipe, role, Some(config(1 << 20, 1024))).await)
-    };
-    (end(near, Role::Server).await, end(far, Role::Client).await)
+    (Socket::new(near, &[], Role::Server, 1 << 20), Socket::new(far, &[], Role::Client, 1 << 20))
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_quiet_peer_that_answers_pings_is_kept() {
-    let (mut server, mut client) = pair().await;
+    let (mut server, mut client) = pair();
     let either_ends = async {
         loop {
             tokio::select! {
@@ -33,21 +28,21 @@ async fn a_quiet_peer_that_answers_pings_is_kept() {
 
 #[tokio::test(start_paused = true)]
 async fn a_silent_peer_is_given_up() {
-    let ((mut server, _client), start) = (pair().await, Instant::now());
+    let ((mut server, _client), start) = (pair(), Instant::now());
     assert!(matches!(server.receive().await, Err(Ended::Silent)));
     assert_eq!(start.elapsed(), Duration::from_secs(40));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_peer_that_stops_reading_is_given_up() {
-    let (mut server, _client) = pair().await;
+    let (mut server, _client) = pair();
     server.queue("x".repeat(10_000));
     assert!(matches!(poll_fn(|cx| server.poll_flush(cx)).await, Err(Ended::Silent)));
 }
 
 #[tokio::test(start_paused = true)]
 async fn both_ends_can_write_more_than_the_pipe_holds() {
-    let (mut server, mut client) = pair().await;
+    let (mut server, mut client) = pair();
     let text = "é".repeat(100_001);
     server.queue(&text);
     client.queue(&text);
@@ -62,7 +57,7 @@ async fn both_ends_can_write_more_than_the_pipe_holds() {
 
 #[tokio::test(start_paused = true)]
 async fn a_close_comes_after_what_was_queued() {
-    let (mut server, mut client) = pair().await;
+    let (mut server, mut client) = pair();
     server.queue("last words");
     tokio::spawn(server.close(4000, "bye"));
     assert_eq!(client.receive().await.unwrap(), Incoming::Text("last words".into()));
@@ -73,8 +68,7 @@ async fn a_close_comes_after_what_was_queued() {
 #[tokio::test(start_paused = true)]
 async fn a_peer_that_reads_slowly_is_kept() {
     let (near, mut far) = duplex(1024);
-    let stream = WebSocketStream::from_raw_socket(near, Role::Server, Some(config(1024, 1024)));
-    let mut server = Socket::new(stream.await);
+    let mut server = Socket::new(near, &[], Role::Server, 1024);
     tokio::spawn(async move {
         while far.read(&mut [0; 1024]).await.unwrap() > 0 {
             sleep(Duration::from_millis(200)).await;

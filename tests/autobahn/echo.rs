@@ -1,9 +1,10 @@
 //! Echoes messages through Cosweep's socket, so that Autobahn can test that. It prints its port.
 
-use cosweep_socket::{Incoming, Socket, config};
+use cosweep_socket::{Incoming, Role, Socket};
 use tokio::net::{TcpListener, TcpStream};
-use tokio_tungstenite::accept_async_with_config;
-use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::accept_async;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 /// Autobahn's largest messages have 16 MiB.
 const LARGEST_MESSAGE: usize = 16 << 20;
@@ -19,15 +20,14 @@ async fn main() -> std::io::Result<()> {
 
 async fn echo(stream: TcpStream) {
     _ = stream.set_nodelay(true);
-    let Ok(stream) = accept_async_with_config(stream, Some(config(LARGEST_MESSAGE, 4096))).await
-    else {
-        return;
-    };
-    let mut socket = Socket::new(stream);
+    let Ok(stream) = accept_async(stream).await else { return };
+    let mut socket = Socket::new(stream.into_inner(), &[], Role::Server, LARGEST_MESSAGE);
     loop {
         match socket.receive().await {
-            Ok(Incoming::Text(text)) => socket.queue(text),
-            Ok(Incoming::Binary(bytes)) => socket.queue_message(Message::binary(bytes)),
+            Ok(Incoming::Text(text)) => socket.outbox.push(&text),
+            Ok(Incoming::Binary(bytes)) => {
+                socket.queue_frame(Frame::message(bytes, OpCode::Data(Data::Binary), true))
+            }
             Ok(Incoming::Control) => {}
             Err(cause) => return socket.close_after(&cause).await,
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cosweep_room::{Room, Weight};
+use tokio::task::yield_now;
 use tokio::time::sleep;
 
 use super::journal::Journal;
@@ -17,6 +18,8 @@ const SETTLE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 impl LiveRoom {
     /// Commits until nothing is unsaved. The room takes requests meanwhile, for the next round.
     pub async fn commit(self: Arc<Self>) {
+        // Requests that have come already get into the first round.
+        yield_now().await;
         let mut safe = 0;
         loop {
             let round = self.with(false, |state, now| {
@@ -74,7 +77,8 @@ impl LiveRoom {
                     return stored.map(drop);
                 };
                 self.note_area(room.area());
-                (state.room, state.journal, state.idle_since) = (Some(room), Some(journal), now);
+                (state.room, state.journal, state.idle_since) =
+                    (Some(room.into()), Some(journal), now);
                 // Nothing is ticked before the first visitor is in, who may be the absent host.
                 self.set_alarm(state, Some(now.saturating_add(self.linger)));
                 Ok(())

@@ -3,17 +3,23 @@
 
 use std::collections::VecDeque;
 use std::task::Waker;
+use std::time::Duration;
 
-use cosweep_protocol::{MAX_EVENT_BYTES, PlayerId, close};
-use cosweep_socket::Utf8Bytes;
+use cosweep_protocol::{PlayerId, close};
+use cosweep_socket::Frames;
 use slab::Slab;
 
-use super::{Dismissal, Outbox, Parting};
+use super::log::{Log, Position};
+use super::{Dismissal, Parting};
 
-/// The most that the log holds for its slowest reader.
-const CAPACITY_BYTES: usize = 4 * MAX_EVENT_BYTES;
-/// After a burst, a queue gives back its space beyond this many items.
-pub(super) const RESTING_ITEMS: usize = 16;
+/// A room of up to this many connections tells all of them at once.
+const SMALL_ROOM: usize = 32;
+/// A crowd is told in turns, one every so often. Each member then gets in one write all that has
+/// gathered since their last turn, and no actor's answer waits behind a thousand writes.
+pub(super) const TURN: Duration = Duration::from_millis(2);
+/// This many turns reach every member of the largest crowd.
+const TURNS_FOR_ALL: usize = 20;
+
 const TOO_SLOW: Dismissal =
     Dismissal { code: close::TOO_SLOW, reason: "too far behind; resume to catch up" };
 
@@ -23,22 +29,12 @@ pub(super) type ReaderId = usize;
 pub(super) struct Feed {
     log: Log,
     pub readers: Slab<Reader>,
-    /// The readers to wake at the next message to all.
-    waiting: Vec<ReaderId>,
-}
-
-#[derive(Default)]
-struct Log {
-    entries: VecDeque<Entry>,
-    /// The position of `entries[0]`.
-    first: u64,
-    bytes: usize,
-    followers: usize,
-}
-
-struct Entry {
-    text: Utf8Bytes,
-    unread_by: usize,
+    /// The readers that had read everything, longest ago first.
+    waiting: VecDeque<ReaderId>,
+    /// How many of those have news by now.
+    behind: usize,
+    /// [`Feed::take_turn`] is to be called after each [`TURN`].
+    pub is_taking_turns: bool,
 }
 
 /// One connection's place in the room.
@@ -50,9 +46,9 @@ pub(super) struct Reader {
     /// Its `joined`, or the answer to its `leave`, waits for a commit.
     pub is_in_doorway: bool,
     /// Its place in the log, once it follows that.
-    next: Option<u64>,
+    next: Option<Position>,
     /// What is for it alone, each after the log up to a position.
-    letters: VecDeque<(u64, Result<Utf8Bytes, Parting>)>,
+    letters: Vec<(Position, Result<String, Parting>)>,
     waker: Option<Waker>,
     is_waiting: bool,
 }
@@ -74,24 +70,37 @@ impl Feed {
     }
 
     pub fn follow(&mut self, id: ReaderId) {
-        self.readers[id].next = Some(self.log.end());
-        self.log.followers += 1;
+        self.readers[id].next = Some(self.log.follow());
     }
 
     pub fn remove(&mut self, id: ReaderId) -> Reader {
         let reader = self.readers.remove(id);
         if let Some(next) = reader.next {
-            self.log.followers -= 1;
-            self.log.read(next, self.log.end(), &mut drop);
+            self.log.unfollow(next);
         }
         reader
     }
 
-    pub fn publish(&mut self, text: Utf8Bytes) {
-        self.log.bytes += text.len();
-        self.log.entries.push_back(Entry { text, unread_by: self.log.followers });
-        self.log.trim();
-        for id in self.waiting.drain(..) {
+    pub fn publish(&mut self, text: &str) {
+        self.log.push(text);
+        self.behind = self.waiting.len();
+        if self.readers.len() <= SMALL_ROOM {
+            self.wake_next(self.behind);
+        } else {
+            self.is_taking_turns = true;
+        }
+    }
+
+    /// Wakes the next few of a crowd, and returns whether there were any.
+    pub fn take_turn(&mut self) -> bool {
+        self.is_taking_turns = self.behind > 0;
+        self.wake_next(self.readers.len().div_ceil(TURNS_FOR_ALL).max(SMALL_ROOM).min(self.behind));
+        self.is_taking_turns
+    }
+
+    fn wake_next(&mut self, count: usize) {
+        self.behind -= count;
+        for id in self.waiting.drain(..count) {
             if let Some(reader) = self.readers.get_mut(id) {
                 reader.is_waiting = false;
                 reader.wake();
@@ -100,7 +109,7 @@ impl Feed {
     }
 
     /// Gives one reader a message, after all that has been published.
-    pub fn send(&mut self, id: ReaderId, text: Utf8Bytes) {
+    pub fn send(&mut self, id: ReaderId, text: String) {
         self.readers[id].post(self.log.end(), Ok(text));
     }
 
@@ -114,28 +123,27 @@ impl Feed {
     }
 
     /// Gives `out` all that a reader hasn't read, unless some of it is gone.
-    pub fn read(&mut self, id: ReaderId, out: &mut Outbox) -> Result<(), Parting> {
-        let reader = &mut self.readers[id];
-        loop {
-            let letter = reader.letters.pop_front();
-            let until = letter.as_ref().map_or(self.log.end(), |&(position, _)| position);
-            if let Some(next) = &mut reader.next {
-                if *next < self.log.first {
-                    // It must not come back if it was meant to stay away.
-                    let parting = letter
-                        .into_iter()
-                        .chain(reader.letters.drain(..))
-                        .find_map(|it| it.1.err());
-                    return Err(parting
-                        .filter(|&it| it != Parting::Outside)
-                        .unwrap_or(Parting::Dismissed(TOO_SLOW)));
-                }
-                self.log.read(std::mem::replace(next, until), until, out);
-            }
-            let Some((_, letter)) = letter else { break };
-            out(letter?);
+    pub fn read(&mut self, id: ReaderId, out: &mut Frames) -> Result<(), Parting> {
+        let Self { log, readers, .. } = self;
+        let (letters, next) = (std::mem::take(&mut readers[id].letters), &mut readers[id].next);
+        if next.is_some_and(|next| next < log.start()) {
+            // It must not come back if it was meant to stay away.
+            let parting = letters.into_iter().find_map(|(_, letter)| letter.err());
+            let dismissal = parting.filter(|&it| it != Parting::Outside);
+            return Err(dismissal.unwrap_or(Parting::Dismissed(TOO_SLOW)));
         }
-        reader.letters.shrink_to(RESTING_ITEMS);
+        let mut from = next.unwrap_or(log.end());
+        for (position, letter) in letters {
+            if position > from {
+                log.copy(std::mem::replace(&mut from, position), position, out);
+            }
+            out.push(&letter?);
+        }
+        if let Some(next) = next.as_mut().filter(|next| **next < log.end()) {
+            log.copy(from, log.end(), out);
+            log.unfollow(*next);
+            *next = log.follow();
+        }
         Ok(())
     }
 
@@ -144,7 +152,7 @@ impl Feed {
         let reader = &mut self.readers[id];
         reader.waker.get_or_insert_with(|| waker.clone());
         if !std::mem::replace(&mut reader.is_waiting, true) {
-            self.waiting.push(id);
+            self.waiting.push_back(id);
         }
     }
 
@@ -155,8 +163,8 @@ impl Feed {
 }
 
 impl Reader {
-    fn post(&mut self, position: u64, letter: Result<Utf8Bytes, Parting>) {
-        self.letters.push_back((position, letter));
+    fn post(&mut self, position: Position, letter: Result<String, Parting>) {
+        self.letters.push((position, letter));
         self.wake();
     }
 
@@ -167,36 +175,17 @@ impl Reader {
     }
 }
 
-impl Log {
-    fn end(&self) -> u64 {
-        self.first + self.entries.len() as u64
-    }
-
-    fn read(&mut self, from: u64, until: u64, out: &mut Outbox) {
-        let index = |position: u64| position.saturating_sub(self.first) as usize;
-        for entry in self.entries.range_mut(index(from)..index(until)) {
-            entry.unread_by -= 1;
-            out(entry.text.clone());
-        }
-        self.trim();
-    }
-
-    fn trim(&mut self) {
-        while let Some(entry) =
-            self.entries.pop_front_if(|entry| entry.unread_by == 0 || self.bytes > CAPACITY_BYTES)
-        {
-            self.bytes -= entry.text.len();
-            self.first += 1;
-        }
-        if self.entries.is_empty() {
-            self.entries.shrink_to(RESTING_ITEMS);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use std::task::Wake;
+
+    use cosweep_protocol::MAX_EVENT_BYTES;
+
     use super::*;
+    use crate::live::log::CAPACITY_BYTES;
+    use crate::live::tests::texts;
 
     fn follower(feed: &mut Feed) -> ReaderId {
         let id = feed.add(PlayerId(1));
@@ -204,25 +193,29 @@ mod tests {
         id
     }
 
-    fn read(feed: &mut Feed, id: ReaderId) -> Result<Vec<Utf8Bytes>, Parting> {
-        let mut texts = Vec::new();
-        feed.read(id, &mut |text| texts.push(text)).map(|()| texts)
+    fn read(feed: &mut Feed, id: ReaderId) -> Result<Vec<String>, Parting> {
+        let mut frames = Frames::default();
+        feed.read(id, &mut frames).map(|()| texts(frames))
+    }
+
+    fn kept_bytes(feed: &Feed) -> usize {
+        (feed.log.end() - feed.log.start()) as usize
     }
 
     #[test]
-    fn readers_share_the_bytes_and_the_log_keeps_only_what_is_unread() {
+    fn letters_keep_their_place_and_the_log_keeps_only_what_is_unread() {
         let mut feed = Feed::default();
         let early = follower(&mut feed);
-        feed.publish(String::from("one").into());
+        feed.publish("one");
         feed.send(early, "private".into());
         let (late, leaver) = (follower(&mut feed), follower(&mut feed));
-        feed.publish(String::from("two").into());
+        feed.publish("two");
 
-        let (early, late) = (read(&mut feed, early).unwrap(), read(&mut feed, late).unwrap());
-        assert_eq!(early, ["one", "private", "two"]);
-        assert_eq!((late.len(), late[0].as_ptr(), feed.log.bytes), (1, early[2].as_ptr(), 3));
+        assert_eq!(read(&mut feed, early).unwrap(), ["one", "private", "two"]);
+        assert_eq!(read(&mut feed, late).unwrap(), ["two"]);
+        assert_eq!(kept_bytes(&feed), 2 + "two".len());
         feed.remove(leaver);
-        assert_eq!((feed.log.entries.len(), feed.log.bytes), (0, 0));
+        assert_eq!(kept_bytes(&feed), 0);
     }
 
     #[test]
@@ -230,12 +223,34 @@ mod tests {
         let mut feed = Feed::default();
         let (quick, stalled) = (follower(&mut feed), follower(&mut feed));
         for _ in 0..10 {
-            feed.publish("x".repeat(MAX_EVENT_BYTES).into());
+            feed.publish(&"x".repeat(MAX_EVENT_BYTES));
             assert_eq!(read(&mut feed, quick).unwrap().len(), 1);
-            assert!(feed.log.bytes <= CAPACITY_BYTES);
+            assert!(kept_bytes(&feed) <= CAPACITY_BYTES);
         }
         assert_eq!(read(&mut feed, stalled), Err(Parting::Dismissed(TOO_SLOW)));
         feed.remove(stalled);
-        assert_eq!(feed.log.bytes, 0);
+        assert_eq!(kept_bytes(&feed), 0);
+    }
+
+    struct Wakes(AtomicUsize);
+
+    impl Wake for Wakes {
+        fn wake(self: Arc<Self>) {
+            self.0.fetch_add(1, Relaxed);
+        }
+    }
+
+    #[test]
+    fn a_small_room_is_woken_at_once_and_a_crowd_in_turns() {
+        for (members, turns) in [(SMALL_ROOM, 0), (100, 4), (1000, TURNS_FOR_ALL)] {
+            let (mut feed, wakes) = (Feed::default(), Arc::new(Wakes(0.into())));
+            for _ in 0..members {
+                let id = follower(&mut feed);
+                feed.wait(id, &Arc::clone(&wakes).into());
+            }
+            feed.publish("news");
+            let later = std::iter::from_fn(|| feed.take_turn().then_some(())).count();
+            assert_eq!((later, wakes.0.load(Relaxed)), (turns, members));
+        }
     }
 }

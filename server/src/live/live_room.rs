@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use cosweep_protocol::{RoomCode, close};
 use tokio::sync::OnceCell;
+use tokio::time::{Instant, interval_at};
 
+use super::feed::TURN;
 use super::rooms::Rooms;
 use super::state::{Alarm, State};
 use super::{Dismissal, LARGE_BOARD, Parting, aside_if};
@@ -52,20 +54,29 @@ impl LiveRoom {
         })
     }
 
-    /// Runs `work` under the lock, with the time, and starts a commit if it calls for one. Neither
-    /// `is_slow` work nor waiting for it holds up other rooms.
+    /// [`LiveRoom::with_state`], with the time at which the lock was won.
     pub fn with<T>(
         self: &Arc<Self>,
         is_slow: bool,
         work: impl FnOnce(&mut State, Duration) -> T,
     ) -> T {
+        self.with_state(is_slow, |state| work(state, self.rooms.clock.now()))
+    }
+
+    /// Runs `work` under the lock, and starts any task that it calls for. Neither `is_slow` work
+    /// nor waiting for it holds up other rooms.
+    pub fn with_state<T>(self: &Arc<Self>, is_slow: bool, work: impl FnOnce(&mut State) -> T) -> T {
         // Members learn of a panic at once, rather than when someone next takes the lock.
         let _on_panic = EndOnPanic(self);
         let run = |state: &mut State| {
-            let was_committing = state.is_committing;
-            let outcome = work(state, self.rooms.clock.now());
+            let (was_committing, was_taking_turns) =
+                (state.is_committing, state.feed.is_taking_turns);
+            let outcome = work(state);
             if state.is_committing && !was_committing {
                 tokio::spawn(Arc::clone(self).commit());
+            }
+            if state.feed.is_taking_turns && !was_taking_turns {
+                tokio::spawn(Arc::clone(self).take_turns());
             }
             outcome
         };
@@ -73,6 +84,16 @@ impl LiveRoom {
             return run(&mut state);
         }
         aside_if(is_slow || self.is_large.load(Relaxed), || run(&mut self.lock()))
+    }
+
+    async fn take_turns(self: Arc<Self>) {
+        let mut turns = interval_at(Instant::now() + TURN, TURN);
+        loop {
+            turns.tick().await;
+            if !self.with_state(false, |state| state.feed.take_turn()) {
+                return;
+            }
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

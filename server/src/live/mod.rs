@@ -6,13 +6,13 @@ mod door;
 mod feed;
 mod journal;
 mod live_room;
+mod log;
 mod rooms;
 mod seat;
 mod state;
 #[cfg(test)]
 mod tests;
 
-use cosweep_socket::Utf8Bytes;
 use tokio::runtime::{Handle, RuntimeFlavor};
 
 pub(crate) use door::Door;
@@ -21,9 +21,6 @@ pub(crate) use seat::Seat;
 
 /// From this many cells on, one request can take a millisecond or more.
 const LARGE_BOARD: usize = 50_000;
-
-/// Takes the messages for one connection, in order.
-pub(crate) type Outbox<'a> = dyn FnMut(Utf8Bytes) + Send + 'a;
 
 /// Why a connection is no longer in its room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

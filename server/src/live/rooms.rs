@@ -97,7 +97,7 @@ impl Rooms {
         let is_stored = self.store.is_some() && !create.scratch;
         let linger = if create.scratch { Duration::ZERO } else { self.linger() };
         let state = State {
-            room: Some(room),
+            room: Some(room.into()),
             journal: is_stored.then(Journal::default),
             ..State::default()
         };

@@ -9,11 +9,12 @@ use cosweep_protocol::event::Refused;
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Request};
 use cosweep_room::Room;
+use cosweep_socket::Frames;
 
 use super::feed::ReaderId;
 use super::live_room::LiveRoom;
 use super::state::{Asker, Kind, State};
-use super::{LARGE_BOARD, Outbox, Parting};
+use super::{LARGE_BOARD, Parting};
 use crate::guard::{Account, Cost, Exceeded};
 
 /// A connection's requests aren't read while this much of its answers waits for a commit.
@@ -56,7 +57,7 @@ impl Seat {
         request: Result<&Request, Refused>,
         account: &Account,
         cost: &mut Cost,
-        out: &mut Outbox,
+        out: &mut Frames,
     ) -> Result<(), Parting> {
         let reader = self.reader;
         let is_slow = request.as_ref().is_ok_and(|request| self.is_slow(&request.command));
@@ -130,16 +131,18 @@ impl Seat {
         Ok(())
     }
 
-    /// Gives `out` all that is ready, and has `waker` woken when there is more.
-    pub fn follow(&mut self, waker: &Waker, out: &mut Outbox) -> Result<(), Parting> {
-        self.standing = self.live.with(false, |state, _| {
-            state.feed.wait(self.reader, waker);
+    /// Gives `out` all that is ready, and has any `waker` woken when there is more.
+    pub fn follow(&mut self, waker: Option<&Waker>, out: &mut Frames) -> Result<(), Parting> {
+        self.standing = self.live.with_state(false, |state| {
+            if let Some(waker) = waker {
+                state.feed.wait(self.reader, waker);
+            }
             self.look(state, out)
         })?;
         Ok(())
     }
 
-    fn look(&self, state: &mut State, out: &mut Outbox) -> Result<Standing, Parting> {
+    fn look(&self, state: &mut State, out: &mut Frames) -> Result<Standing, Parting> {
         state.feed.read(self.reader, out)?;
         let reader = &state.feed.readers[self.reader];
         let takes_requests = !reader.is_in_doorway && reader.held_bytes < MOST_HELD_BYTES;

@@ -9,10 +9,9 @@ use std::time::Duration;
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, close};
 use cosweep_room::Room;
-use cosweep_socket::Utf8Bytes;
 use tokio::task::AbortHandle;
 
-use super::feed::{Feed, RESTING_ITEMS, ReaderId};
+use super::feed::{Feed, ReaderId};
 use super::journal::Journal;
 use super::{Dismissal, Parting};
 use crate::guard::Cost;
@@ -22,7 +21,7 @@ const REMOVED: Dismissal = Dismissal { code: close::REMOVED, reason: "the host r
 #[derive(Default)]
 pub(super) struct State {
     /// `None` until it is loaded, and once it has left memory.
-    pub room: Option<Room>,
+    pub room: Option<Box<Room>>,
     pub feed: Feed,
     /// Only a stored room has one.
     pub journal: Option<Journal>,
@@ -56,7 +55,7 @@ pub(super) struct Asker {
 }
 
 pub(super) struct Notice {
-    text: Utf8Bytes,
+    text: String,
     asker: Option<Asker>,
     kind: Kind,
 }
@@ -103,7 +102,7 @@ impl State {
                 _ => (Kind::News, None, false),
             };
             cost.cells += if is_pass_over_board { area } else { 0 };
-            self.post(Notice { text: text.into(), asker, kind });
+            self.post(Notice { text, asker, kind });
         }
         self.room = Some(room);
     }
@@ -111,7 +110,7 @@ impl State {
     pub fn answer(&mut self, asker: Asker, kind: Kind, event: &Event, cost: &mut Cost) {
         let text = event.encode();
         cost.bytes += text.len();
-        self.post(Notice { text: text.into(), asker: Some(asker), kind });
+        self.post(Notice { text, asker: Some(asker), kind });
     }
 
     fn post(&mut self, notice: Notice) {
@@ -126,9 +125,15 @@ impl State {
 
     fn deliver(&mut self, Notice { text, asker, kind }: Notice) {
         match (kind, asker) {
-            (Kind::News | Kind::Member(_), _) => self.feed.publish(text),
+            (Kind::News | Kind::Member(_), _) => {
+                // An answer waits for no turn.
+                if let Some(Asker { reader, .. }) = asker {
+                    self.feed.readers[reader].wake();
+                }
+                self.feed.publish(&text);
+            }
             (Kind::Removal(player), _) => {
-                self.feed.publish(text);
+                self.feed.publish(&text);
                 // One who is leaving has their `ok` still to come.
                 self.feed.part(Parting::Dismissed(REMOVED), |_, it| {
                     it.player == Some(player) && !it.is_in_doorway
@@ -158,7 +163,7 @@ impl State {
             self.deliver(notice);
         }
         if self.held.is_empty() {
-            self.held.shrink_to(RESTING_ITEMS);
+            self.held.shrink_to_fit();
         }
     }
 
@@ -172,7 +177,7 @@ impl State {
             let Some(Asker { reader, id }) = asker else { continue };
             let refusal =
                 Refusal::new(ErrorCode::Overloaded, "the server can't store changes just now");
-            self.feed.send(reader, Event::Error(Refused { id, refusal }).encode().into());
+            self.feed.send(reader, Event::Error(Refused { id, refusal }).encode());
             self.feed.readers[reader].held_bytes = 0;
             match kind {
                 Kind::Welcome | Kind::Rebuff => {
@@ -193,10 +198,10 @@ impl State {
             unsettled.sort_unstable();
             unsettled.dedup();
             for member in unsettled.into_iter().filter_map(|player| room.member(player)) {
-                self.feed.publish(Event::Member(member).encode().into());
+                self.feed.publish(&Event::Member(member).encode());
             }
         }
-        self.room = stored;
+        self.room = stored.map(Box::new);
     }
 
     /// Returns whom the reader acted for, if it hadn't been parted from the room.

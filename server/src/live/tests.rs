@@ -3,15 +3,17 @@
 use std::net::Ipv4Addr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::task::Waker;
 use std::time::Duration;
 
+use bytes::Buf;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::{Create, Join, Point};
 use cosweep_protocol::{
     BoardSpec, Command, ErrorCode, Event, PlayerId, Preset, Refusal, Request, Whole,
 };
+use cosweep_socket::Frames;
 use tokio::time::sleep;
+use tokio_tungstenite::tungstenite::protocol::frame::FrameSocket;
 
 use super::{Door, Parting, Rooms, Seat};
 use crate::Limits;
@@ -59,7 +61,12 @@ async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), R
 }
 
 fn request(seat: &mut Seat, command: Command) -> Result<(), Parting> {
-    seat.request(Ok(&Request { command, id: None }), &account(), &mut Cost::default(), &mut drop)
+    seat.request(
+        Ok(&Request { command, id: None }),
+        &account(),
+        &mut Cost::default(),
+        &mut Frames::default(),
+    )
 }
 
 fn leave(mut seat: Seat) {
@@ -67,9 +74,14 @@ fn leave(mut seat: Seat) {
 }
 
 fn heard(seat: &mut Seat) -> Vec<String> {
-    let mut texts = Vec::new();
-    seat.follow(Waker::noop(), &mut |text| texts.push(text.to_string())).unwrap();
-    texts
+    let mut frames = Frames::default();
+    seat.follow(None, &mut frames).unwrap();
+    texts(frames)
+}
+
+pub(super) fn texts(frames: Frames) -> Vec<String> {
+    let mut socket = FrameSocket::new(frames.reader());
+    std::iter::from_fn(|| Some(socket.read(None).unwrap()?.to_text().unwrap().to_owned())).collect()
 }
 
 #[tokio::test(start_paused = true)]

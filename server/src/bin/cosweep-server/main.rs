@@ -8,11 +8,16 @@ use std::process::ExitCode;
 use clap::Parser;
 use cosweep_protocol::Reach;
 use cosweep_server::{Server, stop_signal};
+use tokio::runtime::Builder;
 
 use args::{Args, LogFormat};
 
-#[tokio::main]
-async fn main() -> ExitCode {
+/// The runtime takes in this many ready sockets at once, and serves them before it looks for more.
+/// A room's requests so share their writes. With tokio's defaults, a busy server also keeps putting
+/// newcomers ahead of the tasks that overflowed its queue, which then wait for a second.
+const SOCKETS_AT_ONCE: u16 = 16 << 10;
+
+fn main() -> ExitCode {
     let args = Args::parse();
     // No bridge from the `log` crate is set up: tungstenite's records hold messages, tokens and all.
     // A log that can't be written, on a full disk say, is no reason to stop.
@@ -24,7 +29,12 @@ async fn main() -> ExitCode {
         LogFormat::Text => logs.init(),
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
-    if let Err(error) = serve(args).await {
+    let runtime = Builder::new_multi_thread()
+        .enable_all()
+        .max_io_events_per_tick(SOCKETS_AT_ONCE.into())
+        .event_interval(SOCKETS_AT_ONCE.into())
+        .build();
+    if let Err(error) = runtime.map_err(Into::into).and_then(|it| it.block_on(serve(args))) {
         eprintln!("cosweep-server: {error:#}");
         return ExitCode::from(2);
     }
