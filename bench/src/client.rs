@@ -127,7 +127,7 @@ impl Client {
             match header.opcode {
                 OpCode::Data(_) => hear(self.note(message)?, message)?,
                 OpCode::Control(Control::Ping) => {
-                    frame(OpCode::Control(Control::Pong), &[message], &mut self.output)
+                    frame(OpCode::Control(Control::Pong), &[message], &mut self.output);
                 }
                 OpCode::Control(_) => bail!("closed: {}", String::from_utf8_lossy(message)),
             }

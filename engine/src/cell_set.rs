@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::{Index, IndexMut, Range};
 
-use crate::grid::{Bit, Grid, WORD_BITS};
+use crate::grid::{Bit, Grid, Size, WORD_BITS};
 
 /// A bit plane, laid out by a [`Grid`]. Indexing gives its words.
 #[derive(Clone)]
@@ -22,6 +22,41 @@ impl CellSet {
             row[grid.stride - 1] = last_word;
         }
         set
+    }
+
+    /// An empty set whose bits count the cells in reading order, with no gaps between rows.
+    pub fn unbroken(size: Size) -> Self {
+        Self(vec![0; size.area() / WORD_BITS + 2].into())
+    }
+
+    /// The cells of an [unbroken](CellSet::unbroken) set, as `grid` lays them out.
+    pub fn broken_into_rows(&self, grid: Grid) -> Self {
+        let mut set = Self::full(grid);
+        for (row, words) in set.0[grid.words()].chunks_exact_mut(grid.stride).enumerate() {
+            let start = row * grid.size.cols as usize;
+            for (word, from) in words.iter_mut().zip(start / WORD_BITS..) {
+                let pair = u128::from(self[from + 1]) << WORD_BITS | u128::from(self[from]);
+                *word &= (pair >> (start % WORD_BITS)) as u64;
+            }
+        }
+        set
+    }
+
+    /// For each of the eight directions, which cells of `word` have a neighbour there in this set.
+    pub fn seen_from(&self, grid: Grid, word: usize) -> [u64; 8] {
+        let left = |word: usize| self[word] << 1 | self[word - 1] >> 63;
+        let right = |word: usize| self[word] >> 1 | self[word + 1] << 63;
+        let (up, down) = (word - grid.stride, word + grid.stride);
+        [
+            left(up),
+            self[up],
+            right(up),
+            left(word),
+            right(word),
+            left(down),
+            self[down],
+            right(down),
+        ]
     }
 
     pub fn contains(&self, bit: Bit) -> bool {

@@ -17,7 +17,8 @@ impl Clock {
     }
 
     pub fn now(self) -> Duration {
-        self.at_start + Duration::from_millis(self.started.elapsed().as_millis() as u64)
+        let elapsed = self.started.elapsed();
+        self.at_start + Duration::new(elapsed.as_secs(), elapsed.subsec_millis() * 1_000_000)
     }
 
     pub async fn sleep_until(self, time: Duration) {

@@ -8,18 +8,17 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use cosweep_protocol::close;
-use cosweep_socket::{Ended, Frames, Socket};
+use cosweep_socket::{Ended, Socket};
 use tokio::net::TcpStream;
 use tokio::task::yield_now;
 use tokio::time::{Instant, Sleep, sleep, timeout, timeout_at};
 
+use crate::guard::Bill;
 use crate::live::{Dismissal, Parting, Seat};
 use crate::session::Session;
 
-/// No more requests are taken once this much awaits a flush, so a client that doesn't read only
-/// stalls itself.
-const BATCH_BYTES: usize = 64 << 10;
-/// After this many microseconds of work, other connections have their turn.
+/// After this many microseconds of work, a connection must flush and let others have their turn.
+/// A client that doesn't read so only stalls itself.
 const BATCH_WORK: u64 = 400;
 /// How long a stopping server waits for the answers that a client is owed.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
@@ -46,13 +45,6 @@ impl From<Parting> for Exit {
     }
 }
 
-/// What a seated connection has woken up to.
-#[derive(PartialEq, Eq)]
-enum Activity {
-    Requests,
-    News,
-}
-
 pub(crate) struct Connection {
     socket: Socket<TcpStream>,
     session: Session,
@@ -63,19 +55,22 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub fn new(socket: Socket<TcpStream>, session: Session) -> Box<Self> {
-        Box::new(Self { socket, session, seat: None, pause: None, is_draining: false })
+    pub fn new(socket: Socket<TcpStream>, session: Session) -> Self {
+        Self { socket, session, seat: None, pause: None, is_draining: false }
     }
 
     /// Every idle player costs this future's size, so all that a seated one doesn't need is boxed.
-    pub async fn run(mut self: Box<Self>) {
-        let mut stopping = self.session.shared.stopping.subscribe();
-        let exit = tokio::select! {
-            biased;
-            Err(exit) = self.serve() => Some(exit),
-            _ = stopping.wait_for(|&stopping| stopping) => None,
-        };
-        Box::pin(self.end(exit)).await;
+    #[expect(clippy::manual_async_fn, reason = "an async fn would hold `self` twice")]
+    pub fn run(mut self) -> impl Future<Output = ()> {
+        async move {
+            let mut stopping = self.session.shared.stopping.subscribe();
+            let exit = tokio::select! {
+                biased;
+                Err(exit) = self.serve() => Some(exit),
+                _ = stopping.wait_for(|&stopping| stopping) => None,
+            };
+            Box::pin(self.end(exit)).await;
+        }
     }
 
     async fn serve(&mut self) -> Result<Infallible, Exit> {
@@ -95,8 +90,10 @@ impl Connection {
             poll_fn(|cx| self.socket.poll_flush(cx)).await?;
             poll_fn(|cx| self.poll_pause(cx)).await;
             let Ok(incoming) = timeout_at(deadline, self.socket.receive()).await else { break };
-            let (seat, toll) = self.session.knock(&incoming?, &mut self.socket.outbox).await;
-            self.pause_for(toll.wait);
+            let (seat, cost) = self.session.knock(&incoming?, &mut self.socket.outbox).await;
+            let mut bill = Bill::default();
+            bill.add(cost);
+            self.pay(bill);
             if let Some(seat) = seat {
                 return Ok(seat);
             }
@@ -105,55 +102,49 @@ impl Connection {
         Err(Parting::Dismissed(NOT_IN_ROOM).into())
     }
 
-    /// When draining, the connection is outside as soon as it has all its answers.
     async fn stay(&mut self) -> Result<Infallible, Exit> {
         loop {
-            if self.is_draining && !self.seat()?.0.standing.is_owed_answers {
-                return Err(Parting::Outside.into());
-            }
-            if poll_fn(|cx| self.poll_activity(cx)).await? == Activity::Requests {
-                // Requests that others have sent already go first, so one write carries all their
-                // diffs. On a server with nothing else to do, this takes a microsecond.
-                yield_now().await;
-                let (seat, outbox) = self.seat()?;
-                seat.follow(None, outbox)?;
-            }
-            poll_fn(|cx| self.socket.poll_flush(cx)).await?;
+            poll_fn(|cx| self.poll_exchange(cx)).await?;
+            yield_now().await;
         }
     }
 
-    fn poll_activity(&mut self, cx: &mut Context<'_>) -> Poll<Result<Activity, Exit>> {
-        if !self.is_draining && self.take_requests(cx)? > 0 {
-            return Poll::Ready(Ok(Activity::Requests));
+    /// Ready when it has stopped with requests still to read.
+    fn poll_exchange(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Exit>> {
+        ready!(self.socket.poll_flush(cx))?;
+        let mut bill = Bill::default();
+        let batch = if self.is_draining { Poll::Pending } else { self.poll_batch(cx, &mut bill) };
+        self.pay(bill);
+        let may_have_more = batch?.is_ready();
+        let seat = self.seat.as_mut().ok_or(Parting::Outside)?;
+        seat.follow(cx.waker(), &mut self.socket.outbox)?;
+        if self.is_draining && !seat.standing.is_owed_answers {
+            return Poll::Ready(Err(Parting::Dismissed(RESTARTING).into()));
         }
-        let (seat, outbox) = self.seat()?;
-        seat.follow(Some(cx.waker()), outbox)?;
-        if outbox.is_empty() { Poll::Pending } else { Poll::Ready(Ok(Activity::News)) }
+        ready!(self.socket.poll_flush(cx))?;
+        if may_have_more && seat.standing.takes_requests {
+            Poll::Ready(Ok(()))
+        } else {
+            Poll::Pending
+        }
     }
 
-    /// Takes one batch, and returns how much work that was.
-    fn take_requests(&mut self, cx: &mut Context<'_>) -> Result<u64, Exit> {
-        let mut work = 0;
-        while work < BATCH_WORK
-            && self.socket.outbox.len() < BATCH_BYTES
-            && self.poll_pause(cx).is_ready()
+    /// Carries out requests until there are none, or the batch or the seat takes no more.
+    fn poll_batch(&mut self, cx: &mut Context<'_>, bill: &mut Bill) -> Poll<Result<(), Ended>> {
+        ready!(self.poll_pause(cx));
+        while bill.work < BATCH_WORK
             && let Some(seat) = self.seat.as_mut().filter(|seat| seat.standing.takes_requests)
-            && let Poll::Ready(incoming) = self.socket.poll_receive(cx)?
         {
-            let (outcome, toll) = self.session.act(seat, &incoming, &mut self.socket.outbox);
-            work += toll.work;
-            self.pause_for(toll.wait);
-            outcome?;
+            bill.add(self.session.act(seat, &ready!(self.socket.poll_receive(cx))?));
         }
-        Ok(work)
+        Poll::Ready(Ok(()))
     }
 
-    fn seat(&mut self) -> Result<(&mut Seat, &mut Frames), Parting> {
-        Ok((self.seat.as_mut().ok_or(Parting::Outside)?, &mut self.socket.outbox))
-    }
-
-    fn pause_for(&mut self, wait: Duration) {
-        self.pause = (!wait.is_zero()).then(|| Box::pin(sleep(wait)));
+    fn pay(&mut self, bill: Bill) {
+        if bill.requests > 0 {
+            let wait = self.session.pay(bill);
+            self.pause = (!wait.is_zero()).then(|| Box::pin(sleep(wait)));
+        }
     }
 
     fn poll_pause(&mut self, cx: &mut Context<'_>) -> Poll<()> {
@@ -165,10 +156,14 @@ impl Connection {
     }
 
     /// Without an `exit` the server is stopping: no more requests are taken, but all are answered.
-    async fn end(mut self: Box<Self>, mut exit: Option<Exit>) {
+    async fn end(mut self, mut exit: Option<Exit>) {
         if exit.is_none() {
             self.is_draining = true;
             exit = timeout(DRAIN_TIMEOUT, self.stay()).await.ok().and_then(Result::err);
+        }
+        // The requests just before a close still get their answers.
+        if let (Some(Exit::Ended(_)), Some(seat)) = (&exit, &mut self.seat) {
+            _ = seat.look(&mut self.socket.outbox);
         }
         // The room learns of it now, not after the closing handshake.
         self.seat = None;

@@ -8,8 +8,8 @@ use cosweep_protocol::event::{Accepted, Refused};
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request};
 use cosweep_socket::{Frames, Incoming};
 
-use crate::guard::{Account, Cost, Pace, Share};
-use crate::live::{Door, Parting, Seat};
+use crate::guard::{Account, Bill, Cost, Pace, Share};
+use crate::live::{Door, Seat};
 use crate::server::Shared;
 
 pub(crate) struct Session {
@@ -17,14 +17,6 @@ pub(crate) struct Session {
     is_local: bool,
     pace: Pace,
     _counted: Arc<Share>,
-}
-
-/// What a request leaves its connection with.
-pub(crate) struct Toll {
-    /// In microseconds, roughly.
-    pub work: u64,
-    /// How long the next request must wait.
-    pub wait: Duration,
 }
 
 impl Session {
@@ -39,9 +31,9 @@ impl Session {
     }
 
     /// Outside a room, a request leads to a seat or has its answer at once.
-    pub async fn knock(&mut self, incoming: &Incoming, out: &mut Frames) -> (Option<Seat>, Toll) {
+    pub async fn knock(&mut self, incoming: &Incoming, out: &mut Frames) -> (Option<Seat>, Cost) {
         let (Some(request), mut cost) = decode(incoming) else {
-            return (None, self.pay(Cost::default()));
+            return (None, Cost::default());
         };
         let outcome = match request {
             Ok(Request { command: Command::Ping, id }) => Err(Event::Ok(Accepted { id })),
@@ -51,7 +43,7 @@ impl Session {
             }
             Err(refused) => Err(Event::Error(refused)),
         };
-        (outcome.map_err(|answer| out.push(&answer.encode())).ok(), self.pay(cost))
+        (outcome.map_err(|answer| out.push(&answer.encode())).ok(), cost)
     }
 
     async fn enter(&mut self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
@@ -72,15 +64,8 @@ impl Session {
     }
 
     /// Inside one, every answer takes its place among the room's events.
-    pub fn act(
-        &mut self,
-        seat: &mut Seat,
-        incoming: &Incoming,
-        out: &mut Frames,
-    ) -> (Result<(), Parting>, Toll) {
-        let (Some(request), mut cost) = decode(incoming) else {
-            return (Ok(()), self.pay(Cost::default()));
-        };
+    pub fn act(&mut self, seat: &mut Seat, incoming: &Incoming) -> Cost {
+        let (Some(request), mut cost) = decode(incoming) else { return Cost::default() };
         let request = request.as_ref().map_err(Refused::clone).and_then(|request| {
             if let Command::Chat(_) | Command::Rename(_) = request.command
                 && let Err(exceeded) = self.pace.spend_on_chat()
@@ -92,16 +77,18 @@ impl Session {
             }
             Ok(request)
         });
-        (seat.request(request, &self.pace.account, &mut cost, out), self.pay(cost))
+        seat.request(request, &self.pace.account, &mut cost);
+        cost
     }
 
-    fn pay(&mut self, cost: Cost) -> Toll {
-        let wait = self.pace.pay(cost);
-        self.shared.metrics.requests.inc();
+    /// Returns how long the next request must wait.
+    pub fn pay(&mut self, bill: Bill) -> Duration {
+        let wait = self.pace.pay(bill);
+        self.shared.metrics.requests.inc_by(bill.requests);
         if !wait.is_zero() {
             self.shared.metrics.slowdowns.inc();
         }
-        Toll { work: cost.work(), wait }
+        wait
     }
 }
 

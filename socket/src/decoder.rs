@@ -13,8 +13,9 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::Frames;
 
-/// The most that one read takes.
+/// The most that a quiet connection reads at once.
 const READ_BYTES: usize = 16 << 10;
+const SMALLEST_BUFFER: usize = 768;
 /// A peer that pings and leaves this much unread goes without its pongs.
 const LONGEST_BACKLOG: usize = 4 << 20;
 
@@ -41,11 +42,13 @@ impl Decoder {
 
     fn begin_with(&self, bytes: &[u8]) -> Box<Busy> {
         let largest = Some(self.largest_message as usize);
+        // A small buffer comes from the allocator's cache, and from the processor's.
+        let space = (2 * bytes.len()).max(SMALLEST_BUFFER);
         let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BYTES)
+            .read_buffer_size(space)
             .max_message_size(largest)
             .max_frame_size(largest);
-        let mut buffer = Vec::with_capacity(READ_BYTES);
+        let mut buffer = Vec::with_capacity(space);
         buffer.extend_from_slice(bytes);
         let context = WebSocketContext::from_partially_read(buffer, self.role, Some(config));
         Box::new(Busy { context, unexplained: bytes.len() })

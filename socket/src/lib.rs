@@ -193,7 +193,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     }
 
     /// Ends the connection in the way that `cause` calls for.
-    pub async fn close_after(mut self, cause: &Ended) {
+    pub async fn close_after(self, cause: &Ended) {
         let (code, reason) = match cause {
             Ended::Silent => return,
             // The reply is in the outbox.

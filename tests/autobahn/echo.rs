@@ -26,7 +26,7 @@ async fn echo(stream: TcpStream) {
         match socket.receive().await {
             Ok(Incoming::Text(text)) => socket.outbox.push(&text),
             Ok(Incoming::Binary(bytes)) => {
-                socket.queue_frame(Frame::message(bytes, OpCode::Data(Data::Binary), true))
+                socket.queue_frame(Frame::message(bytes, OpCode::Data(Data::Binary), true));
             }
             Ok(Incoming::Control) => {}
             Err(cause) => return socket.close_after(&cause).await,

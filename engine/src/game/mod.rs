@@ -279,14 +279,24 @@ impl Game {
     }
 
     fn text(&self, span: Range<Bit>) -> String {
-        // A large flood is mostly zeros, so only the other cells are looked at one by one.
-        let mut text = vec![Cell::Open(0).glyph(); span.len()];
+        // Numbers are written eight at a time, and only the other cells are looked at one by one.
+        let zero = Cell::Open(0).glyph();
+        let mut text = vec![zero; span.len() + 7];
         for word in span.start / WORD_BITS..span.end.div_ceil(WORD_BITS) {
-            let others = (self.closed[word] | !self.field.blank[word]) & runs::within(&span, word);
+            let cells = runs::within(&span, word);
+            let others = cells & (self.closed[word] | self.field.mines[word]);
+            if cells & !others & !self.field.blank[word] != 0 {
+                let (numbers, first) = (self.field.numbers(word), word * WORD_BITS);
+                for bit in (span.start.max(first)..span.end.min(first + WORD_BITS)).step_by(8) {
+                    let glyphs = numbers.eight_from(bit - first).map(|number| zero + number);
+                    text[bit - span.start..][..8].copy_from_slice(&glyphs);
+                }
+            }
             for bit in bits(word, others) {
                 text[bit - span.start] = self.cell_at(bit).glyph();
             }
         }
+        text.truncate(span.len());
         String::from_utf8(text).expect("glyphs are ASCII")
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use cosweep_protocol::{ErrorCode, Refusal};
 
 pub(crate) use accounts::{Account, Accounts};
-pub(crate) use pace::{Cost, Pace};
+pub(crate) use pace::{Bill, Cost, Pace};
 pub(crate) use quota::{Footprint, Share, Space};
 
 use crate::metrics::Metrics;

@@ -37,18 +37,27 @@ pub(crate) struct Cost {
     pub others: usize,
 }
 
-impl Cost {
-    /// Messages written to others. A large one counts as many, so that nobody is made to fall behind.
-    fn deliveries(self) -> u64 {
-        let each = self.broadcasts + self.broadcast_bytes / (16 << 10);
-        (self.others * each + self.others.min(1) * self.broadcast_bytes / 200) as u64
-    }
-
+/// The sum of what some requests cost, in the units of the budgets.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bill {
+    pub requests: u64,
     /// In microseconds, roughly. An estimate, unlike a stopwatch, doesn't blame a client for the
     /// load of others.
-    pub fn work(self) -> u64 {
-        (2 + (self.bytes + self.stored_bytes) / 200 + self.cells / 100) as u64
-            + self.deliveries() / 4
+    pub work: u64,
+    stored_bytes: u64,
+    /// Messages written to others. A large one counts as many, so that nobody is made to fall behind.
+    deliveries: u64,
+}
+
+impl Bill {
+    pub fn add(&mut self, cost: Cost) {
+        let each = cost.broadcasts + cost.broadcast_bytes / (16 << 10);
+        let deliveries = cost.others * each + cost.others.min(1) * cost.broadcast_bytes / 200;
+        let work = 2 + (cost.bytes + cost.stored_bytes) / 200 + cost.cells / 100 + deliveries / 4;
+        self.requests += 1;
+        self.work += work as u64;
+        self.stored_bytes += cost.stored_bytes as u64;
+        self.deliveries += deliveries as u64;
     }
 }
 
@@ -75,9 +84,9 @@ impl Pace {
     }
 
     /// Returns how long the connection's next request has to wait.
-    pub fn pay(&mut self, cost: Cost) -> Duration {
-        let (now, work, stored) = (Instant::now(), cost.work(), cost.stored_bytes as u64);
-        let mut wait = self.deliveries.spend(cost.deliveries(), now);
+    pub fn pay(&mut self, Bill { work, stored_bytes: stored, deliveries, .. }: Bill) -> Duration {
+        let now = Instant::now();
+        let mut wait = self.deliveries.spend(deliveries, now);
         let dilution = self.account.connections().div_ceil(FULL_ALLOWANCES).max(1);
         if !self.work.try_spend(work * dilution, now) {
             wait = wait.max(self.account.budgets().work.spend(work, now));

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use cosweep_protocol::{RoomCode, close};
 use tokio::sync::OnceCell;
+use tokio::task::yield_now;
 use tokio::time::{Instant, interval_at};
 
-use super::feed::TURN;
 use super::rooms::Rooms;
 use super::state::{Alarm, State};
+use super::wakes::TURN;
 use super::{Dismissal, LARGE_BOARD, Parting, aside_if};
 use crate::guard::Cost;
 
@@ -69,14 +70,13 @@ impl LiveRoom {
         // Members learn of a panic at once, rather than when someone next takes the lock.
         let _on_panic = EndOnPanic(self);
         let run = |state: &mut State| {
-            let (was_committing, was_taking_turns) =
-                (state.is_committing, state.feed.is_taking_turns);
+            let was_committing = state.is_committing;
             let outcome = work(state);
             if state.is_committing && !was_committing {
                 tokio::spawn(Arc::clone(self).commit());
             }
-            if state.feed.is_taking_turns && !was_taking_turns {
-                tokio::spawn(Arc::clone(self).take_turns());
+            if state.feed.wakes.dispatch() {
+                tokio::spawn(Arc::clone(self).take_turns(state.feed.wakes.is_crowd()));
             }
             outcome
         };
@@ -86,11 +86,19 @@ impl LiveRoom {
         aside_if(is_slow || self.is_large.load(Relaxed), || run(&mut self.lock()))
     }
 
-    async fn take_turns(self: Arc<Self>) {
+    async fn take_turns(self: Arc<Self>, is_crowd: bool) {
+        let take_turn = || self.with_state(false, |state| state.feed.wakes.take_turn());
+        if !is_crowd {
+            // This lets in the requests that have come, and takes a microsecond if none has.
+            yield_now().await;
+            if !take_turn() {
+                return;
+            }
+        }
         let mut turns = interval_at(Instant::now() + TURN, TURN);
         loop {
             turns.tick().await;
-            if !self.with_state(false, |state| state.feed.take_turn()) {
+            if !take_turn() {
                 return;
             }
         }

@@ -12,6 +12,7 @@ mod seat;
 mod state;
 #[cfg(test)]
 mod tests;
+mod wakes;
 
 use tokio::runtime::{Handle, RuntimeFlavor};
 

@@ -34,7 +34,7 @@ pub(crate) struct Seat {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Standing {
-    /// Some answer waits for a commit.
+    /// Some answer waits for a commit or a turn.
     pub is_owed_answers: bool,
     /// Another request may be read.
     pub takes_requests: bool,
@@ -50,23 +50,21 @@ impl Seat {
         }
     }
 
-    /// Carries out a request, or answers one that is refused already, and gives `out` all that is
-    /// ready for this connection.
+    /// Carries out a request, or answers one that is refused already.
     pub fn request(
         &mut self,
         request: Result<&Request, Refused>,
         account: &Account,
         cost: &mut Cost,
-        out: &mut Frames,
-    ) -> Result<(), Parting> {
+    ) {
         let reader = self.reader;
         let is_slow = request.as_ref().is_ok_and(|request| self.is_slow(&request.command));
         cost.cells += if is_slow { CELLS_PER_STEP_ASIDE } else { 0 };
         self.standing = self.live.with(is_slow, |state, now| {
-            state.feed.stop_waiting(reader);
+            state.feed.wakes.stop_waiting(reader);
             let Some((room, player)) = state.room.as_mut().zip(state.feed.readers[reader].player)
             else {
-                return self.look(state, out);
+                return self.standing_in(state);
             };
             let (id, is_leave, reply) = match request {
                 Ok(request) => (
@@ -87,9 +85,8 @@ impl Seat {
                 let kind = if is_leaving { Kind::Farewell } else { Kind::Answer };
                 state.answer(asker, kind, &reply, cost);
             }
-            self.look(state, out)
-        })?;
-        Ok(())
+            self.standing_in(state)
+        });
     }
 
     /// Whether it may take a pass over a large board.
@@ -131,22 +128,26 @@ impl Seat {
         Ok(())
     }
 
-    /// Gives `out` all that is ready, and has any `waker` woken when there is more.
-    pub fn follow(&mut self, waker: Option<&Waker>, out: &mut Frames) -> Result<(), Parting> {
+    /// Gives `out` what is due, and has `waker` woken when there is more.
+    pub fn follow(&mut self, waker: &Waker, out: &mut Frames) -> Result<(), Parting> {
         self.standing = self.live.with_state(false, |state| {
-            if let Some(waker) = waker {
-                state.feed.wait(self.reader, waker);
-            }
-            self.look(state, out)
+            state.feed.read_and_wait(self.reader, waker, out).map(|()| self.standing_in(state))
         })?;
         Ok(())
     }
 
-    fn look(&self, state: &mut State, out: &mut Frames) -> Result<Standing, Parting> {
-        state.feed.read(self.reader, out)?;
+    /// Gives `out` all that there is, due or not.
+    pub fn look(&self, out: &mut Frames) -> Result<(), Parting> {
+        self.live.with_state(false, |state| state.feed.read(self.reader, out))
+    }
+
+    fn standing_in(&self, state: &State) -> Standing {
         let reader = &state.feed.readers[self.reader];
-        let takes_requests = !reader.is_in_doorway && reader.held_bytes < MOST_HELD_BYTES;
-        Ok(Standing { is_owed_answers: reader.held_bytes > 0, takes_requests })
+        let is_inside = reader.player.is_some() && !reader.is_in_doorway;
+        Standing {
+            is_owed_answers: reader.held_bytes > 0 || state.feed.wakes.puts_off(self.reader),
+            takes_requests: is_inside && reader.held_bytes < MOST_HELD_BYTES,
+        }
     }
 }
 

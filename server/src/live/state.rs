@@ -16,6 +16,8 @@ use super::journal::Journal;
 use super::{Dismissal, Parting};
 use crate::guard::Cost;
 
+/// After a burst, the gate gives back its space beyond this many notices.
+const RESTING_NOTICES: usize = 4;
 const REMOVED: Dismissal = Dismissal { code: close::REMOVED, reason: "the host removed you" };
 
 #[derive(Default)]
@@ -115,6 +117,9 @@ impl State {
 
     fn post(&mut self, notice: Notice) {
         if !self.is_committing {
+            if let (Kind::News, Some(asker)) = (notice.kind, notice.asker) {
+                self.feed.wakes.note_speaker(asker.reader);
+            }
             return self.deliver(notice);
         }
         if let Some(asker) = notice.asker {
@@ -126,9 +131,9 @@ impl State {
     fn deliver(&mut self, Notice { text, asker, kind }: Notice) {
         match (kind, asker) {
             (Kind::News | Kind::Member(_), _) => {
-                // An answer waits for no turn.
+                // An answer waits for no crowd's turn.
                 if let Some(Asker { reader, .. }) = asker {
-                    self.feed.readers[reader].wake();
+                    self.feed.wakes.wake(reader);
                 }
                 self.feed.publish(&text);
             }
@@ -163,7 +168,7 @@ impl State {
             self.deliver(notice);
         }
         if self.held.is_empty() {
-            self.held.shrink_to_fit();
+            self.held.shrink_to(RESTING_NOTICES);
         }
     }
 

@@ -61,12 +61,8 @@ async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), R
 }
 
 fn request(seat: &mut Seat, command: Command) -> Result<(), Parting> {
-    seat.request(
-        Ok(&Request { command, id: None }),
-        &account(),
-        &mut Cost::default(),
-        &mut Frames::default(),
-    )
+    seat.request(Ok(&Request { command, id: None }), &account(), &mut Cost::default());
+    seat.look(&mut Frames::default())
 }
 
 fn leave(mut seat: Seat) {
@@ -75,7 +71,7 @@ fn leave(mut seat: Seat) {
 
 fn heard(seat: &mut Seat) -> Vec<String> {
     let mut frames = Frames::default();
-    seat.follow(None, &mut frames).unwrap();
+    seat.look(&mut frames).unwrap();
     texts(frames)
 }
 
