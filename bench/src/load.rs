@@ -127,7 +127,7 @@ impl Crowd {
         };
         let create = Create { name: name.clone(), board, ..Create::default() };
         let room = enter(0, &Command::Create(create)).await?;
-        let join = &Command::Join(Join { room, name, watch: false });
+        let join = &Command::Join(Join { room, name, ..Join::default() });
         let guests = stream::iter(1..members).map(|member| enter(member, join));
         guests.buffer_unordered(AT_ONCE).try_for_each(async |_| Ok(())).await
     }

@@ -23,21 +23,28 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Connects, and enters a room with a `create`, `join` or `resume`.
+    /// Connects, and enters a room with a `create`, `join`, `resume` or `quick`.
     pub async fn enter(server: &ServerUrl, command: Command) -> Result<(Self, Box<Joined>), Error> {
+        match Self::open_with(server, command).await? {
+            (connection, Event::Joined(joined)) => Ok((connection, joined)),
+            _ => Err(Error::Protocol("it didn't let us in, or say why not".to_owned())),
+        }
+    }
+
+    /// Asks for something outside a room, such as the lobby or a recording.
+    pub async fn ask(server: &ServerUrl, query: Command) -> Result<Event, Error> {
+        let (connection, answer) = Self::open_with(server, query).await?;
+        connection.close().await;
+        Ok(answer)
+    }
+
+    async fn open_with(server: &ServerUrl, command: Command) -> Result<(Self, Event), Error> {
         let mut connection = Self::open(server).await?;
         connection.send(&Request { command, id: None });
-        let answer = async {
-            loop {
-                match connection.receive().await? {
-                    Event::Joined(joined) => return Ok(joined),
-                    Event::Error(refused) => return Err(Error::Refused(refused.refusal)),
-                    _ => {}
-                }
-            }
-        };
-        let joined = timeout(ENTER_TIMEOUT, answer).await.map_err(|_| ended(Ended::Silent))??;
-        Ok((connection, joined))
+        match timeout(ENTER_TIMEOUT, connection.receive()).await.map_err(|_| ended(Ended::Silent))?? {
+            Event::Error(refused) => Err(Error::Refused(refused.refusal)),
+            answer => Ok((connection, answer)),
+        }
     }
 
     async fn open(server: &ServerUrl) -> Result<Self, Error> {

@@ -18,6 +18,14 @@ pub struct Case {
     pub layout: Vec<String>,
 }
 
+/// As it stands in an input, after the count.
+impl std::fmt::Display for Case {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(f, "{} {}", self.click.row, self.click.col)?;
+        self.layout.iter().try_for_each(|row| writeln!(f, "{row}"))
+    }
+}
+
 /// The cases of one input, read as they are asked for.
 pub struct Cases {
     lines: Lines,

@@ -7,7 +7,7 @@
 //! use cosweep_protocol::{Command, Move, Pos, ServerUrl};
 //!
 //! # async fn example() -> Result<(), cosweep::Error> {
-//! let join = Join { room: "K7QF2M9X".into(), name: "ada".into(), watch: false };
+//! let join = Join { room: "K7QF2M9X".into(), name: "ada".into(), ..Join::default() };
 //! let (mut session, joined) = Session::enter(ServerUrl::default(), Command::Join(join)).await?;
 //! session.send(Command::for_move(Pos::new(3, 4), Move::Reveal, Some(joined.game.number)));
 //! while !session.is_idle() {
@@ -25,5 +25,5 @@ mod session;
 
 pub use connection::Connection;
 pub use error::Error;
-pub use lines::Lines;
+pub use lines::{Lines, decoded};
 pub use session::{Session, Update};

@@ -8,6 +8,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 const LONGEST_LINE_BYTES: usize = 1 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 
+/// The text in `reader`, as UTF-8 without a byte-order mark.
+pub fn decoded(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().strip_bom(true).build(reader)
+}
+
 /// Reads one line at a time, and counts them.
 pub struct Lines {
     reader: Box<dyn BufRead + Send>,
@@ -20,7 +25,7 @@ pub struct Lines {
 impl Lines {
     /// For a file or a pipe.
     pub fn decoding(reader: impl Read + Send + 'static) -> Self {
-        Self::utf8(DecodeReaderBytesBuilder::new().strip_bom(true).build(reader))
+        Self::utf8(decoded(reader))
     }
 
     /// For a terminal, where waiting for a byte-order mark would hold up a short first line.

@@ -38,6 +38,8 @@ pub enum Start {
     /// Nor are its neighbours, if the mines still fit on the rest of the board.
     #[default]
     Opening,
+    /// An opening from which logic alone clears the board.
+    NoGuess,
 }
 
 /// Why a game can't be set up as asked.
@@ -50,6 +52,10 @@ pub enum BoardError {
     SingleCell,
     #[error("a {0} board takes 1 to {most} mines", most = .0.area() - 1)]
     MineCount(Size),
+    #[error("a no-guess board has at least {0} rows and {0} columns", Board::SHORTEST_NO_GUESS_SIDE)]
+    NoGuessSize,
+    #[error("a {0} no-guess board takes up to {most} mines", most = Board::most_no_guess_mines(*.0))]
+    NoGuessMines(Size),
     #[error("a layout has 1 to {0} rows and 1 to {0} columns", Board::LONGEST_LAYOUT_SIDE)]
     LayoutSize,
     #[error("row {row} of the layout has {found} cells, but the first has {expected}")]
@@ -82,6 +88,19 @@ impl Board {
     /// The most rows or columns of a given layout, which has to fit in one request.
     pub const LONGEST_LAYOUT_SIDE: u32 = 500;
 
+    /// The fewest rows or columns of a no-guess board. One mine can wall off a narrower one.
+    pub const SHORTEST_NO_GUESS_SIDE: u32 = 5;
+
+    /// The larger a board, the lower the density at which a no-guess layout is found in time.
+    pub fn most_no_guess_mines(size: Size) -> u32 {
+        let percent = match size.area() {
+            ..=1024 => 36,
+            1025..=10_000 => 28,
+            _ => 22,
+        };
+        (size.area() * percent / 100) as u32
+    }
+
     /// A board whose mines are laid at the first reveal.
     pub fn random(size: Size, mine_count: u32, start: Start) -> Result<Self, BoardError> {
         if !size.fits(Self::LONGEST_SIDE) {
@@ -90,6 +109,10 @@ impl Board {
             Err(BoardError::SingleCell)
         } else if !(1..size.area()).contains(&(mine_count as usize)) {
             Err(BoardError::MineCount(size))
+        } else if start == Start::NoGuess && size.rows.min(size.cols) < Self::SHORTEST_NO_GUESS_SIDE {
+            Err(BoardError::NoGuessSize)
+        } else if start == Start::NoGuess && mine_count > Self::most_no_guess_mines(size) {
+            Err(BoardError::NoGuessMines(size))
         } else {
             Ok(Self { size, mine_count, mines: Mines::Random(start) })
         }
@@ -127,6 +150,16 @@ impl Board {
     pub fn is_layout_text(text: &str) -> bool {
         // Without an early exit, the loop is vectorised.
         text.bytes().fold(true, |all, cell| all & matches!(cell, b'*' | b'.'))
+    }
+
+    /// The board's dimensions.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// How many mines it has.
+    pub fn mine_count(&self) -> u32 {
+        self.mine_count
     }
 
     /// The rule for the first reveal, unless the layout was given.

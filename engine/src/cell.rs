@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Pos;
+
 /// What a player has put on a closed cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -48,6 +50,12 @@ impl Cell {
             Self::Mine => b'*',
             Self::WrongFlag => b'!',
         }
+    }
+
+    /// The cells that `glyphs` show, from `start` to the right.
+    pub fn in_row(start: Pos, glyphs: &str) -> impl Iterator<Item = (Pos, Self)> {
+        let cells = (start.col..).zip(glyphs.bytes());
+        cells.filter_map(move |(col, glyph)| Some((Pos::new(start.row, col), Self::from_glyph(glyph)?)))
     }
 
     /// The inverse of [`Cell::glyph`].

@@ -19,6 +19,11 @@ impl Pos {
     pub const fn new(row: u32, col: u32) -> Self {
         Self { row, col }
     }
+
+    /// In steps of a chess king, so a neighbour is 1 away.
+    pub fn distance(self, other: Self) -> u32 {
+        self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
+    }
 }
 
 impl fmt::Display for Pos {

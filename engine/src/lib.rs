@@ -20,13 +20,14 @@ mod cell_set;
 mod flood;
 mod game;
 mod grid;
+mod layout;
 mod minefield;
 mod runs;
 pub mod saved;
 
 pub use board::{Board, BoardError, Lives, Preset, Start};
 pub use cell::{Cell, Mark};
-pub use game::{Change, Game, Move, MoveError, Status};
+pub use game::{Change, Game, Mine, Move, MoveError, Status};
 pub use grid::{Pos, Size};
-pub use minefield::Seed;
+pub use layout::{Layout, Seed};
 pub use runs::Run;

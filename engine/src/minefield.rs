@@ -1,22 +1,8 @@
-//! Where the mines are: laying them, and the numbers that follow from them.
+//! The numbers that follow from where the mines are.
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha12Rng;
-
-use crate::board::Start;
 use crate::cell_set::{CellSet, bits};
 use crate::flood::Flood;
-use crate::grid::{Bit, Grid, Pos, WORD_BITS};
-
-/// The secret that a board's mines come from. It can't be printed or serialised.
-#[derive(Clone)]
-pub struct Seed([u8; 32]);
-
-impl From<[u8; 32]> for Seed {
-    fn from(bytes: [u8; 32]) -> Self {
-        Self(bytes)
-    }
-}
+use crate::grid::{Bit, Grid, WORD_BITS};
 
 #[derive(Clone)]
 pub(crate) struct Minefield {
@@ -29,31 +15,6 @@ pub(crate) struct Minefield {
 impl Minefield {
     pub fn new(grid: Grid, mines: CellSet) -> Self {
         Self { grid, blank: mines.out_of_reach(grid), mines }
-    }
-
-    /// Picks uniformly among the layouts that keep the promise of `start` to a reveal at `first`.
-    pub fn lay(grid: Grid, mine_count: u32, start: Start, first: Pos, seed: &Seed) -> Self {
-        let size = grid.size;
-        let mut spared: Vec<usize> = size.block(first).map(|pos| size.index(pos)).collect();
-        if start == Start::Safe || spared.len() + mine_count as usize > size.area() {
-            spared = vec![size.index(first)];
-        }
-        let candidates = size.area() - spared.len();
-
-        // Floyd's sampling takes one draw per mine at any density. It picks among the first cells,
-        // and a mine on a spared one then moves to that cell's stand-in among the last.
-        let mut rng = ChaCha12Rng::from_seed(seed.0);
-        let mut mines = CellSet::unbroken(size);
-        for newest in candidates - mine_count as usize..candidates {
-            let drawn = rng.random_range(0..=newest as u32) as usize;
-            mines.set(if mines.contains(drawn) { newest } else { drawn }, true);
-        }
-        let stand_ins = (candidates..size.area()).filter(|index| !spared.contains(index));
-        for (&spare, stand_in) in spared.iter().zip(stand_ins) {
-            mines.set(stand_in, mines.contains(spare));
-            mines.set(spare, false);
-        }
-        Self::new(grid, mines.broken_into_rows(grid))
     }
 
     /// The numbers on the cells of `word`.

@@ -4,7 +4,7 @@ use cosweep_engine::{Board, Preset, Size, Start};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorCode, Refusal, Whole};
+use crate::{ErrorCode, Mode, Refusal, Whole};
 
 /// One of: `preset`; `rows`, `cols` and `mines`; `layout`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -22,7 +22,8 @@ pub struct BoardSpec {
     /// At least one, and fewer than there are cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mines: Option<Whole>,
-    /// `opening` if absent. A layout ignores it.
+    /// If absent: `opening` in co-op, `safe` in a duel, and in a race `no_guess` where the board
+    /// allows it. A layout ignores it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Start>,
     /// Up to 500 rows of up to 500 cells: `*` for a mine, `.` for a safe cell.
@@ -59,7 +60,7 @@ impl BoardSpec {
     }
 
     /// The board that this describes, if it can be played.
-    pub fn to_board(&self) -> Result<Board, Refusal> {
+    pub fn to_board(&self, mode: Mode) -> Result<Board, Refusal> {
         let (size, mines) = match (self.preset, [self.rows, self.cols, self.mines], &self.layout) {
             (Some(preset), [None, None, None], None) => preset.shape(),
             (None, [Some(rows), Some(cols), Some(mines)], None) => {
@@ -71,6 +72,13 @@ impl BoardSpec {
                 return Err(Refusal::new(ErrorCode::BadBoard, forms));
             }
         };
-        Ok(Board::random(size, mines, self.start.unwrap_or_default())?)
+        let with = |start| Board::random(size, mines, start);
+        Ok(match (self.start, mode) {
+            (Some(start), _) => with(start),
+            (None, Mode::Coop) => with(Start::Opening),
+            (None, Mode::Race) => with(Start::NoGuess).or_else(|_| with(Start::Opening)),
+            // An opening would hand the second player its mines.
+            (None, Mode::Duel) => with(Start::Safe),
+        }?)
     }
 }

@@ -34,6 +34,11 @@ impl BoardView {
         self.size.contains(pos).then(|| Cell::from_glyph(self.glyphs[self.size.index(pos)]))?
     }
 
+    /// In reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.glyphs.iter().map(|&glyph| Cell::from_glyph(glyph).unwrap_or(Cell::UNTOUCHED))
+    }
+
     /// The rows from the top, in ASCII.
     pub fn rows(&self) -> ChunksExact<'_, u8> {
         self.glyphs.chunks_exact(self.size.cols as usize)

@@ -7,6 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::advice::{Hint, Review};
+use crate::records::{GameResult, Page, PublicRoom, Recording};
+use crate::standings::Standings;
 use crate::game::{At, Outcome, PlayerAt, Run, Snapshot};
 use crate::request::{Lock, Resume};
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
@@ -20,7 +23,7 @@ pub enum Event {
     /// To the room: a move changed the board.
     Diff(Diff),
     /// To the room: a new game replaced the old one.
-    Game(NewGame),
+    Game(Box<NewGame>),
     /// To the room: a member arrived, lost the connection, came back or took a new name.
     Member(Member),
     /// To the room: a member's seat is gone.
@@ -33,6 +36,22 @@ pub enum Event {
     Chat(Chat),
     /// To the room: players moved their cursors.
     Cursors(Cursors),
+    /// To the room: the host changed its settings.
+    Settings(Settings),
+    /// To the room: how its race or duel stands now.
+    Standings(Standings),
+    /// To the room: a player took the game's first hint.
+    Assisted(Assisted),
+    /// To the sender: what to reveal next, and why.
+    Hint(Hint),
+    /// To the sender: whether the loss could have been avoided.
+    Review(Review),
+    /// To the sender: public rooms, the fullest first.
+    Rooms(Page<PublicRoom>),
+    /// To the sender: a leaderboard, the fastest first, or a history, the latest first.
+    Results(Page<GameResult>),
+    /// To the sender: a finished game.
+    Recording(Box<Recording>),
     /// To the sender: the request was accepted, and changed no board.
     Ok(Accepted),
     /// To the sender: the request was refused.
@@ -49,13 +68,13 @@ impl Event {
     pub fn answers(&self, you: PlayerId) -> Option<RequestId> {
         match self {
             Self::Joined(joined) => joined.id,
-            Self::Diff(Diff { by, id, .. })
-            | Self::Game(NewGame { by, id, .. })
-            | Self::Chat(Chat { by, id, .. }) => id.filter(|_| *by == you),
-            Self::Ok(Accepted { id }) | Self::Error(Refused { id, .. }) => *id,
-            Self::Member(_) | Self::Left(_) | Self::Host(_) | Self::Lock(_) | Self::Cursors(_) => {
-                None
-            }
+            Self::Diff(Diff { by, id, .. })| Self::Chat(Chat { by, id, .. }) => id.filter(|_| *by == you),
+            Self::Game(new) => new.id.filter(|_| new.by == you),
+            Self::Ok(Accepted { id }) | Self::Error(Refused { id, .. }) | Self::Hint(Hint { id, .. })
+            | Self::Review(Review { id, .. }) | Self::Rooms(Page { id, .. }) | Self::Results(Page { id, .. }) => *id,
+            Self::Recording(recording) => recording.id,
+            Self::Member(_) | Self::Left(_) | Self::Host(_) | Self::Lock(_) | Self::Cursors(_)
+            | Self::Settings(_) | Self::Standings(_) | Self::Assisted(_) => None,
         }
     }
 }
@@ -88,6 +107,12 @@ pub struct Joined {
     /// The room takes no newcomers.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub locked: bool,
+    /// What the host has chosen.
+    #[serde(default)]
+    pub settings: Settings,
+    /// Present in a race or a duel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standings: Option<Standings>,
     /// Every member, watchers too, in the order of their arrival.
     pub players: Vec<Member>,
     /// The current game.
@@ -126,6 +151,9 @@ pub struct Member {
     /// They aren't connected, and may resume.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub away: bool,
+    /// They are a program.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub bot: bool,
 }
 
 impl Member {
@@ -158,7 +186,7 @@ pub struct Diff {
     pub cells: Vec<Run>,
     /// Present if the move ended the game.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<Outcome>,
+    pub result: Option<Box<Outcome>>,
 }
 
 /// The fields of `game`.
@@ -173,6 +201,22 @@ pub struct NewGame {
     pub id: Option<RequestId>,
     /// The new game.
     pub game: Snapshot,
+}
+
+/// The fields of `settings`, as an event.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Settings {
+    /// Whether players may ask for hints.
+    pub hints: bool,
+    /// Whether the lobby lists the room.
+    pub public: bool,
+}
+
+/// The fields of `assisted`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Assisted {
+    /// Who asked for the hint.
+    pub player: PlayerId,
 }
 
 /// The fields of `left`.

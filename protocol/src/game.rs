@@ -1,10 +1,14 @@
 //! A game as events describe it. No type here can hold a running game's mines or seed.
 
-use cosweep_engine::{Pos, Start, Status};
+use std::ops::Not;
+
+use cosweep_engine::{Cell, Pos, Start, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::PlayerId;
+use crate::records::Rates;
 
 /// A whole game, as its players see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +37,9 @@ pub struct Snapshot {
     /// Who planted which flag, for up to 10,000 flags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<PlayerAt>,
+    /// Someone has taken a hint.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub assisted: bool,
     /// Present once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Outcome>,
@@ -74,6 +81,13 @@ impl PlayerAt {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Run(pub u32, pub u32, pub String);
 
+impl Run {
+    /// Each cell, and what it shows.
+    pub fn cells(&self) -> impl Iterator<Item = (Pos, Cell)> {
+        Cell::in_row(Pos::new(self.0, self.1), &self.2)
+    }
+}
+
 impl From<cosweep_engine::Run> for Run {
     fn from(run: cosweep_engine::Run) -> Self {
         Self(run.start.row, run.start.col, run.text)
@@ -81,12 +95,24 @@ impl From<cosweep_engine::Run> for Run {
 }
 
 /// The figures of a finished game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Outcome {
     /// From the first reveal to the end.
     pub time_ms: u64,
     /// The board's 3BV: the fewest reveals that clear it.
     pub bbbv: u32,
+    /// Present if the board was cleared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rates: Option<Rates>,
+    /// In a race or a duel, once there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner: Option<PlayerId>,
+    /// Someone took a hint.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub assisted: bool,
+    /// Present if the game is stored. A racer's comes in the last `standings`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Uuid>,
     /// Who opened how much, most first, for up to 100 players.
     pub shares: Vec<Share>,
     /// The mines that were hit, in order.
@@ -99,10 +125,14 @@ pub struct Outcome {
 pub struct Share {
     /// Their number. They may have left since.
     pub player: PlayerId,
-    /// Their name when they last opened a cell.
+    /// Their name when they last moved.
     pub name: String,
     /// How many safe cells they opened.
     pub cells: u32,
+    /// How many of their flags stood on mines at the end.
+    pub flags: u32,
+    /// The mines that they hit, and their flags that stood on safe cells.
+    pub mistakes: u32,
 }
 
 /// A mine that cost a life.

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod advice;
 mod board_spec;
 mod board_view;
 pub mod close;
@@ -24,12 +25,14 @@ mod envelope;
 pub mod event;
 pub mod game;
 mod numbers;
+pub mod records;
 mod refusal;
 pub mod request;
 mod room_code;
 mod room_view;
 mod schema;
 mod server_url;
+pub mod standings;
 pub mod text;
 
 pub use board_spec::BoardSpec;
@@ -39,7 +42,7 @@ pub use decode::Undecodable;
 pub use event::Event;
 pub use numbers::{PlayerId, RequestId, Whole};
 pub use refusal::{ErrorCode, Refusal};
-pub use request::{Command, Mode, Request};
+pub use request::{Command, Mode, Request, Strength};
 pub use room_code::RoomCode;
 pub use room_view::{GameView, RoomView, ViewError};
 pub use schema::schema;

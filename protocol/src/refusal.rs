@@ -16,6 +16,8 @@ pub enum ErrorCode {
     OutOfBounds,
     /// No room has that code.
     NoSuchRoom,
+    /// No recording has that uuid.
+    NoSuchGame,
     /// No seat in the room has that token.
     BadToken,
     /// The connection must create, join or resume first.
@@ -69,6 +71,7 @@ impl From<MoveError> for Refusal {
         let code = match error {
             MoveError::OutOfBounds(_) => ErrorCode::OutOfBounds,
             MoveError::GameOver => ErrorCode::GameOver,
+MoveError::NoLayout => ErrorCode::Overloaded,
         };
         Self::new(code, error.to_string())
     }

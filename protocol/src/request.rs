@@ -2,11 +2,13 @@
 
 use std::ops::Not;
 
-use cosweep_engine::{Mark, Move, Pos};
+use cosweep_engine::{Mark, Move, Pos, Preset, Size};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::game::At;
+use crate::records::{AskHistory, AskRecording, AskRooms, AskTop};
 use crate::{BoardSpec, PlayerId, RequestId, Whole};
 
 /// A message from a client.
@@ -37,6 +39,8 @@ pub enum Command {
     Join(Join),
     /// Returns to a seat, and takes it from any other connection.
     Resume(Resume),
+    /// Joins the fullest public room that has space for a player, or else opens one.
+    Quick(Quick),
     /// Opens a cell.
     Reveal(Target),
     /// Opens the neighbours of a number whose mines are all accounted for.
@@ -59,6 +63,22 @@ pub enum Command {
     Remove(Remove),
     /// The host closes the room to newcomers, or opens it again.
     Lock(Lock),
+    /// The host changes the room's settings.
+    Settings(ChangeSettings),
+    /// The host seats a bot.
+    AddBot(AddBot),
+    /// Asks for a safe cell, or else the best guess. The game is then assisted.
+    Hint(AskHint),
+    /// Asks whether the move that lost the game could have been avoided.
+    Review(AskHint),
+    /// Outside a room: asks for the public rooms.
+    Rooms(AskRooms),
+    /// Outside a room: asks for a leaderboard.
+    Top(AskTop),
+    /// Outside a room: asks for one's own games.
+    History(AskHistory),
+    /// Outside a room: asks for a finished game.
+    Recording(AskRecording),
     /// Asks for nothing but an answer, in or out of a room.
     Ping,
 }
@@ -93,6 +113,40 @@ pub enum Mode {
     /// One board and one pool of lives for everyone.
     #[default]
     Coop,
+    /// One layout, and a board for each player. The first to clear theirs wins.
+    Race,
+    /// Two players take turns on one board, and the one who finds most of the mines wins.
+    Duel,
+}
+
+impl Mode {
+    /// The board that clients offer first.
+    pub fn usual_board(self) -> BoardSpec {
+        match self {
+            Self::Coop | Self::Race => BoardSpec::preset(Preset::Intermediate),
+            Self::Duel => BoardSpec::custom(Size::new(16, 16), 51),
+        }
+    }
+}
+
+/// How well and how fast a bot plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Strength {
+    /// Slow, and careless when it has to guess.
+    Easy,
+    /// About as fast as a regular player.
+    #[default]
+    Medium,
+    /// Fast, and it guesses as well as it can.
+    Hard,
+}
+
+impl Strength {
+    /// What a bot of this strength is called in a room.
+    pub fn bot_name(self) -> String {
+        format!("{self:?} bot")
+    }
 }
 
 /// The fields of `create`.
@@ -114,10 +168,22 @@ pub struct Create {
     /// The sender makes no moves.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub watch: bool,
+    /// Whether players may ask for hints. If absent, only in co-op.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hints: Option<bool>,
+    /// The lobby lists the room.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub public: bool,
+    /// A secret that the client keeps. Results belong to it, not to the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Uuid>,
+    /// The sender is a program, so no game that it plays in is ranked.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub bot: bool,
 }
 
 /// The fields of `join`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Join {
     /// The room's code, in any letter case.
     pub room: String,
@@ -126,6 +192,25 @@ pub struct Join {
     /// The sender makes no moves.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub watch: bool,
+    /// A secret that the client keeps. Results belong to it, not to the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Uuid>,
+    /// The sender is a program, so no game that it plays in is ranked.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub bot: bool,
+}
+
+/// The fields of `quick`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Quick {
+    /// What the others see the sender as.
+    pub name: String,
+    /// `coop` if absent.
+    #[serde(default)]
+    pub mode: Mode,
+    /// A secret that the client keeps. Results belong to it, not to the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Uuid>,
 }
 
 /// The fields of `resume`.
@@ -212,4 +297,34 @@ pub struct Remove {
 pub struct Lock {
     /// Whether `join` is refused. Members can always resume.
     pub locked: bool,
+}
+
+/// The fields of `settings`, as a request. One that is absent stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ChangeSettings {
+    /// Whether players may ask for hints.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hints: Option<bool>,
+    /// Whether the lobby lists the room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub public: Option<bool>,
+}
+
+/// The fields of `add_bot`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AddBot {
+    /// `medium` if absent.
+    #[serde(default)]
+    pub strength: Strength,
+}
+
+/// The fields of `hint` and `review`, as requests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskHint {
+    /// Where the player is looking, so that a hint is near.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near: Option<At>,
+    /// The number of the game that is meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Whole>,
 }

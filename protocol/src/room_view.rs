@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use cosweep_engine::{Cell, Pos, Size, Start, Status};
 
-use crate::event::{Diff, Joined, Member};
+use crate::event::{Diff, Joined, Member, Settings};
 use crate::game::{Outcome, Snapshot};
+use crate::standings::{Phase, Standings};
 use crate::text::printable;
-use crate::{BoardView, Event, PlayerId, RoomCode};
+use crate::{BoardView, Event, Mode, PlayerId, RoomCode};
 
 /// An event that doesn't fit the view. The view can't be trusted afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +33,12 @@ pub struct RoomView {
     pub host: Option<PlayerId>,
     /// Whether the room takes no newcomers.
     pub locked: bool,
+    /// How the members play together.
+    pub mode: Mode,
+    /// What the host has chosen.
+    pub settings: Settings,
+    /// Present in a race or a duel. Its names aren't safe to print.
+    pub standings: Option<Standings>,
     /// Everyone with a seat, in the order of their arrival. Their names are safe to print.
     pub members: BTreeMap<PlayerId, Member>,
     /// How many lives each game starts with.
@@ -62,6 +69,8 @@ pub struct GameView {
     pub lives_left: u32,
     /// How far the game has come.
     pub status: Status,
+    /// Whether someone has taken a hint.
+    pub assisted: bool,
     /// Present once the game is over.
     pub result: Option<Outcome>,
 }
@@ -73,7 +82,7 @@ impl RoomView {
             code: joined.room,
             you: joined.you,
             host: joined.host,
-            locked: joined.locked,
+            locked: joined.locked, mode: joined.mode, settings: joined.settings, standings: joined.standings.clone(),
             members: joined.players.iter().map(|member| (member.player, tamed(member))).collect(),
             lives: joined.lives,
             game: GameView::new(&joined.game)?,
@@ -105,9 +114,26 @@ impl RoomView {
             }
             Event::Lock(lock) => self.locked = lock.locked,
             Event::Host(host) => self.host = host.player,
-            Event::Chat(_) | Event::Ok(_) | Event::Error(_) => {}
+            Event::Settings(settings) => self.settings = *settings,
+            Event::Standings(standings) => self.standings = Some(standings.clone()),
+            Event::Assisted(_) => self.game.assisted = true,
+            Event::Chat(_) | Event::Ok(_) | Event::Error(_) | Event::Hint(_) | Event::Review(_) | Event::Rooms(_) | Event::Results(_) | Event::Recording(_) => {}
         }
         Ok(())
+    }
+
+    /// Whether the room's game is over for everyone.
+    pub fn is_over(&self) -> bool {
+        self.standings.as_ref().map_or(self.game.status.is_over(), |it| it.phase == Phase::Over)
+    }
+
+    /// Whether a game is under way in which this member can move just now.
+    pub fn is_your_move(&self) -> bool {
+        let is_entered = |standings: &Standings| {
+            standings.turn.is_none_or(|turn| turn == self.you)
+                && standings.players.iter().any(|entrant| entrant.player == self.you)
+        };
+        self.game.status == Status::Playing && self.standings.as_ref().is_none_or(is_entered)
     }
 
     /// What to call `player` in a sentence.
@@ -130,7 +156,8 @@ fn tamed(member: &Member) -> Member {
 }
 
 impl GameView {
-    fn new(game: &Snapshot) -> Result<Self, ViewError> {
+    /// The game as `game` describes it.
+    pub fn new(game: &Snapshot) -> Result<Self, ViewError> {
         let mut board = BoardView::new(Size::new(game.rows, game.cols))?;
         board.apply(&game.cells)?;
         Ok(Self {
@@ -142,7 +169,7 @@ impl GameView {
             cursors: BTreeMap::new(),
             mines_left: game.mines_left,
             lives_left: game.lives_left,
-            status: game.status,
+            status: game.status, assisted: game.assisted,
             result: game.result.clone(),
         })
     }
@@ -151,7 +178,7 @@ impl GameView {
         self.status = diff.status.unwrap_or(self.status);
         self.mines_left = diff.mines_left.unwrap_or(self.mines_left);
         self.lives_left = diff.lives_left.unwrap_or(self.lives_left);
-        self.result.clone_from(&diff.result);
+        self.result = diff.result.as_deref().cloned();
         self.board.apply(&diff.cells)?;
         let at = diff.at.into();
         self.cursors.insert(diff.by, at);

@@ -9,28 +9,38 @@
 //!
 //! let (now, mut rng) = (Duration::ZERO, rand::rng());
 //! let create = Create { board: BoardSpec::preset(Preset::Expert), ..Create::default() };
-//! let mut room = Room::new(&create, &mut rng)?;
+//! let mut room = Room::new(&create, false, &mut rng)?;
 //! let pass = room.admit(Guest::new("ada", false)?, 10, now)?;
 //!
 //! let command = Command::for_move(Pos::new(8, 15), Move::Reveal, None);
-//! room.handle(pass.player, &Request { command, id: None }, now, &mut rng);
-//! assert!(matches!(room.take_events().last(), Some(Event::Diff(_))));
+//! room.handle(pass.player, &Request { command, id: None }, None, now, &mut rng);
+//! assert!(matches!(room.take_events().last().map(|told| told.event), Some(Event::Diff(_))));
 //!
 //! let restored = Room::restore(&room.save(), now, &mut rng)?;
-//! assert_eq!(restored.moves().count(), 1);
+//! assert_eq!(restored.save(), room.save());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bot;
+mod contest;
 mod credit;
 mod cursors;
+mod errand;
+mod finished;
 mod moves;
 mod output;
+mod requests;
 mod room;
 mod roster;
 mod saved;
 mod table;
 
+pub use bot::{BotMove, BotTurn, bot_move, bot_pause};
+pub use errand::{Errand, Found};
+pub use finished::{Finished, Ranking, Tape};
 pub use moves::PlayedMove;
+pub use output::Told;
+pub use requests::Reply;
 pub use room::Room;
-pub use roster::{Guest, Pass};
+pub use roster::{Guest, Identity, Pass};
 pub use saved::{Damaged, Weight};

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cosweep_engine::{Mark, Move, Pos};
 use cosweep_protocol::PlayerId;
+use cosweep_protocol::records::Action;
 use serde::{Deserialize, Serialize};
 
 use crate::table::millis;
@@ -18,19 +19,10 @@ pub struct PlayedMove {
     pub player: PlayerId,
     row: u32,
     col: u32,
-    action: Action,
+    /// What they did.
+    pub action: Action,
     /// The clock when it was made.
     pub time_ms: u64,
-}
-
-/// The order is part of the stored format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Action {
-    Reveal,
-    Chord,
-    Flag,
-    Question,
-    Unmark,
 }
 
 impl PlayedMove {
@@ -65,16 +57,21 @@ impl PlayedMove {
 /// Held in their stored form, which takes about seven bytes a move.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Moves {
-    count: u32,
-    bytes: Vec<u8>,
+    /// Those that aren't listed too.
+    pub count: u32,
+    pub bytes: Vec<u8>,
 }
 
 impl Moves {
     pub fn push(&mut self, played: &PlayedMove) {
-        if self.count < MOST_MOVES {
-            self.count += 1;
+        self.count = self.count.saturating_add(1);
+        if !self.is_truncated() {
             crate::saved::append(played, &mut self.bytes);
         }
+    }
+
+    pub fn is_truncated(&self) -> bool {
+        self.count > MOST_MOVES
     }
 
     pub fn iter(&self) -> impl Iterator<Item = PlayedMove> {

@@ -5,11 +5,23 @@ use std::time::Duration;
 use cosweep_engine::{Move, Pos};
 use cosweep_protocol::{Event, PlayerId, RequestId};
 
+use crate::Finished;
+
 #[derive(Default)]
 pub(crate) struct Output {
-    /// For every member, in this order.
-    pub events: Vec<Event>,
+    pub events: Vec<Told>,
     pub changes: Vec<Change>,
+    pub finished: Vec<Finished>,
+}
+
+/// An event, and who is to hear it.
+pub struct Told {
+    /// What is said.
+    pub event: Event,
+    /// `None` for every member.
+    pub to: Option<PlayerId>,
+    /// It answers the request that was just handled.
+    pub is_answer: bool,
 }
 
 /// A part of the room that has changed. It only points there, so it costs a room that isn't stored
@@ -22,13 +34,24 @@ pub(crate) enum Change {
     Door,
     Chat(PlayerId),
     Laid,
+    Settings,
+    Assisted(PlayerId),
     Move { player: PlayerId, id: Option<RequestId>, pos: Pos, action: Move, now: Duration },
     Everything,
 }
 
 impl Output {
     pub fn push(&mut self, event: Event, change: Change) {
-        self.events.push(event);
+        self.tell(event);
+        self.changes.push(change);
+    }
+
+    pub fn tell(&mut self, event: Event) {
+        self.events.push(Told { event, to: None, is_answer: false });
+    }
+
+    pub fn answer(&mut self, event: Event, to: Option<PlayerId>, change: Change) {
+        self.events.push(Told { event, to, is_answer: true });
         self.changes.push(change);
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use cosweep_protocol::event::{Host, Left, Member};
 use cosweep_protocol::request::{Lock, Resume};
-use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, text};
+use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, Strength, text};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -20,13 +21,51 @@ pub struct Guest {
     name: String,
     watch: bool,
     token: Uuid,
+    identity: Option<Identity>,
+    agent: Agent,
 }
 
 impl Guest {
     /// Checks the name, and draws the seat's token.
     pub fn new(name: &str, watch: bool) -> Result<Self, Refusal> {
-        Ok(Self { name: text::name(name)?.to_owned(), watch, token: Uuid::new_v4() })
+        Ok(Self { name: text::name(name)?.to_owned(), watch, token: Uuid::new_v4(), identity: None, agent: Agent::Person })
     }
+
+    /// The same guest, with the secret that their results belong to, and whether they are a program.
+    #[must_use]
+    pub fn known_as(self, secret: Option<Uuid>, is_bot: bool) -> Self {
+        let agent = if is_bot { Agent::Program } else { Agent::Person };
+        Self { identity: secret.map(Identity::of), agent, ..self }
+    }
+
+    pub(crate) fn house_bot(strength: Strength) -> Self {
+        let name = strength.bot_name();
+        Self { name, watch: false, token: Uuid::new_v4(), identity: None, agent: Agent::HouseBot(strength) }
+    }
+}
+
+/// The hash of a player's secret.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Identity(pub [u8; 32]);
+
+impl Identity {
+    /// The identity that `secret` proves.
+    pub fn of(secret: Uuid) -> Self {
+        Self(hash(secret))
+    }
+
+    pub(crate) fn tag(self) -> String {
+        self.0[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+/// Who makes a seat's moves. The order is part of the stored format.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Agent {
+    Person,
+    Program,
+    /// The server plays it. It is never away, and never the host.
+    HouseBot(Strength),
 }
 
 /// Proof of having been let in. The room itself keeps only the token's hash.
@@ -47,12 +86,18 @@ pub(crate) struct Seat {
     pub last_id: Option<RequestId>,
     pub last_chat_id: Option<RequestId>,
     pub away_since: Option<Duration>,
+    pub identity: Option<Identity>,
+    pub agent: Agent,
 }
 
 impl Seat {
     pub fn member(&self) -> Member {
         let (name, away) = (self.name.clone(), self.away_since.is_some());
-        Member { player: self.player, name, colour: self.colour, watch: self.watch, away }
+        Member { player: self.player, name, colour: self.colour, watch: self.watch, away, bot: self.agent != Agent::Person }
+    }
+
+    pub fn is_house_bot(&self) -> bool {
+        matches!(self.agent, Agent::HouseBot(_))
     }
 
     fn has_been_away(&self, for_at_least: Duration, now: Duration) -> bool {
@@ -76,7 +121,7 @@ pub(crate) struct Roster {
 impl Roster {
     pub fn admit(
         &mut self,
-        Guest { name, watch, token }: Guest,
+        Guest { name, watch, token, identity, agent }: Guest,
         capacity: usize,
         now: Duration,
         out: &mut Output,
@@ -103,7 +148,7 @@ impl Roster {
             token_hash: hash(token),
             last_id: None,
             last_chat_id: None,
-            away_since: None,
+            away_since: None, identity, agent,
         };
         out.push(Event::Member(seat.member()), Change::Seat(player));
         self.seats.push(seat);
@@ -133,7 +178,7 @@ impl Roster {
             return Err(Refusal::new(ErrorCode::BadToken, "no seat in this room has that token"));
         };
         if seat.away_since.take().is_some() {
-            out.events.push(Event::Member(seat.member()));
+            out.tell(Event::Member(seat.member()));
         } else if if_away {
             return Err(Refusal::new(ErrorCode::NotAllowed, "that seat's member is connected"));
         }
@@ -191,7 +236,7 @@ impl Roster {
         if current.is_some_and(|seat| !seat.has_been_away(HOST_GRACE, now)) {
             return;
         }
-        let players = || self.seats.iter().filter(|seat| !seat.watch);
+        let players = || self.seats.iter().filter(|seat| !seat.watch && !seat.is_house_bot());
         let heir = players().find(|seat| seat.away_since.is_none()).or(current);
         let player = heir.or_else(|| players().max_by_key(|seat| seat.away_since));
         let player = player.map(|seat| seat.player);

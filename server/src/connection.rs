@@ -135,7 +135,10 @@ impl Connection {
         while bill.work < BATCH_WORK
             && let Some(seat) = self.seat.as_mut().filter(|seat| seat.standing.takes_requests)
         {
-            bill.add(self.session.act(seat, &ready!(self.socket.poll_receive(cx))?));
+            bill.add(match ready!(self.session.poll_solver(cx, seat)) {
+                Some(cost) => cost,
+                None => self.session.act(seat, &ready!(self.socket.poll_receive(cx))?),
+            });
         }
         Poll::Ready(Ok(()))
     }

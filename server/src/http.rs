@@ -28,7 +28,7 @@ use crate::guard::{Exceeded, Share};
 use crate::server::Shared;
 use crate::session::Session;
 use crate::store::Store;
-use crate::{metrics, page};
+use crate::{api, metrics, page};
 
 /// The most that the head of a request may take.
 const HEAD_BYTES: usize = 32 << 10;
@@ -37,8 +37,8 @@ const LONGEST_HTTP_CONNECTION: Duration = Duration::from_secs(120);
 
 /// The other end of a TCP connection.
 #[derive(Clone)]
-struct Peer {
-    address: IpAddr,
+pub(crate) struct Peer {
+    pub address: IpAddr,
     /// A proxy has none: its clients are counted, once they are known.
     connection: Option<Arc<Share>>,
 }
@@ -48,6 +48,7 @@ pub(crate) fn routes(shared: Arc<Shared>) -> Router {
         .route(SOCKET_PATH, get(upgrade))
         .route("/healthz", get(health))
         .route("/metrics", get(report_metrics))
+        .merge(api::routes())
         .merge(page::routes())
         .with_state(shared)
 }

@@ -12,6 +12,8 @@
 //! ```
 
 mod access;
+mod api;
+mod catalogue;
 mod clock;
 mod config;
 mod connection;
@@ -26,9 +28,10 @@ mod server;
 mod session;
 mod signal;
 mod store;
+mod thinkers;
 
 pub use config::{Config, create_private_folder, default_data_folder};
 pub use limits::Limits;
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
-pub use store::OpenError;
+pub use store::{OpenError, remove_game};

@@ -49,6 +49,8 @@ limits! {
     idle_seconds: 60 => SAME,
     /// Seconds until a room that nobody is connected to is deleted.
     expiry_seconds: 604_800 => SAME,
+    /// Seconds until a finished game that is on no leaderboard is deleted.
+    recording_seconds: 2_592_000 => SAME,
     /// Seats in one room, counting watchers and members who are away.
     members: 2_000 => NONE,
     /// Rooms in all, in memory or not.

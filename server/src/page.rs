@@ -52,6 +52,7 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/", get(async || index("./")))
         .route("/r/{code}", get(async || index("../")))
         .route("/r/{code}/", get(async || index("../../")))
+        .route("/g/{game}", get(async || index("../")))
         .route("/page/{name}", get(file))
 }
 

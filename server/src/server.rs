@@ -153,7 +153,8 @@ async fn keep_clock(Shared { rooms, stopping, .. }: &Shared) {
 
 async fn sweep(Shared { rooms, accounts, config, .. }: &Shared) {
     loop {
-        sleep(SWEEP_INTERVAL.min(Duration::from_secs(config.limits.expiry_seconds))).await;
+        let shortest_life = config.limits.expiry_seconds.min(config.limits.recording_seconds);
+sleep(SWEEP_INTERVAL.min(Duration::from_secs(shortest_life))).await;
         rooms.expire().await;
         accounts.prune();
     }

@@ -1,13 +1,17 @@
 //! What one connection's requests mean, and what they cost it.
 
 use std::net::IpAddr;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use cosweep_protocol::event::{Accepted, Refused};
-use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request};
+use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, Request};
+use cosweep_room::Found;
 use cosweep_socket::{Frames, Incoming};
 
+use crate::catalogue;
 use crate::guard::{Account, Bill, Cost, Pace, Share};
 use crate::live::{Door, Seat};
 use crate::server::Shared;
@@ -17,7 +21,11 @@ pub(crate) struct Session {
     is_local: bool,
     pace: Pace,
     _counted: Arc<Share>,
+    /// A request that waits for the solver. Those after it stay unread, to keep their order.
+    waiting: Option<Pin<Box<dyn Future<Output = Solved> + Send>>>,
 }
+
+type Solved = (Request, Option<(Found, Duration)>);
 
 impl Session {
     pub fn new(
@@ -27,7 +35,7 @@ impl Session {
         counted: Arc<Share>,
     ) -> Self {
         let pace = Pace::new(account, &shared.config.limits);
-        Self { shared, is_local: client.to_canonical().is_loopback(), pace, _counted: counted }
+        Self { shared, is_local: client.to_canonical().is_loopback(), pace, _counted: counted, waiting: None }
     }
 
     /// Outside a room, a request leads to a seat or has its answer at once.
@@ -37,13 +45,22 @@ impl Session {
         };
         let outcome = match request {
             Ok(Request { command: Command::Ping, id }) => Err(Event::Ok(Accepted { id })),
+            Ok(Request { command, id }) if catalogue::is_query(&command) => {
+                let answer = catalogue::answer(&command, id, &self.shared.rooms, &self.pace.account, &mut cost).await;
+                Err(answer.unwrap_or_else(|refusal| Event::Error(Refused { id, refusal })))
+            }
             Ok(request) => {
                 let refused = |refusal| Event::Error(Refused { id: request.id, refusal });
                 self.enter(&request, &mut cost).await.map_err(refused)
             }
             Err(refused) => Err(Event::Error(refused)),
         };
-        (outcome.map_err(|answer| out.push(&answer.encode())).ok(), cost)
+        let seat = outcome.map_err(|answer| {
+            let text = within_a_message(&answer);
+            cost.bytes += text.len();
+            out.push(&text);
+        });
+        (seat.ok(), cost)
     }
 
     async fn enter(&mut self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
@@ -66,19 +83,36 @@ impl Session {
     /// Inside one, every answer takes its place among the room's events.
     pub fn act(&mut self, seat: &mut Seat, incoming: &Incoming) -> Cost {
         let (Some(request), mut cost) = decode(incoming) else { return Cost::default() };
-        let request = request.as_ref().map_err(Refused::clone).and_then(|request| {
+        let request = request.and_then(|request| {
             if let Command::Chat(_) | Command::Rename(_) = request.command
                 && let Err(exceeded) = self.pace.spend_on_chat()
             {
-                return Err(Refused {
-                    id: request.id,
-                    refusal: exceeded.refusal(&self.shared.metrics),
-                });
+                return Err(Refused { id: request.id, refusal: exceeded.refusal(&self.shared.metrics) });
             }
             Ok(request)
         });
-        seat.request(request, &self.pace.account, &mut cost);
+        self.hand_in(seat, request, None, &mut cost);
         cost
+    }
+
+    fn hand_in(&mut self, seat: &mut Seat, request: Result<Request, Refused>, found: Option<Found>, cost: &mut Cost) {
+        let errand = seat.request(request.as_ref().map_err(Refused::clone), found, &self.pace.account, cost);
+        if let (Some(errand), Ok(request)) = (errand, request) {
+            let solving = self.shared.rooms.thinkers.run(errand.area(), || errand.run());
+            self.waiting = Some(Box::pin(async { (request, solving.await) }));
+        }
+    }
+
+    /// Carries out any request that the solver is done with, and returns what that cost.
+    pub fn poll_solver(&mut self, cx: &mut Context<'_>, seat: &mut Seat) -> Poll<Option<Cost>> {
+        let Some(waiting) = &mut self.waiting else { return Poll::Ready(None) };
+        let (request, solved) = ready!(waiting.as_mut().poll(cx));
+        self.waiting = None;
+        let (found, solving) = solved.unzip();
+        let mut cost = Cost { solving: solving.unwrap_or_default(), ..Cost::default() };
+        let failed = Refused { id: request.id, refusal: Refusal::new(ErrorCode::Overloaded, "the solver failed") };
+        self.hand_in(seat, if found.is_some() { Ok(request) } else { Err(failed) }, found, &mut cost);
+        Poll::Ready(Some(cost))
     }
 
     /// Returns how long the next request must wait.
@@ -89,6 +123,16 @@ impl Session {
             self.shared.metrics.slowdowns.inc();
         }
         wait
+    }
+}
+
+fn within_a_message(answer: &Event) -> String {
+    match (answer, answer.encode()) {
+        (Event::Recording(recording), text) if text.len() > MAX_EVENT_BYTES => {
+            let advice = format!("the recording is too large for the socket; get /v1/recordings/{}", recording.summary.game);
+            Event::Error(Refused { id: recording.id, refusal: Refusal::new(ErrorCode::NotAllowed, advice) }).encode()
+        }
+        (_, text) => text,
     }
 }
 

@@ -1,6 +1,7 @@
 //! One game, from the first mark to the win or the loss.
 
 mod storage;
+mod view;
 
 use std::ops::Range;
 use std::time::Duration;
@@ -10,11 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Lives, Mines, Start};
 use crate::cell::{Cell, Mark};
-use crate::cell_set::{CellSet, bits, locate};
+use crate::cell_set::{CellSet, locate};
 use crate::flood::Flood;
-use crate::grid::{Bit, Grid, Pos, Size, WORD_BITS};
-use crate::minefield::{Minefield, Seed};
-use crate::runs::{self, Run};
+use crate::grid::{Bit, Grid, Pos, Size};
+use crate::layout::{Layout, Seed};
+use crate::minefield::Minefield;
+use crate::runs::Run;
+use crate::saved::Impossible;
 
 /// How far a game has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +40,17 @@ impl Status {
     }
 }
 
+/// What revealing a mine means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mine {
+    /// It costs a life, and a loss shows the other mines.
+    Hazard,
+    /// It costs a life, but others still play the layout, so a loss shows nothing.
+    Secret,
+    /// It shows as a flag and costs nothing. The game never ends by itself.
+    Prize,
+}
+
 /// What a player does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -56,6 +70,8 @@ pub enum MoveError {
     OutOfBounds(Size),
     #[error("the game is over")]
     GameOver,
+    #[error("no board without a guess was found in time; try again")]
+    NoLayout,
 }
 
 /// A game of Minesweeper. Apart from what it saves for storage, nothing that it returns tells where
@@ -75,6 +91,7 @@ pub struct Game {
     hit_count: u32,
     safe_left: u32,
     lives: Lives,
+    mine: Mine,
     status: Status,
     /// From the first reveal to the latest move.
     played: Range<Duration>,
@@ -101,9 +118,16 @@ impl Game {
             hit_count: 0,
             safe_left: board.size.area() as u32 - board.mine_count,
             lives,
+            mine: Mine::Hazard,
             status: Status::Ready,
             played: Duration::ZERO..Duration::ZERO,
         }
+    }
+
+    /// The same game, under another rule for mines.
+    #[must_use]
+    pub fn with_mines_as(self, mine: Mine) -> Self {
+        Self { mine, ..self }
     }
 
     /// Makes a move at the time `now`, on any clock that doesn't run backwards.
@@ -118,6 +142,9 @@ impl Game {
             return Err(MoveError::GameOver);
         }
         self.size().check(pos)?;
+        if self.awaits_layout(pos, action) {
+            return Err(MoveError::NoLayout);
+        }
         self.changed.clear();
         let (bit, safe_before) = (self.grid.bit(pos), self.safe_left);
         let mut hits = Vec::new();
@@ -142,9 +169,27 @@ impl Game {
         Ok(Some(Change { game: self, opened: safe_before - self.safe_left, hits }))
     }
 
+    /// Whether this is the first reveal of a no-guess game, whose mines a solver must [lay](Game::lay).
+    pub fn awaits_layout(&self, pos: Pos, action: Move) -> bool {
+        matches!(self.unlaid, Some((Start::NoGuess, _)))
+            && action == Move::Reveal
+            && self.cell(pos).is_some_and(|cell| cell != Cell::FLAG)
+    }
+
+    /// Lays these mines in a game that hasn't begun, if they suit its board.
+    pub fn lay(&mut self, layout: Layout) -> Result<(), Impossible> {
+        let suits = layout.size() == self.size() && layout.mines.count() == self.mine_count;
+        if !suits || self.status != Status::Ready {
+            return Err(Impossible);
+        }
+        (self.field, self.unlaid) = (Minefield::new(self.grid, layout.mines), None);
+        Ok(())
+    }
+
     fn begin(&mut self, first: Pos, now: Duration) {
         if let Some((start, seed)) = self.unlaid.take() {
-            self.field = Minefield::lay(self.grid, self.mine_count, start, first, &seed);
+            let layout = Layout::random(self.grid, self.mine_count, start, first, &seed);
+self.field = Minefield::new(self.grid, layout.mines);
         }
         self.status = Status::Playing;
         self.played.start = now;
@@ -188,6 +233,7 @@ impl Game {
 
     fn end_if_decided(&mut self) {
         self.status = match (self.lives_left(), self.safe_left) {
+            _ if self.mine == Mine::Prize => return,
             (0, _) => Status::Lost,
             (_, 0) => Status::Won,
             _ => return,
@@ -199,7 +245,11 @@ impl Game {
 
     /// The unflagged mines and wrong flags, which the end of the game shows for what they are.
     fn exposed_by_the_end(&self, word: usize) -> u64 {
-        self.closed[word] & (self.field.mines[word] ^ self.flags[word])
+        if self.shows_all() { self.closed[word] & (self.field.mines[word] ^ self.flags[word]) } else { 0 }
+    }
+
+    fn shows_all(&self) -> bool {
+        self.status == Status::Won || self.status == Status::Lost && self.mine == Mine::Hazard
     }
 
     /// The board's dimensions.
@@ -222,7 +272,12 @@ impl Game {
 
     /// How many more mines it takes to lose.
     pub fn lives_left(&self) -> u32 {
-        self.lives.get().saturating_sub(self.hit_count)
+        self.lives.get().saturating_sub(if self.mine == Mine::Prize { 0 } else { self.hit_count })
+    }
+
+    /// How many safe cells are still closed.
+    pub fn safe_left(&self) -> u32 {
+        self.safe_left
     }
 
     /// How far the game has come.
@@ -242,62 +297,6 @@ impl Game {
     /// The board's 3BV. It says something of the mines, so it is `None` until the game is over.
     pub fn bbbv(&self) -> Option<u32> {
         self.status.is_over().then(|| self.field.bbbv())
-    }
-
-    /// What the players see at `pos`, if it is on the board.
-    pub fn cell(&self, pos: Pos) -> Option<Cell> {
-        self.size().contains(pos).then(|| self.cell_at(self.grid.bit(pos)))
-    }
-
-    fn cell_at(&self, bit: Bit) -> Cell {
-        let is_mine = self.field.mines.contains(bit);
-        if !self.closed.contains(bit) {
-            return if is_mine { Cell::Hit } else { Cell::Open(self.field.mines_around(bit)) };
-        }
-        match (self.status, is_mine, self.flags.contains(bit)) {
-            (Status::Lost, true, false) => Cell::Mine,
-            (Status::Lost, false, true) => Cell::WrongFlag,
-            (Status::Won, ..) | (.., true) => Cell::FLAG,
-            _ if self.questions.contains(bit) => Cell::Closed(Mark::Question),
-            _ => Cell::UNTOUCHED,
-        }
-    }
-
-    /// Runs that cover every cell but the untouched ones.
-    pub fn snapshot(&self) -> impl Iterator<Item = Run> {
-        let open = self.closed.complement(self.grid);
-        let touched = move |word: usize| {
-            let exposed = if self.status.is_over() { self.exposed_by_the_end(word) } else { 0 };
-            open[word] | self.flags[word] | self.questions[word] | exposed
-        };
-        self.runs(self.grid.words(), touched)
-    }
-
-    fn runs(&self, words: Range<usize>, cells: impl Fn(usize) -> u64) -> impl Iterator<Item = Run> {
-        runs::spans(self.grid, words, cells)
-            .map(|span| Run { start: self.grid.pos(span.start), text: self.text(span) })
-    }
-
-    fn text(&self, span: Range<Bit>) -> String {
-        // Numbers are written eight at a time, and only the other cells are looked at one by one.
-        let zero = Cell::Open(0).glyph();
-        let mut text = vec![zero; span.len() + 7];
-        for word in span.start / WORD_BITS..span.end.div_ceil(WORD_BITS) {
-            let cells = runs::within(&span, word);
-            let others = cells & (self.closed[word] | self.field.mines[word]);
-            if cells & !others & !self.field.blank[word] != 0 {
-                let (numbers, first) = (self.field.numbers(word), word * WORD_BITS);
-                for bit in (span.start.max(first)..span.end.min(first + WORD_BITS)).step_by(8) {
-                    let glyphs = numbers.eight_from(bit - first).map(|number| zero + number);
-                    text[bit - span.start..][..8].copy_from_slice(&glyphs);
-                }
-            }
-            for bit in bits(word, others) {
-                text[bit - span.start] = self.cell_at(bit).glyph();
-            }
-        }
-        text.truncate(span.len());
-        String::from_utf8(text).expect("glyphs are ASCII")
     }
 }
 

@@ -4,24 +4,24 @@ use std::time::Duration;
 
 use super::{Game, Status};
 use crate::cell_set::CellSet;
-use crate::minefield::Minefield;
+use crate::layout::Layout;
 use crate::saved::{Bitmap, Impossible, SavedGame};
 
 impl Game {
-    /// The mines, once they are laid. The layout is saved rather than its seed, so that a stored
-    /// game doesn't depend on how mines are drawn.
-    pub fn save_mines(&self) -> Option<Bitmap> {
-        self.unlaid.is_none().then(|| Bitmap::of(&self.field.mines, self.grid))
+    /// The mines, once they are laid.
+    pub fn layout(&self) -> Option<Layout> {
+        self.unlaid.is_none().then(|| Layout { grid: self.grid, mines: self.field.mines.clone() })
     }
 
     /// Lays saved mines in a game that hasn't begun.
     pub fn restore_mines(&mut self, mines: &Bitmap) -> Result<(), Impossible> {
-        let mines = mines.to_set(self.grid)?;
-        if mines.count() != self.mine_count || self.status != Status::Ready {
-            return Err(Impossible);
-        }
-        (self.field, self.unlaid) = (Minefield::new(self.grid, mines), None);
-        Ok(())
+        self.lay(Layout { grid: self.grid, mines: mines.to_set(self.grid)? })
+    }
+
+    /// The layout is saved rather than its seed, so that a stored game doesn't depend on how mines
+    /// are drawn.
+    pub fn save_mines(&self) -> Option<Bitmap> {
+        self.unlaid.is_none().then(|| Bitmap::of(&self.field.mines, self.grid))
     }
 
     /// The game as plain data.

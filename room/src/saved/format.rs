@@ -8,7 +8,10 @@ use cosweep_protocol::game::{At, PlayerAt};
 use cosweep_protocol::{Mode, PlayerId};
 use serde::{Deserialize, Serialize};
 
+use crate::contest;
 use crate::moves::{Moves, PlayedMove};
+use crate::roster::{Agent, Identity};
+use crate::table::Notes;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Record {
@@ -33,6 +36,27 @@ pub(super) enum Record {
         played: PlayedMove,
         id: Option<i128>,
     },
+    /// Follows a seat that isn't that of a person without an identity.
+    Agent {
+        player: PlayerId,
+        identity: Option<Identity>,
+        agent: Agent,
+    },
+    Settings {
+        hints: bool,
+        public: bool,
+    },
+    /// Of the shared table.
+    Notes(Notes),
+    Assisted(PlayerId),
+    Contest(Box<SavedContest>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedContest {
+    pub state: contest::State,
+    /// Each racer's table, and the mines of one that isn't opened yet.
+    pub boards: Vec<(PlayerId, SavedTable, Notes, Option<Bitmap>)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use cosweep_engine::{Board, Lives};
-use cosweep_protocol::RequestId;
-use cosweep_protocol::event::Chat;
-use cosweep_protocol::game::{Hit, Share};
+use cosweep_protocol::{Mode, RequestId};
+use cosweep_protocol::event::{Chat, Settings};
+use cosweep_protocol::game::Hit;
 use rand::CryptoRng;
 
 use super::format::{Door, Record, SavedRoom, SavedSeat, SavedTable};
@@ -13,7 +13,7 @@ use super::{Damaged, each};
 use crate::Room;
 use crate::credit::Credit;
 use crate::output::Output;
-use crate::roster::Seat;
+use crate::roster::{Agent, Seat};
 use crate::table::Table;
 
 impl Room {
@@ -29,17 +29,20 @@ impl Room {
         };
         let mut room = Self::from_saved(*saved, rng).ok_or(Damaged::Inconsistent)?;
         for record in records {
-            room.replay(record?).ok_or(Damaged::Inconsistent)?;
+            room.replay(record?, rng).ok_or(Damaged::Inconsistent)?;
             room.output = Output::default();
         }
-        for seat in &mut room.roster.seats {
+        for seat in room.roster.seats.iter_mut().filter(|seat| !seat.is_house_bot()) {
             seat.away_since.get_or_insert(cut_off);
         }
+        let players: Vec<_> = room.roster.seats.iter().map(|seat| seat.player).collect();
+        players.into_iter().for_each(|player| room.wake_bot(player));
         Ok(room)
     }
 
     fn from_saved(saved: SavedRoom, rng: &mut impl CryptoRng) -> Option<Self> {
-        let mut room = Self::around(table(saved.table, rng)?, saved.mode);
+        let seq = saved.table.seq;
+        let mut room = Self { seq, ..Self::around(table(saved.table, saved.mode, rng)?) };
         room.roster.arrivals = saved.arrivals;
         room.chat = saved
             .chat
@@ -48,11 +51,11 @@ impl Room {
             .collect();
         let mut records =
             saved.seats.into_iter().map(Record::Seat).chain([Record::Door(saved.door)]);
-        records.try_for_each(|record| room.replay(record))?;
+        records.try_for_each(|record| room.replay(record, rng))?;
         Some(room)
     }
 
-    fn replay(&mut self, record: Record) -> Option<()> {
+    fn replay(&mut self, record: Record, rng: &mut impl CryptoRng) -> Option<()> {
         let roster = &mut self.roster;
         match record {
             Record::Room(_) => return None,
@@ -66,7 +69,30 @@ impl Room {
             Record::Presence { player, away_since_ms } => {
                 roster.get_mut(player)?.away_since = away_since_ms.map(Duration::from_millis);
             }
-            Record::Left(player) => _ = roster.seats.remove(roster.position(player).ok()?),
+            Record::Left(player) => {
+                roster.seats.remove(roster.position(player).ok()?);
+                if let Some(contest) = &mut self.contest { contest.state.seq_leads.remove(&player); }
+            }
+            Record::Agent { player, identity, agent } => {
+                let seat = roster.get_mut(player)?;
+                (seat.identity, seat.agent) = (identity, agent);
+            }
+            Record::Settings { hints, public } => self.settings = Settings { hints, public },
+            Record::Notes(notes) => {
+                self.table.notes = notes;
+                self.table.conclude();
+            }
+            Record::Assisted(player) => _ = self.assist(player),
+            Record::Contest(saved) => {
+                let contest = self.contest.as_mut()?;
+                contest.state = saved.state;
+                for (player, saved, notes, mines) in saved.boards {
+                    let mut table = Table { notes, ..table(saved, self.table.mode, rng)? };
+                    table.conclude();
+                    mines.as_ref().map(|mines| table.game.restore_mines(mines)).transpose().ok()?;
+                    if mines.is_some() { &mut contest.dealt } else { &mut contest.boards }.insert(player, table);
+                }
+            }
             Record::Door(Door { host, is_locked }) => {
                 (roster.host, roster.is_locked) = (host, is_locked);
             }
@@ -94,19 +120,19 @@ fn seat(saved: SavedSeat) -> Seat {
         token_hash: saved.token_hash,
         last_id: saved.last_id.map(RequestId::from),
         last_chat_id: saved.last_chat_id.map(RequestId::from),
-        away_since: saved.away_since_ms.map(Duration::from_millis),
+        away_since: saved.away_since_ms.map(Duration::from_millis), identity: None, agent: Agent::Person,
     }
 }
 
-fn table(saved: SavedTable, rng: &mut impl CryptoRng) -> Option<Table> {
-    let mut table =
-        Table::new(Board::restore(&saved.board).ok()?, Lives::new(saved.lives).ok()?, rng);
+fn table(saved: SavedTable, mode: Mode, rng: &mut impl CryptoRng) -> Option<Table> {
+    let (board, lives) = (Board::restore(&saved.board).ok()?, Lives::new(saved.lives).ok()?);
+    // Only its notes say what it is recorded as.
+let mut table = Table { is_stored: true, ..Table::new(board, lives, mode, false, rng) };
     table.game = table.game.restore(&saved.game).ok()?;
-    (table.number, table.seq, table.moves) = (saved.number, saved.seq, saved.moves);
-    let share = |(player, name, cells)| (player, Share { player, name, cells });
+    (table.number, table.moves) = (saved.number, saved.moves);
     table.credit = Credit {
         flags: saved.flags.into_iter().map(|flag| (flag.pos(), flag.0)).collect(),
-        shares: saved.shares.into_iter().map(share).collect(),
+        players: saved.shares.into_iter().map(|(player, name, cells)| (player, (name, cells))).collect(),
         hits: saved
             .hits
             .into_iter()

@@ -1,9 +1,12 @@
 //! From a room to records.
 
-use super::format::{Door, Record, SavedRoom, SavedSeat, SavedTable};
+use cosweep_engine::Status;
+use cosweep_engine::saved::Bitmap;
+
+use super::format::{Door, Record, SavedContest, SavedRoom, SavedSeat, SavedTable};
 use super::{Weight, append};
 use crate::output::Change;
-use crate::roster::Seat;
+use crate::roster::{Agent, Seat};
 use crate::table::{Table, millis};
 use crate::{PlayedMove, Room};
 
@@ -17,8 +20,9 @@ impl Room {
             _ => Weight::Vital,
         });
         let weight = weight.max();
-        for record in self.output.changes.iter().filter_map(|&change| self.record(change)) {
-            append(&record, log);
+        for &change in &self.output.changes {
+            let agent = if let Change::Seat(player) = change { self.roster.get(player).and_then(agent) } else { None };
+            self.record(change).into_iter().chain(agent).for_each(|record| append(&record, log));
         }
         self.output.changes.clear();
         weight
@@ -42,14 +46,16 @@ impl Room {
                 played: PlayedMove::new(player, pos, action, now),
                 id: id.map(i128::from),
             },
+            Change::Settings => Record::Settings { hints: self.settings.hints, public: self.settings.public },
+            Change::Assisted(player) => Record::Assisted(player),
             Change::Everything => return None,
         })
     }
 
-    /// A log of one record that holds the whole room.
+    /// A short log that holds the whole room.
     pub fn save(&self) -> Vec<u8> {
         let room = SavedRoom {
-            mode: self.mode,
+            mode: self.table.mode,
             door: self.door(),
             arrivals: self.roster.arrivals,
             seats: self.roster.seats.iter().map(saved_seat).collect(),
@@ -58,16 +64,34 @@ impl Room {
                 .iter()
                 .map(|line| (line.by, line.name.clone(), line.text.clone()))
                 .collect(),
-            table: saved_table(&self.table),
+            table: saved_table(&self.table, self.seq),
         };
         let mut log = Vec::new();
-        append(&Record::Room(room.into()), &mut log);
+        let mut add = |record| append(&record, &mut log);
+        add(Record::Room(room.into()));
+        add(Record::Notes(self.table.notes));
+        self.record(Change::Settings).into_iter().chain(self.roster.seats.iter().filter_map(agent)).for_each(&mut add);
+        if let Some(contest) = &self.contest {
+            let board = |(&player, table): (_, &Table)| (player, saved_table(table, 0), table.notes, unopened_mines(table));
+            let boards = contest.boards.iter().chain(&contest.dealt).map(board).collect();
+            add(Record::Contest(SavedContest { state: contest.state.clone(), boards }.into()));
+            unopened_mines(&self.table).map(Record::Laid).into_iter().for_each(add);
+        }
         log
     }
 
     fn door(&self) -> Door {
         Door { host: self.roster.host, is_locked: self.roster.is_locked }
     }
+}
+
+fn agent(&Seat { player, identity, agent, .. }: &Seat) -> Option<Record> {
+    (identity.is_some() || agent != Agent::Person).then_some(Record::Agent { player, identity, agent })
+}
+
+/// A race is laid before its countdown.
+fn unopened_mines(table: &Table) -> Option<Bitmap> {
+    (table.game.status() == Status::Ready).then(|| table.game.save_mines())?
 }
 
 fn saved_seat(seat: &Seat) -> SavedSeat {
@@ -83,17 +107,17 @@ fn saved_seat(seat: &Seat) -> SavedSeat {
     }
 }
 
-fn saved_table(table: &Table) -> SavedTable {
+fn saved_table(table: &Table, seq: u64) -> SavedTable {
     let credit = &table.credit;
     SavedTable {
         board: table.board.save(),
         lives: table.lives.get(),
         number: table.number,
-        seq: table.seq,
+        seq,
         game: table.game.save(),
         moves: table.moves.clone(),
         flags: credit.flags().collect(),
-        shares: credit.shares.values().map(|it| (it.player, it.name.clone(), it.cells)).collect(),
+        shares: credit.players.iter().map(|(&player, (name, cells))| (player, name.clone(), *cells)).collect(),
         hits: credit.hits.iter().map(|it| (it.player, it.name.clone(), it.at, it.chord)).collect(),
     }
 }

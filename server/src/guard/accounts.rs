@@ -91,6 +91,11 @@ impl Account {
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_create_rate", message })
     }
 
+    /// For work that no connection can be made to wait for.
+    pub fn spend_work(&self, microseconds: u64) {
+        self.budgets().work.spend(microseconds, Instant::now());
+    }
+
     /// Waiting keeps a few heavy connections within the budgets. Many at once, or ones that reconnect
     /// to skip their wait, run up a debt, and then heavy requests are refused until it is paid.
     pub fn check_solvent(&self) -> Result<(), Exceeded> {

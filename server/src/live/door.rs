@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use cosweep_protocol::event::{Joined, Refused};
+use cosweep_protocol::request::{Create, Join, Quick};
 use cosweep_protocol::{
     Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, ServerUrl, close,
 };
@@ -29,21 +30,22 @@ pub(crate) struct Door<'a> {
 }
 
 impl Door<'_> {
-    /// Carries out a `create`, `join` or `resume`. The `joined` comes through the seat.
+    /// Carries out a `create`, `join`, `resume` or `quick`. The `joined` comes through the seat.
     pub async fn enter(&self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
         let capacity = usize::try_from(self.rooms.limits.members).unwrap_or(usize::MAX);
         // A room that leaves memory just as it is found is simply found again.
         loop {
-            let seat = match &request.command {
+            let picked = if let Command::Quick(quick) = &request.command { Some(self.pick(quick)) } else { None };
+            let seat = match picked.as_ref().unwrap_or(&request.command) {
                 Command::Create(create) => {
-                    let host = Guest::new(&create.name, create.watch)?;
+                    let host = Guest::new(&create.name, create.watch)?.known_as(create.identity, create.bot);
                     self.check_solvent(create.board.area())?;
                     cost.cells += create.board.area();
                     let live = self.rooms.open(create, self.account)?;
                     self.seat(live, request.id, cost, |room, now| room.admit(host, capacity, now))
                 }
                 Command::Join(join) => {
-                    let guest = Guest::new(&join.name, join.watch)?;
+                    let guest = Guest::new(&join.name, join.watch)?.known_as(join.identity, join.bot);
                     let live = self.rooms.find(join.room.parse()?).await?;
                     self.seat(live, request.id, cost, |room, now| room.admit(guest, capacity, now))
                 }
@@ -61,6 +63,14 @@ impl Door<'_> {
             if let Some(seat) = seat {
                 return seat;
             }
+        }
+    }
+
+    fn pick(&self, &Quick { ref name, mode, identity }: &Quick) -> Command {
+        let name = name.clone();
+        match self.rooms.lobby.pick(mode) {
+            Some(room) => Command::Join(Join { room: room.to_string(), name, identity, ..Join::default() }),
+            None => Command::Create(Create { name, board: mode.usual_board(), mode: Some(mode), public: true, identity, ..Create::default() }),
         }
     }
 

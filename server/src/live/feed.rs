@@ -76,6 +76,14 @@ impl Feed {
         self.wakes.wake(id);
     }
 
+    /// The same, for whichever reader follows the room as `player`.
+    pub fn send_to(&mut self, player: PlayerId, text: String) {
+        let mut readers = self.readers.iter();
+        if let Some((id, _)) = readers.find(|(_, it)| it.player == Some(player) && it.next.is_some()) {
+            self.send(id, text);
+        }
+    }
+
     /// Ends the reading of those that `is_meant` picks, after all that they have been given.
     pub fn part(&mut self, parting: Parting, is_meant: impl Fn(ReaderId, &Reader) -> bool) {
         for (id, reader) in &mut self.readers {

@@ -1,7 +1,7 @@
 //! A stored room's records on their way to the store.
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::{Room, Weight};
+use cosweep_room::{Finished, Room, Weight};
 
 use crate::store::{Effect, Entry};
 
@@ -10,10 +10,13 @@ use crate::store::{Effect, Entry};
 const SHORTEST_LOG_TO_REPLACE: usize = 8 << 10;
 /// What an entry takes in the store beyond its records, about.
 const ENTRY_BYTES: usize = 24;
+/// The same for a finished game, beyond its tape.
+const GAME_BYTES: usize = 700;
 
 #[derive(Default)]
 pub(super) struct Journal {
     unsaved: Vec<u8>,
+    games: Vec<Finished>,
     weight: Option<Weight>,
     replaces: bool,
     /// The length of the whole log, and of its first record.
@@ -38,8 +41,11 @@ impl Journal {
             (self.unsaved, self.replaces) = (room.save(), true);
             (self.length, self.first_length) = (self.unsaved.len(), self.unsaved.len());
         }
+        let games = room.take_finished();
+        let archived: usize = games.iter().map(|game| GAME_BYTES + game.tape.stored_bytes() + room.area() / 8).sum();
+        self.games.extend(games);
         // A long log is everyone's doing, not that of the one who made it too long.
-        ENTRY_BYTES + if weight == Weight::Everything { self.length } else { added }
+        ENTRY_BYTES + archived + if weight == Weight::Everything { self.length } else { added }
     }
 
     /// All that is unsaved, and whether the room can go on if storing it fails.
@@ -47,6 +53,7 @@ impl Journal {
         let weight = self.weight.take()?;
         let effect =
             if std::mem::take(&mut self.replaces) { Effect::Replace } else { Effect::Append };
-        Some((Entry { code, effect, cells, bytes: std::mem::take(&mut self.unsaved) }, weight))
+        let (bytes, games) = (std::mem::take(&mut self.unsaved), std::mem::take(&mut self.games));
+        Some((Entry { code, effect, cells, bytes, games }, weight))
     }
 }

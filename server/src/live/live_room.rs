@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use cosweep_protocol::{RoomCode, close};
+use cosweep_room::BotTurn;
 use tokio::sync::OnceCell;
 use tokio::task::yield_now;
 use tokio::time::{Instant, interval_at};
@@ -75,6 +76,9 @@ impl LiveRoom {
             if state.is_committing && !was_committing {
                 tokio::spawn(Arc::clone(self).commit());
             }
+            if std::mem::take(&mut state.is_listing_stale) {
+                self.update_listing(state);
+            }
             if state.feed.wakes.dispatch() {
                 tokio::spawn(Arc::clone(self).take_turns(state.feed.wakes.is_crowd()));
             }
@@ -104,6 +108,24 @@ impl LiveRoom {
         }
     }
 
+    fn update_listing(&self, state: &mut State) {
+        let listing = state.room.as_ref().and_then(|room| room.listing(self.code));
+        if std::mem::replace(&mut state.is_listed, listing.is_some()) || listing.is_some() {
+            self.rooms.lobby.update(self.code, listing);
+        }
+    }
+
+    async fn play_bot(self: Arc<Self>, turn: BotTurn, area: usize) {
+        let thought = self.rooms.thinkers.run(area, || turn.think(&mut rand::rng())).await;
+        self.with(false, |state, now| {
+            if let Some((room, (decided, _))) = state.room.as_mut().zip(thought) {
+                room.play_bot(decided, now, &mut rand::rng());
+                state.collect(None, &mut Cost::default());
+                self.settle(state, now);
+            }
+        });
+    }
+
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(|poisoned| {
             // A panic may have left the room half changed.
@@ -123,6 +145,9 @@ impl LiveRoom {
     pub fn settle(self: &Arc<Self>, state: &mut State, now: Duration) {
         let Some(room) = &mut state.room else { return };
         room.tick(now);
+        for turn in room.take_bot_turns(now) {
+            tokio::spawn(Arc::clone(self).play_bot(turn, room.area()));
+        }
         let mut deadline = room.deadline(now);
         state.collect(None, &mut Cost::default());
         if state.feed.readers.is_empty() {
@@ -163,6 +188,7 @@ impl LiveRoom {
     pub fn end_as(&self, state: &mut State, is_stored: bool) {
         (state.room, state.journal, state.alarm) = (None, None, None);
         state.held.clear();
+        self.update_listing(state);
         state.feed.part(Parting::Dismissed(FAILED), |_, _| true);
         if !self.has_ended.swap(true, Relaxed) {
             let last_used = if state.feed.readers.is_empty() {

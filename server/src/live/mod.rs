@@ -6,6 +6,7 @@ mod door;
 mod feed;
 mod journal;
 mod live_room;
+mod lobby;
 mod log;
 mod rooms;
 mod seat;

@@ -11,13 +11,15 @@ use cosweep_room::Room;
 
 use super::journal::Journal;
 use super::live_room::LiveRoom;
+use super::lobby::Lobby;
+use crate::thinkers::Thinkers;
 use super::state::State;
 use super::{LARGE_BOARD, aside_if};
 use crate::Limits;
 use crate::clock::Clock;
 use crate::guard::{Account, Exceeded, Footprint, Space};
 use crate::metrics::Metrics;
-use crate::store::{Effect, Entry, Failed, Listing, Store};
+use crate::store::{EXPIRED_AT_ONCE, Effect, Entry, Failed, Listing, Store};
 
 /// So that deleting a great many rooms is no one long commit.
 const DELETIONS_AT_ONCE: usize = 1000;
@@ -30,6 +32,8 @@ pub(crate) struct Rooms {
     pub limits: Limits,
     pub clock: Clock,
     pub store: Option<Store>,
+    pub lobby: Lobby,
+    pub thinkers: Thinkers,
     pub metrics: Arc<Metrics>,
 }
 
@@ -71,7 +75,8 @@ impl Rooms {
         };
         let by_code = Mutex::new(listings.into_iter().map(slot).collect());
         let (in_memory, clock) = (Space::new(rooms, cells, full), Clock::starting_at(time));
-        Arc::new(Self { by_code, all, in_memory, limits, clock, store, metrics })
+        let (lobby, thinkers) = (Lobby::default(), Thinkers::new());
+Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, metrics })
     }
 
     /// A new room under a code of its own. The caller enters it next.
@@ -80,8 +85,8 @@ impl Rooms {
         create: &Create,
         creator: &Account,
     ) -> Result<Arc<LiveRoom>, Refusal> {
-        let mut rng = rand::rng();
-        let room = aside_if(create.board.area() >= LARGE_BOARD, || Room::new(create, &mut rng))?;
+        let (mut rng, is_stored) = (rand::rng(), self.store.is_some() && !create.scratch);
+        let room = aside_if(create.board.area() >= LARGE_BOARD, || Room::new(create, is_stored, &mut rng))?;
         let take = |space: &Space| space.take(room.area());
         let claim = || {
             Ok((
@@ -94,7 +99,6 @@ impl Rooms {
         let (creators, footprint, in_memory, ()) =
             claim().map_err(|it: Exceeded| it.refusal(&self.metrics))?;
 
-        let is_stored = self.store.is_some() && !create.scratch;
         let linger = if create.scratch { Duration::ZERO } else { self.linger() };
         let state = State {
             room: Some(room.into()),
@@ -190,7 +194,7 @@ impl Rooms {
         }
     }
 
-    /// Deletes the stored rooms that nobody has used for too long.
+    /// Deletes the stored rooms that nobody has used for too long, and old recordings.
     pub async fn expire(&self) {
         let Some(store) = &self.store else { return };
         let (now, lifetime) = (self.clock.now(), Duration::from_secs(self.limits.expiry_seconds));
@@ -199,11 +203,13 @@ impl Rooms {
             self.lock().extract_if(is_expired).map(|(code, _)| code).collect();
         for codes in expired.chunks(DELETIONS_AT_ONCE) {
             let deletion =
-                |&code| Entry { code, effect: Effect::Delete, cells: 0, bytes: Vec::new() };
+                |&code| Entry { code, effect: Effect::Delete, cells: 0, bytes: Vec::new(), games: Vec::new() };
             // If this fails, the next start finds them expired.
             _ = store.commit(codes.iter().map(deletion).collect(), now).await;
             tracing::info!(rooms = codes.len(), "deleted abandoned rooms");
         }
+        let lifetime = Duration::from_secs(self.limits.recording_seconds);
+        while let Ok(EXPIRED_AT_ONCE) = store.consult(move |archive| archive.expire(lifetime)).await {}
     }
 
     /// How many there are in all, and in memory.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Request};
-use cosweep_room::Room;
+use cosweep_room::{Errand, Found, Reply, Room};
 use cosweep_socket::Frames;
 
 use super::feed::ReaderId;
@@ -50,71 +50,65 @@ impl Seat {
         }
     }
 
-    /// Carries out a request, or answers one that is refused already.
-    pub fn request(
-        &mut self,
-        request: Result<&Request, Refused>,
-        account: &Account,
-        cost: &mut Cost,
-    ) {
-        let reader = self.reader;
+    /// Carries out a request, or answers one that is refused already. If the room needs an errand
+    /// run first, nothing happens until the request comes again with what that has `found`.
+    pub fn request(&mut self, request: Result<&Request, Refused>, found: Option<Found>, account: &Account, cost: &mut Cost) -> Option<Box<Errand>> {
+        let (reader, mut errand) = (self.reader, None);
         let is_slow = request.as_ref().is_ok_and(|request| self.is_slow(&request.command));
         cost.cells += if is_slow { CELLS_PER_STEP_ASIDE } else { 0 };
         self.standing = self.live.with(is_slow, |state, now| {
             state.feed.wakes.stop_waiting(reader);
-            let Some((room, player)) = state.room.as_mut().zip(state.feed.readers[reader].player)
-            else {
+            let Some((room, player)) = state.room.as_mut().zip(state.feed.readers[reader].player) else {
                 return self.standing_in(state);
             };
             let (id, is_leave, reply) = match request {
-                Ok(request) => (
-                    request.id,
-                    request.command == Command::Leave,
-                    self.handle(room, player, request, account, now),
-                ),
-                Err(refused) => (refused.id, false, Some(Event::Error(refused))),
+                Ok(request) => (request.id, matches!(request.command, Command::Leave), self.handle(room, player, request, found, account, now)),
+                Err(refused) => (refused.id, false, Reply::Answer(Event::Error(refused))),
             };
-            let deadline = room.cursor_deadline();
+            let deadline = room.play_deadline();
             self.live.set_alarm(state, deadline);
 
-            let is_leaving = is_leave && matches!(reply, Some(Event::Ok(_)));
+            let is_leaving = is_leave && matches!(reply, Reply::Answer(Event::Ok(_)));
             state.feed.readers[reader].is_in_doorway = is_leaving;
             let asker = Asker { reader, id };
             state.collect(Some(asker), cost);
-            if let Some(reply) = reply {
-                let kind = if is_leaving { Kind::Farewell } else { Kind::Answer };
-                state.answer(asker, kind, &reply, cost);
+            match reply {
+                Reply::Told => {}
+                Reply::Errand(needed) => errand = Some(needed),
+                Reply::Answer(answer) => {
+                    state.answer(asker, if is_leaving { Kind::Farewell } else { Kind::Answer }, &answer, cost);
+                }
             }
             self.standing_in(state)
         });
+        errand
     }
 
     /// Whether it may take a pass over a large board.
     fn is_slow(&self, command: &Command) -> bool {
         let may_sweep =
-            matches!(command, Command::Reveal(_) | Command::Chord(_) | Command::Restart(_));
+            matches!(command, Command::Reveal(_) | Command::Chord(_) | Command::Restart(_) | Command::Hint(_) | Command::Review(_));
         may_sweep && (self.live.is_large.load(Relaxed) || new_area(command) >= LARGE_BOARD)
     }
 
     /// [`Room::handle`], within the limits.
-    fn handle(
-        &self,
-        room: &mut Room,
-        player: PlayerId,
-        request: &Request,
-        account: &Account,
-        now: Duration,
-    ) -> Option<Event> {
+    fn handle(&self, room: &mut Room, player: PlayerId, request: &Request, found: Option<Found>, account: &Account, now: Duration) -> Reply {
         let area = room.area();
-        if let Err(exceeded) = self.make_way(&request.command, area, account) {
+        let refuse = |exceeded: Exceeded| {
             let refusal = exceeded.refusal(&self.live.rooms.metrics);
-            return Some(Event::Error(Refused { id: request.id, refusal }));
+            Reply::Answer(Event::Error(Refused { id: request.id, refusal }))
+        };
+        if let Err(exceeded) = self.make_way(&request.command, area, account) {
+            return refuse(exceeded);
         }
-        let reply = room.handle(player, request, now, &mut rand::rng());
+        let reply = room.handle(player, request, found, now, &mut rand::rng());
         if new_area(&request.command) > area || room.area() != area {
             self.live.note_area(room.area());
         }
-        reply
+        match reply {
+            Reply::Errand(_) if let Err(exceeded) = account.check_solvent() => refuse(exceeded),
+            reply => reply,
+        }
     }
 
     fn make_way(&self, command: &Command, area: usize, account: &Account) -> Result<(), Exceeded> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, close};
-use cosweep_room::Room;
+use cosweep_room::{Room, Told};
 use tokio::task::AbortHandle;
 
 use super::feed::{Feed, ReaderId};
@@ -35,6 +35,9 @@ pub(super) struct State {
     /// When the last connection went.
     pub last_used: Duration,
     pub alarm: Option<Alarm>,
+    pub is_listed: bool,
+    /// The lobby may show something that is out of date.
+    pub is_listing_stale: bool,
 }
 
 /// A task that will let the room know that time has passed.
@@ -70,6 +73,8 @@ pub(super) enum Kind {
     Member(PlayerId),
     /// News that ends a member's stay.
     Removal(PlayerId),
+    /// For one member, whether or not they asked.
+    Private(PlayerId),
     /// For the asker alone, as are the rest.
     Answer,
     Welcome,
@@ -87,24 +92,29 @@ impl State {
         cost.stored_bytes += stored_bytes;
         cost.others = self.feed.readers.len().saturating_sub(1);
         let area = room.area();
-        for event in room.take_events() {
+        for Told { event, to, is_answer } in room.take_events() {
             let text = event.encode();
             cost.bytes += text.len();
             // Cursors go out at a bounded rate, whoever moves them.
-            if !matches!(event, Event::Cursors(_)) {
+            if to.is_none() && !matches!(event, Event::Cursors(_)) {
                 cost.broadcasts += 1;
                 cost.broadcast_bytes += text.len();
             }
-            let (kind, asker, is_pass_over_board) = match event {
-                Event::Diff(diff) => (Kind::News, asker, diff.status.is_some()),
-                Event::Game(_) => (Kind::News, asker, true),
-                Event::Chat(_) => (Kind::News, asker, false),
-                Event::Member(member) => (Kind::Member(member.player), None, false),
-                Event::Left(left) => (Kind::Removal(left.player), None, false),
-                _ => (Kind::News, None, false),
+            let (is_pass_over_board, is_for_lobby) = match &event {
+                Event::Diff(diff) => (diff.status.is_some(), diff.status.is_some()),
+                Event::Game(_) => (true, true),
+                Event::Chat(_) | Event::Cursors(_) | Event::Standings(_) => (false, false),
+                _ => (false, true),
             };
             cost.cells += if is_pass_over_board { area } else { 0 };
-            self.post(Notice { text, asker, kind });
+            self.is_listing_stale |= is_for_lobby;
+            let kind = match (event, to) {
+                (_, Some(player)) => Kind::Private(player),
+                (Event::Member(member), _) => Kind::Member(member.player),
+                (Event::Left(left), _) => Kind::Removal(left.player),
+                _ => Kind::News,
+            };
+            self.post(Notice { text, asker: asker.filter(|_| is_answer), kind });
         }
         self.room = Some(room);
     }
@@ -144,6 +154,7 @@ impl State {
                     it.player == Some(player) && !it.is_in_doorway
                 });
             }
+            (Kind::Private(player), _) => self.feed.send_to(player, text),
             (_, None) => {}
             (Kind::Answer, Some(Asker { reader, .. })) => self.feed.send(reader, text),
             (Kind::Welcome, Some(Asker { reader, .. })) => {
@@ -206,7 +217,7 @@ impl State {
                 self.feed.publish(&Event::Member(member).encode());
             }
         }
-        self.room = stored.map(Box::new);
+        (self.room, self.is_listing_stale) = (stored.map(Box::new), true);
     }
 
     /// Returns whom the reader acted for, if it hadn't been parted from the room.

@@ -52,7 +52,7 @@ async fn hosted(limits: Limits) -> (Arc<Rooms>, Seat, Joined) {
 }
 
 async fn join(rooms: &Arc<Rooms>, host: &Joined, watch: bool) -> Result<(Seat, Joined), Refusal> {
-    enter(rooms, Command::Join(Join { room: host.room.to_string(), name: "guest".into(), watch }))
+    enter(rooms, Command::Join(Join { room: host.room.to_string(), name: "guest".into(), watch, ..Join::default() }))
         .await
 }
 
@@ -61,7 +61,7 @@ async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), R
 }
 
 fn request(seat: &mut Seat, command: Command) -> Result<(), Parting> {
-    seat.request(Ok(&Request { command, id: None }), &account(), &mut Cost::default());
+    seat.request(Ok(&Request { command, id: None }), None, &account(), &mut Cost::default());
     seat.look(&mut Frames::default())
 }
 

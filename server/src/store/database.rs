@@ -4,9 +4,11 @@ use std::fs::File;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
+use cosweep_room::Finished;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Row, params};
 
+use super::archive::Archive;
 use super::tails::Tail;
 use super::{Effect, Listing, OpenError};
 
@@ -61,6 +63,10 @@ impl Database {
         query.query_and_then([], row)?.collect()
     }
 
+    pub fn archive(&self) -> Archive<'_> {
+        Archive(&self.sqlite)
+    }
+
     /// The folded part of a room's log.
     pub fn log(&self, code: RoomCode) -> Result<Vec<u8>, OpenError> {
         let sql = "SELECT crc, bytes FROM chunks WHERE code = ? ORDER BY folded_through";
@@ -70,16 +76,18 @@ impl Database {
         Ok(chunks?.concat())
     }
 
-    /// In one transaction: folds `tails`, drops the journal before `keep_from`, and appends `row`.
+    /// In one transaction: folds `tails`, drops the journal before `keep_from`, appends `row`, and archives `games`.
     pub fn commit<'a>(
         &mut self,
         tails: impl Iterator<Item = (RoomCode, &'a Tail)>,
         keep_from: i64,
         row: &JournalRow,
+        games: &[Finished],
     ) -> rusqlite::Result<()> {
         let transaction = self.sqlite.transaction()?;
         let run =
             |sql, values: &[&dyn rusqlite::ToSql]| transaction.prepare_cached(sql)?.execute(values);
+        games.iter().try_for_each(|game| Archive(&transaction).add(game))?;
         let mut has_deleted = false;
         for (code, tail) in tails {
             let (code, through) = (code.to_string(), row.id - 1);
@@ -121,7 +129,7 @@ pub(super) fn corrupt(what: &str) -> OpenError {
 }
 
 /// The blob of a row that starts with a checksum and a blob.
-fn checked(row: &Row<'_>) -> Result<Vec<u8>, OpenError> {
+pub(super) fn checked(row: &Row<'_>) -> Result<Vec<u8>, OpenError> {
     let (crc, bytes): (u32, Vec<u8>) = (row.get(0)?, row.get(1)?);
     if crc32fast::hash(&bytes) == crc { Ok(bytes) } else { Err(corrupt("a record")) }
 }

@@ -1,9 +1,10 @@
-//! Durable logs of bytes, one for each room. All SQL is in this module, which knows nothing of games.
+//! Durable logs of bytes, one for each room, and the archive of finished games. All SQL is in this module.
 //!
 //! One thread owns the database. It takes whatever has queued up, and commits it as one row at the
 //! end of a journal, which is the fastest shape that SQLite has. In the background it folds the
 //! journal's oldest entries into tables keyed by room, so the journal stays short.
 
+mod archive;
 mod database;
 mod open;
 mod tails;
@@ -16,10 +17,14 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
+use cosweep_room::Finished;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use crate::metrics::Metrics;
+use archive::Archive;
+pub(crate) use archive::EXPIRED_AT_ONCE;
+pub use archive::remove_game;
 pub use open::OpenError;
 use writer::Writer;
 
@@ -31,6 +36,9 @@ pub(crate) struct Entry {
     /// The size of the room's board.
     pub cells: usize,
     pub bytes: Vec<u8>,
+    /// They go to the archive, in the same transaction.
+    #[serde(skip)]
+    pub games: Vec<Finished>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +65,7 @@ enum Job {
     /// Stores the entries, and the time.
     Commit(Vec<Entry>, Duration, Reply<()>),
     Load(RoomCode, Reply<Option<Vec<u8>>>),
+    Consult(Box<dyn FnOnce(&Archive<'_>) + Send>),
     Close(Reply<()>),
 }
 
@@ -95,6 +104,15 @@ impl Store {
         code: RoomCode,
     ) -> impl Future<Output = Result<Option<Vec<u8>>, Failed>> + use<> {
         self.ask(move |reply| Job::Load(code, reply))
+    }
+
+    /// Runs a query, which must be short: commits wait for it.
+    pub async fn consult<T: Send + 'static>(&self, query: impl FnOnce(&Archive<'_>) -> Result<T, OpenError> + Send + 'static) -> Result<T, Failed> {
+        let failed = |error: OpenError| {
+            tracing::error!(%error, "can't use the archive");
+            Failed
+        };
+        self.ask(|reply| Job::Consult(Box::new(move |it| _ = reply.send(query(it).map_err(failed))))).await
     }
 
     /// Finishes the queued jobs, and frees the folder.

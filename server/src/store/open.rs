@@ -34,6 +34,31 @@ const MIGRATIONS: &[&str] = &["
         bytes BLOB NOT NULL,
         PRIMARY KEY (code, folded_through)
     ) STRICT;
+", "
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY,
+        uuid BLOB NOT NULL UNIQUE,
+        finished INTEGER NOT NULL,
+        summary TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        crc INTEGER NOT NULL,
+        tape BLOB NOT NULL
+    ) STRICT;
+    CREATE INDEX games_by_age ON games (finished);
+    CREATE TABLE plays (
+        identity BLOB NOT NULL,
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        PRIMARY KEY (identity, game)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX plays_by_game ON plays (game);
+    CREATE TABLE leaders (
+        game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        board TEXT NOT NULL,
+        owner BLOB NOT NULL,
+        time_ms INTEGER NOT NULL,
+        UNIQUE (board, owner)
+    ) STRICT;
+    CREATE INDEX leaders_by_time ON leaders (board, time_ms);
 "];
 
 /// Why a data folder can't be used. Its database is left as it was.
@@ -92,10 +117,14 @@ fn check(sqlite: &Connection) -> Result<u32, OpenError> {
     if version as usize > MIGRATIONS.len() {
         return Err(OpenError::Newer(version));
     }
-    match sqlite.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
-        verdict if verdict == "ok" => Ok(version),
-        fault => Err(OpenError::Corrupt(fault.replace('\n', " "))),
+    // The archive can be far larger, and a fault in it shows when the game is asked for.
+    for table in ["sqlite_schema", "journal", "rooms", "chunks"].iter().filter(|_| version > 0) {
+        let verdict: String = sqlite.query_row(&format!("PRAGMA quick_check({table})"), [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(OpenError::Corrupt(verdict.lines().take(2).collect::<Vec<_>>().join(" ")));
+        }
     }
+    Ok(version)
 }
 
 fn migrate(sqlite: &Connection, version: u32) -> rusqlite::Result<()> {
@@ -105,7 +134,7 @@ fn migrate(sqlite: &Connection, version: u32) -> rusqlite::Result<()> {
     // Without `fullfsync`, macOS leaves a commit in the drive's cache.
     sqlite.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY;",
+         PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON;",
     )?;
     for (reached, step) in (1..).zip(MIGRATIONS).skip(version as usize) {
         let mark =

@@ -40,7 +40,7 @@ pub(super) struct Tails {
 
 impl Tails {
     pub fn add(&mut self, row: &JournalRow, entries: impl IntoIterator<Item = Entry>) {
-        for Entry { code, effect, cells, bytes } in entries {
+        for Entry { code, effect, cells, bytes, .. } in entries {
             let tail = self.by_code.entry(code).or_insert_with(|| {
                 self.oldest_first.push_back(Origin {
                     code,

@@ -82,6 +82,7 @@ impl Writer {
     fn do_jobs(&mut self, jobs: impl Iterator<Item = Job>) -> Option<Reply<()>> {
         let (mut entries, mut committers, mut loads, mut closed) =
             (Vec::new(), Vec::new(), Vec::new(), None);
+        let mut queries = Vec::new();
         for job in jobs {
             match job {
                 Job::Commit(more, now, reply) => {
@@ -90,6 +91,7 @@ impl Writer {
                     self.time = self.time.max(now);
                 }
                 Job::Load(code, reply) => loads.push((code, reply)),
+                Job::Consult(query) => queries.push(query),
                 Job::Close(reply) => closed = Some(reply),
             }
         }
@@ -103,6 +105,7 @@ impl Writer {
         for (code, reply) in loads {
             _ = reply.send(self.load(code));
         }
+        queries.into_iter().for_each(|query| query(&self.database.archive()));
         closed
     }
 
@@ -115,13 +118,14 @@ impl Writer {
         }
     }
 
-    fn commit(&mut self, entries: Vec<Entry>, folds: usize) -> bool {
+    fn commit(&mut self, mut entries: Vec<Entry>, folds: usize) -> bool {
         let started = Instant::now();
         let encoded = postcard::to_stdvec(&entries).expect("a vector takes any bytes");
         let row = JournalRow { id: self.next_row, time: self.time, entries: encoded };
         // The newest row always stays, since it holds the time.
         let keep_from = self.tails.first_row_after(folds).unwrap_or(row.id);
-        let outcome = self.database.commit(self.tails.iter().take(folds), keep_from, &row);
+        let games: Vec<_> = entries.iter_mut().flat_map(|it| std::mem::take(&mut it.games)).collect();
+let outcome = self.database.commit(self.tails.iter().take(folds), keep_from, &row, &games);
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
         if let Err(error) = outcome {
             if !was_failing {

@@ -27,6 +27,14 @@ pub struct BuiltIn {
 }
 
 impl BuiltIn {
+    /// The `given` server, or else one that stores nothing and lasts as long as it is held.
+    pub fn unless_given(given: Option<ServerUrl>) -> io::Result<(ServerUrl, Option<Self>)> {
+        match given {
+            Some(url) => Ok((url, None)),
+            None => Self::start(Audience::ThisMachine, None, None).map(|it| (it.url.clone(), Some(it))),
+        }
+    }
+
     /// It listens on `port` if that is free. Without a `data` folder it stores nothing.
     pub fn start(audience: Audience, port: Option<u16>, data: Option<PathBuf>) -> io::Result<Self> {
         let (ip, usual_port, limits) = match audience {

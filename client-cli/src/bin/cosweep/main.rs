@@ -1,15 +1,25 @@
 //! The `cosweep` command.
 
+mod analyze;
 mod args;
+mod bot;
 mod built_in;
+mod examples;
 mod failure;
+mod generate;
+mod identity;
 mod invitation;
+mod layout_file;
+mod lists;
 mod news;
 mod plain;
+mod playback;
+mod progress;
 mod replay;
 mod saved_game;
 mod saved_seat;
 mod seated;
+mod source;
 mod tui;
 
 use std::process::ExitCode;
@@ -22,9 +32,16 @@ use crate::seated::{Entrance, Seated};
 
 fn main() -> ExitCode {
     let outcome = match Args::parse().command {
-        Some(Subcommand::Play(args)) => block_on(play(Entrance::from(&args), &args.player)),
+        Some(Subcommand::Play(args)) => Entrance::try_from(&args).and_then(|entrance| block_on(play(entrance, &args.player))),
         Some(Subcommand::Join(args)) => block_on(play(Entrance::from(&args), &args.player)),
         Some(Subcommand::Replay(args)) => replay::run(args),
+        Some(Subcommand::Generate(args)) => generate::run(&args),
+        Some(Subcommand::Analyze(args)) => analyze::run(args),
+        Some(Subcommand::Bot(args)) => block_on(bot::run(args)),
+        Some(Subcommand::Rooms(args)) => block_on(lists::rooms(&args)),
+        Some(Subcommand::Top(args)) => block_on(lists::top(&args)),
+        Some(Subcommand::History(args)) => block_on(lists::history(&args)),
+        Some(Subcommand::Playback(args)) => block_on(playback::run(&args)),
         None if PlayerArgs::default().is_plain() => {
             say(Args::command().render_help());
             Err(Failure::Reported)

@@ -39,7 +39,7 @@ impl SavedSeat {
         let (servers, name) = (servers.map(Clone::clone), me.name.clone());
         let record = Record { servers, token: joined.token, name, watch: me.watch };
 
-        let folder = folder()?;
+        let folder = state_folder("seats")?;
         fs::create_dir_all(&folder)?;
         let path = folder.join(format!("{}-{}.json", joined.room, joined.you.0));
         let mut options = File::options();
@@ -54,7 +54,7 @@ impl SavedSeat {
     /// A seat in `link`'s room that no running process holds. Old seats are cleared on the way.
     pub fn claim(link: &Invitation, name: Option<&str>, watch: bool) -> Option<(Self, Resume)> {
         let room = link.room.to_string();
-        fs::read_dir(folder().ok()?).ok()?.flatten().find_map(|entry| {
+        fs::read_dir(state_folder("seats").ok()?).ok()?.flatten().find_map(|entry| {
             let seat = Self::lock(&entry.path())?;
             if entry.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > LIFETIME) {
                 return seat.forget().ok().and(None);
@@ -79,7 +79,7 @@ impl SavedSeat {
     }
 }
 
-fn folder() -> io::Result<PathBuf> {
+pub fn state_folder(name: &str) -> io::Result<PathBuf> {
     let base = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-    Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join("cosweep").join("seats"))
+    Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join("cosweep").join(name))
 }

@@ -1,16 +1,17 @@
 //! Getting a seat in a room, for either user interface.
 
 use cosweep::Session;
-use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Join};
+use cosweep_protocol::event::{Diff, Joined};
+use cosweep_protocol::request::{AddBot, AskHint, Create, Join, Quick, Restart};
 use cosweep_protocol::{
-    BoardSpec, Command, Invitation, Lives, Mode, RoomView, ServerUrl, Status, Whole,
+    BoardSpec, Command, Event, Invitation, Mode, RoomView, ServerUrl, Status, Strength, Whole,
 };
+use uuid::Uuid;
 
 use crate::args::{JoinArgs, PlayArgs, default_name};
 use crate::built_in::{Audience, BuiltIn};
 use crate::failure::{Failure, say};
-use crate::invitation;
+use crate::{identity, invitation, layout_file};
 use crate::saved_game::{Note, SavedGame};
 use crate::saved_seat::SavedSeat;
 
@@ -18,12 +19,12 @@ use crate::saved_seat::SavedSeat;
 pub enum Entrance {
     /// Without a `server`, the room is on a built-in one for `audience`.
     Create {
-        board: BoardSpec,
-        mode: Mode,
-        lives: Lives,
+        room: Box<Create>,
+        bots: Vec<Strength>,
         server: Option<ServerUrl>,
         audience: Audience,
     },
+    Quick(ServerUrl, Mode),
     /// Back into the latest game that was left unfinished on a built-in server.
     Continue,
     Join {
@@ -32,22 +33,29 @@ pub enum Entrance {
     },
 }
 
-impl From<&PlayArgs> for Entrance {
-    fn from(args: &PlayArgs) -> Self {
+impl TryFrom<&PlayArgs> for Entrance {
+    type Error = Failure;
+
+    fn try_from(args: &PlayArgs) -> Result<Self, Failure> {
+        let &PlayArgs { mode, hints, public, .. } = args;
         if args.continues {
-            return Self::Continue;
+            return Ok(Self::Continue);
+        }
+        if args.quick {
+            return Ok(Self::Quick(args.server.clone().unwrap_or_default(), mode));
         }
         let audience = if args.host { Audience::LocalNetwork } else { Audience::ThisMachine };
-        let (board, server) = (args.board.spec(), args.server.clone());
-        Self::Create { board, mode: args.mode, lives: args.lives, server, audience }
+        let layout = args.layout.as_deref().map(layout_file::read).transpose()?;
+        let board = layout.map_or_else(|| args.board.spec(mode), BoardSpec::layout);
+        let lives = Some(Whole(args.lives.get()));
+        let room = Create { board, mode: Some(mode), lives, hints, public, ..Create::default() };
+        Ok(Self::Create { room: room.into(), bots: args.bot.clone(), server: args.server.clone(), audience })
     }
 }
 
 impl From<&JoinArgs> for Entrance {
     fn from(args: &JoinArgs) -> Self {
-        let server =
-            args.server.as_ref().or(args.room.server.as_ref()).cloned().unwrap_or_default();
-        Self::Join { room: Invitation { server, room: args.room.code }, watch: args.watch }
+        Self::Join { room: args.room.on(args.server.as_ref()), watch: args.watch }
     }
 }
 
@@ -69,15 +77,20 @@ pub struct Seated {
 impl Seated {
     pub async fn enter(entrance: Entrance, name: Option<String>) -> Result<Self, Failure> {
         match entrance {
-            Entrance::Create { board, mode, lives, server, audience } => {
-                let (name, lives) = (name.unwrap_or_else(default_name), Some(Whole(lives.get())));
-                let create = Create { name, board, mode: Some(mode), lives, ..Create::default() };
-                let create = Command::Create(create);
-                if let Some(server) = server {
-                    return Self::new(Session::enter(server, create).await?, None, None);
-                }
-                // Having nowhere to save the game, on a read-only disk say, is no reason not to play.
-                Self::host(create, audience, None, SavedGame::create().ok()).await
+            Entrance::Create { room, bots, server, audience } => {
+                let (name, identity) = (name.unwrap_or_else(default_name), server.as_ref().and_then(identity::for_server));
+                let create = Command::Create(Create { name, identity, ..*room });
+                let mut seated = match server {
+                    Some(server) => Self::new(Session::enter(server, create).await?, None, None)?,
+                    // Having nowhere to save the game, on a read-only disk say, is no reason not to play.
+                    None => Self::host(create, audience, None, SavedGame::create().ok()).await?,
+                };
+                bots.into_iter().for_each(|strength| seated.session.send(Command::AddBot(AddBot { strength })));
+                Ok(seated)
+            }
+            Entrance::Quick(server, mode) => {
+                let quick = Quick { name: name.unwrap_or_else(default_name), mode, identity: identity::for_server(&server) };
+                Self::new(Session::enter(server, Command::Quick(quick)).await?, None, None)
             }
             Entrance::Continue => {
                 let none = || Failure::Input("there is no unfinished game to continue".to_owned());
@@ -119,7 +132,7 @@ impl Seated {
             }
         }
         let join =
-            Join { room: link.room.to_string(), name: name.unwrap_or_else(default_name), watch };
+            Join { room: link.room.to_string(), name: name.unwrap_or_else(default_name), watch, identity: identity::for_server(&link.server), bot: false };
         Self::new(Session::enter(link.server, Command::Join(join)).await?, None, None)
     }
 
@@ -137,6 +150,30 @@ impl Seated {
         let saved = if built_in.is_some() { None } else { saved.or_else(save) };
         let advice = advice.filter(|_| room.host == Some(room.you));
         Ok(Self { session, room, joined, invitation, advice, built_in, saved, game: None })
+    }
+
+    /// Deals a new game. In a race or a duel that is over, it is a rematch, and begins at once.
+    pub fn restart(&mut self, board: Option<BoardSpec>) {
+        let is_rematch = self.room.standings.is_some() && self.room.is_over() && board.is_none();
+        self.session.send(Command::Restart(Restart { board, game: Some(Whole(self.room.game.number)) }));
+        if is_rematch && self.room.host == Some(self.room.you) {
+            self.session.send(Command::Begin);
+        }
+    }
+
+    /// Asks whether a loss that `event` tells of could have been avoided.
+    pub fn review_any_loss(&mut self, event: &Event) {
+        if let Event::Diff(Diff { lives_left: Some(0), .. }) = event {
+            let game = Some(Whole(self.room.game.number));
+            self.session.send(Command::Review(AskHint { game, near: None }));
+        }
+    }
+
+    /// The recording of the game that this member played or saw, once there is one.
+    pub fn recording(&self) -> Option<Uuid> {
+        let mut entrants = self.room.standings.iter().flat_map(|it| &it.players);
+        let own = entrants.clone().find(|it| it.player == self.room.you).and_then(|it| it.recording);
+        own.or_else(|| self.room.game.result.as_ref()?.recording).or_else(|| entrants.next()?.recording)
     }
 
     /// Gives up the seat, or saves an unfinished game that is in this process. Merely dropping the

@@ -10,6 +10,7 @@ use cosweep_protocol::ServerUrl;
 use cosweep_server::{Config, Limits, default_data_folder};
 use ipnet::IpNet;
 use tracing::level_filters::LevelFilter;
+use uuid::Uuid;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,6 +51,9 @@ pub struct Args {
     /// Lift the limits on rates, room sizes and addresses, for load tests
     #[arg(long, env = "COSWEEP_NO_LIMITS", value_parser = BoolishValueParser::new())]
     no_limits: bool,
+    /// Delete this game from the leaderboards and the archive, and exit; the server may be running
+    #[arg(long, value_name = "UUID", conflicts_with = "memory")]
+    pub remove_game: Option<Uuid>,
     /// How much to log: off, error, warn, info or debug
     #[arg(long, env = "COSWEEP_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
     pub log_level: LevelFilter,

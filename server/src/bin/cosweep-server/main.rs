@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cosweep_protocol::Reach;
-use cosweep_server::{Server, stop_signal};
+use cosweep_server::{Server, remove_game, stop_signal};
 use tokio::runtime::Builder;
 
 use args::{Args, LogFormat};
@@ -42,6 +42,11 @@ fn main() -> ExitCode {
 }
 
 async fn serve(args: Args) -> anyhow::Result<()> {
+    if let Some(game) = args.remove_game {
+        let folder = args.config()?.data.unwrap_or_default();
+        anyhow::ensure!(remove_game(&folder, game)?, "{} holds no such game", folder.display());
+        return Ok(writeln!(io::stdout(), "Removed {game}.")?);
+    }
     match rlimit::increase_nofile_limit(u64::MAX) {
         Ok(files) => tracing::info!(files, "open-file limit"),
         Err(error) => tracing::warn!(%error, "can't raise the open-file limit"),

@@ -8,15 +8,16 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep::{Lines, Update};
-use cosweep_protocol::request::{Lock, Remove, Restart, Say};
-use cosweep_protocol::{Command, ErrorCode, Event, Reach, Whole};
+use cosweep_protocol::request::Remove;
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{Command, ErrorCode, Event, Reach};
 use cosweep_server::stop_signal;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use crate::failure::{Failure, say};
 use crate::seated::Seated;
-use crate::{invitation, news};
+use crate::{invitation, news, playback};
 use order::Order;
 
 /// How long a lost server is waited for.
@@ -66,9 +67,15 @@ impl Plain {
         self.print_grid()?;
         let mut lines = read_lines(self.is_script);
         loop {
-            self.awaits_the_end &= !self.seated.room.game.status.is_over();
+            let room = &self.seated.room;
+            self.awaits_the_end &= !room.is_over();
+            // A script can't see a countdown end, or its turn come.
+            let awaits_its_turn = self.is_script && room.standings.as_ref().is_some_and(|it| {
+                let is_entered = it.players.iter().any(|entrant| entrant.player == room.you);
+                it.phase == Phase::Countdown || is_entered && it.turn.is_some_and(|turn| turn != room.you)
+            });
             // Each line is answered before the next is read, so its grid shows what it did.
-            let takes_a_line = self.seated.session.is_idle() && !self.awaits_the_end;
+            let takes_a_line = self.seated.session.is_idle() && !self.awaits_the_end && !awaits_its_turn;
             let give_up = self.outage.as_ref().map(|&(_, at)| at);
             tokio::select! {
                 update = self.seated.session.next() => self.take_update(update?)?,
@@ -109,11 +116,8 @@ impl Plain {
             Ok(Order::Move(pos, action)) => {
                 session.send(Command::for_move(pos, action, Some(game)));
             }
-            Ok(Order::NewGame) => {
-                session.send(Command::Restart(Restart { board: None, game: Some(Whole(game)) }));
-            }
-            Ok(Order::Say(text)) => session.send(Command::Chat(Say { text })),
-            Ok(Order::Lock(locked)) => session.send(Command::Lock(Lock { locked })),
+            Ok(Order::NewGame) => self.seated.restart(None),
+            Ok(Order::Send(command)) => session.send(command),
             Ok(Order::Remove(name)) => {
                 let room = &self.seated.room;
                 // Of two with one name, the impostor is the later.
@@ -133,8 +137,8 @@ impl Plain {
     }
 
     fn take_update(&mut self, update: Update) -> Result<(), Failure> {
-        let (event, is_answer) = match update {
-            Update::Event { event, answered } => (event, answered.is_some()),
+        let (event, answered) = match update {
+            Update::Event { event, answered } => (event, answered),
             Update::Interrupted(cause) => {
                 say(format!("Reconnecting ({cause})."));
                 self.outage = Some((cause, Instant::now() + PATIENCE));
@@ -142,7 +146,9 @@ impl Plain {
             }
         };
         self.outage = None;
+        let is_answer = answered.is_some();
         match &event {
+            Event::Error(_) if matches!(answered, Some(Command::Review(_))) => return Ok(()),
             Event::Error(refused) => match refused.refusal.code {
                 // A script can't know what the board or another player will do to its game.
                 ErrorCode::GameOver | ErrorCode::StaleGame => {
@@ -150,14 +156,32 @@ impl Plain {
                 }
                 _ => self.complain(&refused.refusal.to_string()),
             },
-            _ if is_answer => {}
+            Event::Diff(_) | Event::Game(_) | Event::Chat(_) if is_answer => {}
             _ => _ = news::of(&event, &self.seated.room).inspect(|news| say(news)),
         }
         self.seated.room.apply(&event)?;
+        self.seated.review_any_loss(&event);
         match event {
+            Event::Standings(standings) if standings.phase == Phase::Over => {
+                say(format!("{}.", news::scores(&standings, self.seated.room.mode)));
+                self.name_any_recording();
+                Ok(())
+            }
+            Event::Diff(diff) if diff.result.is_some() && self.seated.room.standings.is_none() => {
+                self.print_grid()?;
+                self.name_any_recording();
+                Ok(())
+            }
             Event::Diff(_) | Event::Game(_) | Event::Joined(_) => Ok(self.print_grid()?),
             Event::Ok(_) | Event::Error(_) if is_answer => Ok(self.print_grid()?),
             _ => Ok(()),
+        }
+    }
+
+    /// A server inside this process takes its recordings with it.
+    fn name_any_recording(&self) {
+        if let Some(game) = self.seated.recording().filter(|_| self.seated.built_in.is_none()) {
+            say(format!("Recording: {}", playback::link(&self.seated.invitation.server, game)));
         }
     }
 

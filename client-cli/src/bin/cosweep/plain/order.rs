@@ -1,21 +1,23 @@
 //! The lines that plain mode takes.
 
 use cosweep_protocol::text::is_invisible;
-use cosweep_protocol::{Mark, Move, Pos};
+use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, Lock, Say};
+use cosweep_protocol::{Command, Mark, Move, Pos, Strength};
 
 pub const HELP: &str = "\
 r ROW COL  reveal      f ROW COL  flag       ? ROW COL  question mark
 c ROW COL  chord       u ROW COL  unmark     Rows and columns count from 1.
 say TEXT   chat        n  new game           w  wait until the game is over
-h          help        q  quit               the host: remove NAME, lock, unlock";
+hint       a hint      h  help               q  quit
+The host: begin, bot [easy|medium|hard], remove NAME, lock, unlock, public on|off, hints on|off";
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub enum Order {
     Move(Pos, Move),
-    Say(String),
+    /// One that needs nothing from the room's state.
+    Send(Command),
     /// By name.
     Remove(String),
-    Lock(bool),
     NewGame,
     Wait,
     Help,
@@ -27,7 +29,7 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
     let trimmed = line.trim_matches(is_invisible);
     let (verb, text) = trimmed.split_once(is_invisible).unwrap_or((trimmed, ""));
     match &*verb.to_lowercase() {
-        "say" => return Ok(Some(Order::Say(text.to_owned()))),
+        "say" => return Ok(Some(Order::Send(Command::Chat(Say { text: text.to_owned() })))),
         "remove" => return Ok(Some(Order::Remove(text.trim().to_owned()))),
         _ => {}
     }
@@ -37,7 +39,7 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
     let Some((&verb, operands)) = words.split_first() else { return Ok(None) };
     let action = match (verb, operands) {
         ("n" | "new", []) => return Ok(Some(Order::NewGame)),
-        ("lock" | "unlock", []) => return Ok(Some(Order::Lock(verb == "lock"))),
+        _ if let Some(command) = command(verb, operands) => return Ok(Some(Order::Send(command))),
         ("w" | "wait", []) => return Ok(Some(Order::Wait)),
         ("h" | "help" | "?", []) => return Ok(Some(Order::Help)),
         ("q" | "quit", []) => return Ok(Some(Order::Quit)),
@@ -59,4 +61,21 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
         }
         _ => Err(format!("{verb} takes a row and a column, as in: {verb} 3 24")),
     }
+}
+
+fn command(verb: &str, operands: &[&str]) -> Option<Command> {
+    let add_bot = |strength| Command::AddBot(AddBot { strength });
+    Some(match (verb, operands) {
+        ("lock" | "unlock", []) => Command::Lock(Lock { locked: verb == "lock" }),
+        ("begin", []) => Command::Begin,
+        ("hint", []) => Command::Hint(AskHint::default()),
+        ("bot", ["easy"]) => add_bot(Strength::Easy),
+        ("bot", [] | ["medium"]) => add_bot(Strength::Medium),
+        ("bot", ["hard"]) => add_bot(Strength::Hard),
+        ("hints" | "public", [switch @ ("on" | "off")]) => {
+            let change = |setting| (verb == setting).then_some(*switch == "on");
+            Command::Settings(ChangeSettings { hints: change("hints"), public: change("public") })
+        }
+        _ => return None,
+    })
 }

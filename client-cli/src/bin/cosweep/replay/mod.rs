@@ -1,20 +1,21 @@
 //! `replay`: an online judge's cases, each played as a game over the socket.
 
 mod pipeline;
-mod source;
+mod plan;
 mod verdict;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use cosweep_protocol::{Cell, Pos, Size};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::args::ReplayArgs;
-use crate::built_in::{Audience, BuiltIn};
+use crate::built_in::BuiltIn;
 use crate::failure::{Failure, say};
 use crate::news::count;
+use crate::progress;
 use pipeline::{Pipeline, Played, Step};
-use source::{Answer, Job, Source};
+use crate::source::Source;
+use plan::{Answer, Job};
 use verdict::{Judge, Verdict};
 
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
@@ -23,13 +24,8 @@ pub fn run(args: ReplayArgs) -> Result<(), Failure> {
     if args.inputs.is_empty() && args.expect.is_none() && io::stdin().is_terminal() {
         say("Reading judge input from the terminal. Name a file instead, or end with Ctrl-D.");
     }
-    let jobs = source::plan(args.inputs, args.expect)?;
-    let built_in = args
-        .server
-        .is_none()
-        .then(|| BuiltIn::start(Audience::ThisMachine, None, None))
-        .transpose()?;
-    let server = built_in.as_ref().map(|it| it.url.clone()).or(args.server).unwrap_or_default();
+    let jobs = plan::plan(args.inputs, args.expect)?;
+    let (server, _built_in) = BuiltIn::unless_given(args.server)?;
     let inputs = jobs.iter().flat_map(|job| job.inputs.clone()).collect();
     let mut replay =
         Replay { pipeline: Pipeline::start(server, inputs, args.size), size: args.size };
@@ -144,7 +140,7 @@ impl Replay {
                 done += 1;
                 // A short input arrives whole, and so gets no bar.
                 if is_last_for_now && shows_progress && done < total {
-                    progress.get_or_insert_with(|| progress_bar(input, total)).set_position(done);
+                    progress.get_or_insert_with(|| progress::bar(input.to_string(), total, "cases")).set_position(done);
                 }
             }
         }
@@ -155,14 +151,4 @@ impl Replay {
 /// A win flags the mines, but the judge has only closed cells and numbers.
 fn judged(glyph: u8) -> u8 {
     if glyph == Cell::FLAG.glyph() { Cell::UNTOUCHED.glyph() } else { glyph }
-}
-
-/// It draws only on a terminal, and clears itself when dropped.
-fn progress_bar(input: &Source, total: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} cases, {eta} left");
-    ProgressBar::new(total)
-        .with_style(style.expect("the template is valid"))
-        .with_message(input.to_string())
-        .with_finish(ProgressFinish::AndClear)
 }

@@ -12,7 +12,7 @@ use cosweep_protocol::{
 };
 use tokio::sync::mpsc;
 
-use super::source::Source;
+use crate::source::Source;
 use crate::failure::Failure;
 
 /// The window holds this many cells' worth of cases, but no more cases than `MOST_CASES`.

@@ -6,7 +6,7 @@ use cosweep::Lines;
 use cosweep_protocol::text::{is_invisible, printable};
 use cosweep_protocol::{Pos, Size};
 
-use super::source::Source;
+use crate::source::Source;
 use crate::failure::Failure;
 
 /// Larger grids are shown only around their first difference.

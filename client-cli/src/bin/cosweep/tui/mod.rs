@@ -1,10 +1,16 @@
 //! The full-screen client.
 
 mod field;
+mod grid;
+mod lobby;
+mod playback;
 mod room;
 mod start;
 mod terminal;
 mod theme;
+mod viewport;
+
+use cosweep_protocol::records::Recording;
 
 use crate::failure::Failure;
 use crate::seated::Seated;
@@ -22,4 +28,8 @@ pub async fn start() -> Result<(), Failure> {
 
 pub async fn play(seated: Seated, ascii: bool) -> Result<(), Failure> {
     room::run(Terminal::open(Theme::from_environment(ascii))?, seated).await
+}
+
+pub async fn play_back(recording: &Recording) -> Result<(), Failure> {
+    playback::run(&mut Terminal::open(Theme::from_environment(false))?, recording).await
 }

@@ -1,7 +1,8 @@
 //! The start screen: a new game's settings, or a room to join.
 
 use cosweep_protocol::text::LONGEST_NAME;
-use cosweep_protocol::{BoardSpec, Cell, Invitation, Lives, Mode, Preset, UrlError};
+use cosweep_protocol::request::Create;
+use cosweep_protocol::{BoardSpec, Cell, Lives, Mode, Preset, Size, Start, UrlError, Whole};
 use crossterm::event::{Event, KeyCode};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -10,6 +11,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
 use super::field::Field;
+use super::lobby;
 use super::terminal::{Terminal, is_interrupt};
 use super::theme::Theme;
 use crate::args::{self, Destination};
@@ -25,12 +27,25 @@ const BOARDS: [(&str, Option<Preset>); 4] = [
     ("Expert", Some(Preset::Expert)),
     ("Custom", None),
 ];
+const MODES: [(&str, Mode); 3] = [
+    ("‹ Co-op ›  one board for everyone", Mode::Coop),
+    ("‹ Race ›  the same board each; be first", Mode::Race),
+    ("‹ Duel ›  take turns to find the mines", Mode::Duel),
+];
+const STARTS: [(&str, Option<Start>); 4] = [
+    ("‹ as usual for the mode ›", None),
+    ("‹ no guessing ›  logic clears the board", Some(Start::NoGuess)),
+    ("‹ an opening ›", Some(Start::Opening)),
+    ("‹ a safe cell ›", Some(Start::Safe)),
+];
 const LABEL_WIDTH: u16 = 12;
 const LONGEST_LINK: usize = 300;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Row {
     Name,
+    Mode,
+    Start,
     Board,
     Size,
     Mines,
@@ -39,11 +54,15 @@ enum Row {
     NewGame,
     Continue,
     Join,
+    Lobby,
 }
 
 struct Form {
     focus: Row,
     name: Field,
+    mode: usize,
+    start: usize,
+    server: Field,
     board: usize,
     size: Field,
     mines: Field,
@@ -66,10 +85,10 @@ pub async fn run(terminal: &mut Terminal) -> Result<Option<Seated>, Failure> {
             form.edit(&event);
             continue;
         }
-        let entrance = match form.entrance() {
-            Ok(entrance) => entrance,
-            Err(fault) => {
-                form.message = fault;
+        let entrance = match form.choose(terminal).await {
+            Ok(Some(entrance)) => entrance,
+            outcome => {
+                form.message = outcome.err().unwrap_or_default();
                 continue;
             }
         };
@@ -94,7 +113,7 @@ impl Form {
         Self {
             focus: Row::NewGame,
             name: Field::new(&args::default_name(), LONGEST_NAME),
-            board: 0,
+            mode: 0, start: 0, server: Field::new("127.0.0.1:7878", LONGEST_LINK), board: 0,
             size: Field::new("30x50", 9),
             mines: Field::new("300", 6),
             lives: Field::new("1", 3),
@@ -110,11 +129,11 @@ impl Form {
             if BOARDS[self.board].1.is_none() { &[Row::Size, Row::Mines] } else { &[] };
         let saved: &[Row] = if self.can_continue { &[Row::Continue] } else { &[] };
         [
-            &[Row::Name, Row::Board],
+            &[Row::Name, Row::Mode, Row::Start, Row::Board],
             custom,
             &[Row::Lives, Row::Audience, Row::NewGame],
             saved,
-            &[Row::Join],
+            &[Row::Join, Row::Lobby],
         ]
         .concat()
     }
@@ -126,12 +145,13 @@ impl Form {
             Row::Mines => Some(&mut self.mines),
             Row::Lives => Some(&mut self.lives),
             Row::Join => Some(&mut self.link),
-            Row::Board | Row::Audience | Row::NewGame | Row::Continue => None,
+            Row::Lobby => Some(&mut self.server),
+            _ => None,
         }
     }
 
     fn is_quit(&self, event: &Event) -> bool {
-        let is_typing = matches!(self.focus, Row::Name | Row::Join);
+        let is_typing = matches!(self.focus, Row::Name | Row::Join | Row::Lobby);
         let code = event.as_key_event().map(|key| key.code);
         is_interrupt(event)
             || code == Some(KeyCode::Esc)
@@ -151,6 +171,11 @@ impl Form {
         }
         match (self.focus, step) {
             (Row::Board | Row::NewGame, _) => self.board = cycle(self.board, step, BOARDS.len()),
+            (Row::Start, _) => self.start = cycle(self.start, step, STARTS.len()),
+            (Row::Mode, 1 | -1) => {
+                self.mode = cycle(self.mode, step, MODES.len());
+                self.offer(&MODES[self.mode].1.usual_board());
+            }
             (Row::Audience, 1 | -1) => {
                 let is_shut = self.audience == Audience::ThisMachine;
                 self.audience =
@@ -161,6 +186,14 @@ impl Form {
                 self.lives = Field::new(&lives.clamp(1, Lives::MOST as isize).to_string(), 3);
             }
             (row, _) => _ = self.field(row).map(|field| field.edit(event)),
+        }
+    }
+
+    fn offer(&mut self, board: &BoardSpec) {
+        self.board = BOARDS.iter().position(|it| it.1 == board.preset).unwrap_or(0);
+        if let (Some(rows), Some(cols), Some(mines)) = (board.rows, board.cols, board.mines) {
+            self.size = Field::new(&Size::new(rows.0, cols.0).to_string(), 9);
+            self.mines = Field::new(&mines.0.to_string(), 6);
         }
     }
 
@@ -177,10 +210,8 @@ impl Form {
         if self.focus == Row::Join {
             // A friend may have passed on the whole command.
             let link = self.link.text().trim_start_matches("cosweep join ").trim_matches('"');
-            let Destination { code, server } =
-                link.parse().map_err(|error: UrlError| error.to_string())?;
-            let room = Invitation { server: server.unwrap_or_default(), room: code };
-            return Ok(Entrance::Join { room, watch: false });
+            let destination: Destination = link.parse().map_err(|error: UrlError| error.to_string())?;
+            return Ok(Entrance::Join { room: destination.on(None), watch: false });
         }
         let board = match BOARDS[self.board].1 {
             Some(preset) => BoardSpec::preset(preset),
@@ -189,8 +220,19 @@ impl Form {
                 self.mines.text().parse().unwrap_or(0),
             ),
         };
-        let (lives, audience) = (args::lives(self.lives.text())?, self.audience);
-        Ok(Entrance::Create { board, mode: Mode::Coop, lives, server: None, audience })
+        let board = BoardSpec { start: STARTS[self.start].1, ..board };
+        let (mode, lives) = (Some(MODES[self.mode].1), Some(Whole(args::lives(self.lives.text())?.get())));
+        let room = Box::new(Create { board, mode, lives, ..Create::default() });
+        Ok(Entrance::Create { room, bots: Vec::new(), server: None, audience: self.audience })
+    }
+
+    /// `None` if the user comes back from the lobby without a choice.
+    async fn choose(&self, terminal: &mut Terminal) -> Result<Option<Entrance>, String> {
+        if self.focus != Row::Lobby {
+            return self.entrance().map(Some);
+        }
+        let server = self.server.text().parse().map_err(|error: UrlError| error.to_string())?;
+        lobby::run(terminal, server, MODES[self.mode].1).await.map_err(|failure| failure.to_string())
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
@@ -236,6 +278,9 @@ impl Form {
         let has_focus = row == self.focus;
         let (label, choice) = match row {
             Row::Name => ("Name", String::new()),
+            Row::Mode => ("Mode", MODES[self.mode].0.into()),
+            Row::Start => ("Start", STARTS[self.start].0.into()),
+            Row::Lobby => ("Lobby", String::new()),
             Row::Board => ("Board", describe(BOARDS[self.board])),
             Row::Size => ("Size", String::new()),
             Row::Mines => ("Mines", String::new()),

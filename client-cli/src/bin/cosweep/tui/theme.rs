@@ -27,6 +27,8 @@ pub const BAR: Style = Style::new().bg(Color::Indexed(237)).fg(LIGHT);
 pub const GOOD: Style = Style::new().bg(Color::Indexed(29)).fg(LIGHT).bold();
 pub const BAD: Style = Style::new().bg(RUST).fg(LIGHT).bold();
 pub const WARNING: Style = Style::new().bg(AMBER).fg(DARK).bold();
+/// The numbers that prove a hint.
+pub const EVIDENCE: Style = Style::new().bg(DARK).fg(Color::Indexed(117)).bold().reversed();
 pub const FLASH: Style = Style::new().bg(DARK).fg(AMBER).reversed();
 
 #[derive(Clone, Copy)]
@@ -91,7 +93,7 @@ pub fn player(colour: Option<u8>) -> Style {
 
 fn in_ascii(symbol: &str) -> &'static str {
     match symbol {
-        "─" | "·" => "-",
+        "─" | "·" | "░" => "-",
         "│" => "|",
         "╭" | "╮" | "╰" | "╯" => "+",
         "━" => "=",

@@ -2,14 +2,16 @@
 
 use std::io;
 
-use cosweep_protocol::request::{Lock, Remove, Restart, Say};
+use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, Lock, Remove, Say};
+use cosweep_protocol::standings::Phase;
 use cosweep_protocol::text::LONGEST_CHAT;
 use cosweep_protocol::{
-    BoardSpec, Cell, Command, Mark, Move, PlayerId, Pos, Preset, Status, Whole,
+    BoardSpec, Cell, Command, Mark, Move, PlayerId, Pos, Preset, Status, Strength, Whole,
 };
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use uuid::Uuid;
 
 use super::state::{Drastic, Mode, RoomScreen};
 use crate::tui::field::Field;
@@ -21,6 +23,7 @@ const TO_THE_EDGE: i64 = 1 << 20;
 
 pub enum Flow {
     Stay,
+    PlayBack(Uuid),
     Quit,
 }
 
@@ -49,6 +52,19 @@ impl RoomScreen {
                 if code == KeyCode::Char('y') || drastic_for(code) == Some(drastic) {
                     return Ok(self.carry_out(drastic));
                 }
+            }
+            (Mode::Bot, Some(code)) => {
+                self.mode = Mode::Playing;
+                let strength = match code.as_char() {
+                    Some('1' | 'e') => Strength::Easy,
+                    Some('2' | 'm' | 'b') => Strength::Medium,
+                    Some('3' | 'h') => Strength::Hard,
+                    _ => return Ok(Flow::Stay),
+                };
+                self.seated.session.send(Command::AddBot(AddBot { strength }));
+            }
+            (Mode::Playing, Some(KeyCode::Char('r'))) if let Some(game) = self.seated.recording() => {
+                return Ok(Flow::PlayBack(game));
             }
             (Mode::Playing, Some(code)) if let Some(drastic) = drastic_for(code) => {
                 return Ok(self.propose(drastic));
@@ -97,7 +113,16 @@ impl RoomScreen {
             KeyCode::PageDown => self.move_cursor(page, 0),
             KeyCode::Tab | KeyCode::Char('.') => self.jump_to_closed(1),
             KeyCode::BackTab | KeyCode::Char(',') => self.jump_to_closed(-1),
+            KeyCode::Char(' ') | KeyCode::Enter if self.phase() == Some(Phase::Waiting) => {
+                self.seated.session.send(Command::Begin);
+            }
             KeyCode::Char(' ') | KeyCode::Enter => self.open(),
+            KeyCode::Char('x') => {
+                let (near, game) = (Some(self.cursor.into()), Some(Whole(self.room().game.number)));
+                self.seated.session.send(Command::Hint(AskHint { near, game }));
+            }
+            KeyCode::Char('b') => self.mode = Mode::Bot,
+            KeyCode::Char('v') => self.show_next_rival(),
             KeyCode::Char('f') => self.cycle_mark(),
             KeyCode::Char('c') => self.play(Move::Chord),
             KeyCode::Char('t' | '/') => self.mode = Mode::Chat(Field::new("", LONGEST_CHAT)),
@@ -119,6 +144,11 @@ impl RoomScreen {
             }
             (KeyCode::Char('l'), _) => {
                 return session.send(Command::Lock(Lock { locked: !room.locked }));
+            }
+            (KeyCode::Char(key @ ('h' | 'u')), _) => {
+                let hints = (key == 'h').then_some(!room.settings.hints);
+                let public = (key == 'u').then_some(!room.settings.public);
+                return session.send(Command::Settings(ChangeSettings { hints, public }));
             }
             (_, Some((-1, _))) => room.members.keys().rfind(|&&player| player < chosen),
             (_, Some((1, _))) => room.members.keys().find(|&&player| player > chosen),
@@ -200,7 +230,8 @@ impl RoomScreen {
         self.viewport.bring_into_view(self.cursor);
         let game = &self.seated.room.game;
         if game.status.is_over() {
-            return self.notify("The game is over. Press n for a new one.");
+            let is_over = self.room().is_over();
+            return self.notify(if is_over { "The game is over. Press n for a new one." } else { "The others are still racing." });
         }
         self.seated.session.send(Command::for_move(self.cursor, action, Some(game.number)));
     }
@@ -209,7 +240,7 @@ impl RoomScreen {
         let room = self.room();
         let has_company =
             room.members.values().any(|member| member.player != room.you && !member.away);
-        let may_abandon = room.game.status == Status::Playing && room.host == Some(room.you);
+        let may_abandon = (room.game.status == Status::Playing || self.phase() == Some(Phase::Running)) && room.host == Some(room.you);
         let needs_consent = match drastic {
             // A digit is easily pressed by mistake.
             Drastic::NewGame(preset) => may_abandon && (has_company || preset.is_some()),
@@ -227,9 +258,7 @@ impl RoomScreen {
         let game = &self.seated.room.game;
         let board =
             preset.map(|preset| BoardSpec { start: game.start, ..BoardSpec::preset(preset) });
-        self.seated
-            .session
-            .send(Command::Restart(Restart { board, game: Some(Whole(game.number)) }));
+        self.seated.restart(board);
         Flow::Stay
     }
 }

@@ -6,8 +6,8 @@ use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::state::{Mode, RoomScreen};
-use super::viewport::Viewport;
-use super::{board, panels, popups};
+use crate::tui::viewport::Viewport;
+use super::{board, panels, popups, standings};
 use crate::tui::theme::Theme;
 
 const SMALLEST: (u16, u16) = (20, 10);
@@ -60,7 +60,8 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen) {
 
     frame.render_widget(Paragraph::new(status).style(crate::tui::theme::BAR), status_area);
     board::draw(frame.buffer_mut(), board_area, theme, screen);
-    panels::draw_players(frame, if is_wide { players_area } else { players_line }, theme, screen);
+    let players_area = standings::draw(frame, if is_wide { players_area } else { players_line }, screen);
+    panels::draw_players(frame, players_area, theme, screen);
     frame.render_widget(Paragraph::new(invitation), invitation_area);
     panels::draw_prompt(frame, keys_area, screen);
 

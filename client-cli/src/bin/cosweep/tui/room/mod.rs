@@ -6,13 +6,18 @@ mod layout;
 mod log;
 mod panels;
 mod popups;
+mod result;
+mod standings;
 mod state;
-mod viewport;
 
+use std::pin::pin;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
+use uuid::Uuid;
 
+use super::playback;
+use crate::playback::fetch;
 use super::terminal::Terminal;
 use crate::failure::Failure;
 use crate::seated::Seated;
@@ -44,6 +49,10 @@ pub async fn run(mut terminal: Terminal, seated: Seated) -> Result<(), Failure> 
                 let Some(event) = event else { return Ok(()) };
                 match screen.take_input(&event)? {
                     Flow::Stay => INPUT_FRAME,
+                    Flow::PlayBack(game) => {
+                        play_back(&mut terminal, &mut screen, game).await?;
+                        INPUT_FRAME
+                    }
                     Flow::Quit => break,
                 }
             }
@@ -54,4 +63,19 @@ pub async fn run(mut terminal: Terminal, seated: Seated) -> Result<(), Failure> 
     drop(terminal);
     screen.seated.leave().await;
     Ok(())
+}
+
+/// The room is followed meanwhile, so that nothing is missed and no ping goes unanswered.
+async fn play_back(terminal: &mut Terminal, screen: &mut RoomScreen, game: Uuid) -> Result<(), Failure> {
+    let server = screen.seated.session.server().clone();
+    let mut watching = pin!(async { playback::run(terminal, &*fetch(&server, game).await?).await });
+    loop {
+        tokio::select! {
+            update = screen.seated.session.next() => screen.take_update(update?)?,
+            outcome = &mut watching => {
+                if let Err(failure) = outcome { screen.notify(format!("No playback: {failure}.")); }
+return Ok(());
+            }
+        }
+    }
 }

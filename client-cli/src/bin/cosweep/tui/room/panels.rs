@@ -1,15 +1,17 @@
 //! What is always on screen around the board.
 
 use cosweep_protocol::event::Member;
+use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{Cell, Status};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
+use tokio::time::Instant;
 
 use super::state::{Drastic, Mode, RoomScreen};
-use crate::invitation;
+use crate::{invitation, news};
 use crate::tui::theme::{self, Theme};
 
 /// A flag in a player's colour, and the space after it.
@@ -30,8 +32,15 @@ pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
         NARROW.. => [format!(" {label} ").into(), format!("{value} ").bold()],
         _ => [format!("{label:.1}").into(), format!("{value} ").bold()],
     };
-    let mut left: Line<'_> = counters.into_iter().flat_map(spans).collect();
+    let mut left: Line<'_> = counters.into_iter().take(if room.mode == cosweep_protocol::Mode::Duel { 2 } else { 3 }).flat_map(spans).collect();
     let mut right = Line::from(match room.game.status {
+        _ if let Some(standings) = &room.standings => {
+            let left = screen.time_limit.map(|limit| limit.duration_since(Instant::now()).as_secs() + 1);
+            let left = left.map(|seconds| format!(" · {seconds}")).unwrap_or_default();
+            let is_urgent = standings.phase == Phase::Countdown || standings.turn == Some(room.you);
+            let text = format!(" {}{left} ", shortened(&news::contest(standings, room), 30));
+            Span::styled(text, if is_urgent { theme::WARNING } else { theme::BAR.bold() })
+        }
         Status::Won => Span::styled(" WON ", theme::GOOD),
         Status::Lost => Span::styled(" LOST ", theme::BAD),
         _ if screen.is_watching() => " watching ".into(),
@@ -96,6 +105,7 @@ pub fn draw_players(frame: &mut Frame<'_>, area: Rect, theme: Theme, screen: &Ro
             (member.away, "away"),
             (room.host == Some(member.player), "host"),
             (member.watch, "watch"),
+            (member.bot && !member.name.ends_with("bot"), "bot"),
             (member.player == room.you, "you"),
         ];
         let role = roles.into_iter().find_map(|(holds, role)| holds.then_some(role)).unwrap_or("");
@@ -133,6 +143,7 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
             frame.render_widget("Say: ".bold(), label);
             return field.draw(frame, rest, true);
         }
+        (Mode::Bot, _) => warn("Add a bot: 1 easy, 2 medium, 3 hard."),
         (Mode::Confirm(Drastic::Quit), _) => {
             warn("Quit? The room stops for everyone. y or q confirms.")
         }
@@ -144,10 +155,16 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
 }
 
 fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
-    let particular: &[_] = match screen.room().game.status.is_over() {
+    let room = screen.room();
+    let particular: &[_] = match (room.mode, screen.phase()) {
+        (_, Some(Phase::Waiting)) if room.host == Some(room.you) => &[("space", "begin"), ("b", "add a bot")],
+        (cosweep_protocol::Mode::Race, Some(Phase::Over)) => &[("n", "rematch"), ("v", "boards"), ("r", "recording")],
+        (_, Some(Phase::Over)) => &[("n", "rematch"), ("e", "result on/off"), ("r", "recording")],
         _ if screen.is_watching() => &[],
-        true => &[("n", "new game"), ("e", "result on/off"), ("1 2 3", "presets")],
-        false => &[("space", "open"), ("f", "flag"), ("c", "chord"), ("n", "new")],
+        (_, None) if room.is_over() => &[("n", "new game"), ("e", "result on/off"), ("r", "recording")],
+        (cosweep_protocol::Mode::Duel, _) => &[("space", "open")],
+        _ if room.settings.hints => &[("space", "open"), ("f", "flag"), ("c", "chord"), ("x", "hint"), ("n", "new")],
+        _ => &[("space", "open"), ("f", "flag"), ("c", "chord"), ("n", "new")],
     };
     let mut line = Line::default().style(theme::BAR);
     for (key, meaning) in [("?", "help"), ("q", "quit")]

@@ -1,21 +1,19 @@
 //! The boxes that come up over the room: help, the invitation, and a game's result.
 
 use cosweep_protocol::event::Member;
-use cosweep_protocol::game::Outcome;
-use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, PlayerId, Status};
+use cosweep_protocol::PlayerId;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 
-use super::panels::shortened;
+use super::result;
 use super::state::{Mode, RoomScreen};
-use crate::tui::theme::{self, Theme};
-use crate::{invitation, news};
+use crate::tui::theme::Theme;
+use crate::invitation;
 
-const KEYS: [(&str, &str); 17] = [
+const KEYS: [(&str, &str); 19] = [
     ("arrows hjkl wasd", "move; with Shift, to the edge"),
     ("Home End g G", "to the left, right, top, bottom edge"),
     ("PgUp PgDn", "a screen up or down"),
@@ -23,29 +21,28 @@ const KEYS: [(&str, &str); 17] = [
     ("Space Enter", "reveal, or chord on an open cell"),
     ("f", "flag, question mark, nothing"),
     ("c", "chord: open around a satisfied number"),
-    ("n", "new game"),
+    ("x", "hint: a safe cell and why, or the best guess"),
+    ("b", "add a bot"),
+    ("r  v", "play the game back; see each racer's board"),
+    ("n", "new game, or rematch"),
     ("1 2 3", "new beginner, intermediate, expert game"),
     ("t", "chat"),
     ("i  y", "show or copy the invitation"),
-    ("p", "members: remove one, lock the room"),
+    ("p", "members, lock, hints and the lobby"),
     ("q", "quit"),
-    ("left click", "reveal or chord"),
+    ("left, middle click", "reveal or chord; chord"),
     ("right, Shift-click", "mark"),
-    ("middle click", "chord"),
-    ("wheel", "scroll; with Shift or Alt, sideways"),
+        ("wheel", "scroll; with Shift or Alt, sideways"),
 ];
 const WIDEST: u16 = 66;
 /// Borders and padding, left and right together.
 const TRIM: u16 = 4;
 const CHAT_KEPT_IN_VIEW: u16 = 2;
-const LISTED_HITS: usize = 3;
-const LISTED_SHARES: usize = 6;
-const SHARE_BAR: u64 = 20;
 
-struct Popup {
-    title: Span<'static>,
-    lines: Vec<Line<'static>>,
-    keys: &'static str,
+pub struct Popup {
+    pub title: Span<'static>,
+    pub lines: Vec<Line<'static>>,
+    pub keys: &'static str,
 }
 
 /// Draws the popup that is due, if any, and returns what it covers.
@@ -62,7 +59,7 @@ pub fn draw(
         (&Mode::Members(chosen), _) => members(screen, text_height, chosen),
         (Mode::Invitation, _) => invite(screen, usize::from(stage.width.saturating_sub(TRIM))),
         (Mode::Playing, Some(outcome)) if screen.shows_result => {
-            result(outcome, text_width, theme, screen)
+            result::popup(outcome, text_width, theme, screen)
         }
         _ => return Rect::ZERO,
     };
@@ -127,8 +124,8 @@ fn members(screen: &RoomScreen, height: usize, chosen: PlayerId) -> Popup {
         .skip(skipped.min(room.members.len().saturating_sub(height)))
         .take(height);
     let keys = match (room.host == Some(room.you), room.locked) {
-        (true, false) => " x removes, l locks the room, Esc closes ",
-        (true, true) => " x removes, l unlocks the room, Esc closes ",
+        (true, false) => " x removes, l locks, h hints, u public, Esc closes ",
+        (true, true) => " x removes, l unlocks, h hints, u public, Esc closes ",
         (false, _) => " only the host removes members; Esc closes ",
     };
     Popup { title: " Members ".bold(), lines: lines.map(line).collect(), keys }
@@ -147,66 +144,6 @@ fn invite(screen: &RoomScreen, width: usize) -> Popup {
     Popup { title: " Invitation ".bold(), lines, keys: " y copies, any other key closes " }
 }
 
-fn result(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
-    let is_won = screen.room().game.status == Status::Won;
-    let summary = match (is_won, screen.room().lives) {
-        (true, _) => format!("Cleared in {}.", news::figures(outcome)),
-        (false, 1) => format!("The only life is gone, after {}.", news::figures(outcome)),
-        (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(outcome)),
-    };
-    let mut lines = wrapped(&summary, width);
-    // What matters most comes first, in case the box has to be cut short.
-    if is_won {
-        lines.extend(shares(outcome, width, screen));
-    }
-    let hits = outcome.hits.iter().rev().take(LISTED_HITS);
-    lines.extend(hits.flat_map(|hit| wrapped(&news::hit(hit), width)));
-    if let Some(unlisted @ 1..) = outcome.hits.len().checked_sub(LISTED_HITS) {
-        lines.push(
-            format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
-        );
-    }
-    if !is_won {
-        let legend =
-            [(Cell::Hit, " hit  "), (Cell::Mine, " mine  "), (Cell::WrongFlag, " wrong flag")];
-        lines.push(
-            legend
-                .into_iter()
-                .flat_map(|(cell, name)| [theme.sample(cell, None), name.into()])
-                .collect(),
-        );
-    }
-    let title = if is_won {
-        Span::styled(" Won ", theme::GOOD)
-    } else {
-        Span::styled(" Lost ", theme::BAD)
-    };
-    Popup { title, lines, keys: " n new game, e hides this " }
-}
-
-fn shares(outcome: &Outcome, width: usize, screen: &RoomScreen) -> Vec<Line<'static>> {
-    let game = &screen.room().game;
-    let total = (game.board.size().area() as u64).saturating_sub(game.mines.into()).max(1);
-    let bar_width = SHARE_BAR.min(width as u64 / 4);
-    let mut lines = Vec::new();
-    for share in outcome.shares.iter().take(LISTED_SHARES) {
-        let part =
-            |whole: u64| ((u64::from(share.cells) * whole + total / 2) / total).min(whole) as usize;
-        let bar = format!("{:1$}", "█".repeat(part(bar_width)), bar_width as usize);
-        let name = shortened(&printable(&share.name), 20);
-        let figures =
-            format!(" {:3}%  {name}, {}", part(100), news::count(share.cells, "cell", "cells"));
-        lines.push(Line::from(vec![
-            Span::styled(bar, theme::player(screen.colour(share.player))),
-            figures.into(),
-        ]));
-    }
-    if outcome.shares.len() > LISTED_SHARES {
-        lines.push(format!("and {} more", outcome.shares.len() - LISTED_SHARES).into());
-    }
-    lines
-}
-
-fn wrapped(text: &str, width: usize) -> Vec<Line<'static>> {
+pub fn wrapped(text: &str, width: usize) -> Vec<Line<'static>> {
     textwrap::wrap(text, width).into_iter().map(|line| line.into_owned().into()).collect()
 }

@@ -3,16 +3,20 @@
 use std::time::Duration;
 
 use cosweep::Update;
+use cosweep_protocol::advice::{Gamble, Hint};
+use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::text::printable;
 use cosweep_protocol::game::Snapshot;
 use cosweep_protocol::request::Point;
 use cosweep_protocol::{
-    CURSOR_INTERVAL, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Size, Status,
+    BoardView, CURSOR_INTERVAL, Cell, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Size, Status,
     ViewError, Whole,
 };
 use tokio::time::Instant;
 
 use super::log::Log;
-use super::viewport::Viewport;
+use crate::tui::viewport::Viewport;
+use crate::playback;
 use crate::news;
 use crate::seated::Seated;
 use crate::tui::field::Field;
@@ -29,6 +33,8 @@ pub enum Mode {
     /// The host's list of members, with one of them chosen.
     Members(PlayerId),
     Invitation,
+    /// Asks how strong a new bot is to be.
+    Bot,
     /// Asks before ending a game or a room that others are in.
     Confirm(Drastic),
 }
@@ -53,6 +59,14 @@ pub struct RoomScreen {
     pub notice: Option<(String, Instant)>,
     /// The latest mark sent, which the board may not show yet.
     pub sent_mark: Option<(Pos, Mark)>,
+    /// Until the board next changes there.
+    pub hint: Option<Hint>,
+    /// What the move that lost the game took on.
+    pub gamble: Option<Gamble>,
+    /// After a race: the place, name and board of the racer who is being looked at.
+    pub rival: Option<(usize, String, BoardView)>,
+    /// When the countdown, the turn or the time to finish runs out.
+    pub time_limit: Option<Instant>,
     /// What the server's clock showed, and when.
     clock: (Duration, Instant),
     /// The cursor as the others know it, and when they may be told next.
@@ -74,7 +88,7 @@ impl RoomScreen {
             shows_result: true,
             flash: None,
             notice: None,
-            sent_mark: None,
+            sent_mark: None, hint: None, gamble: None, rival: None, time_limit: time_limit(seated.room.standings.as_ref()),
             clock: (Duration::from_millis(seated.joined.game.time_ms), now),
             told_cursor: (cursor, now),
             seated,
@@ -97,11 +111,36 @@ impl RoomScreen {
         let game = &self.room().game;
         match (&game.result, game.status) {
             (Some(result), _) => Duration::from_millis(result.time_ms),
-            (None, Status::Playing) => {
+            (None, Status::Playing) if !self.is_untouched_duel() => {
                 self.clock.0 + (self.outage.unwrap_or_else(Instant::now) - self.clock.1)
             }
             (None, _) => Duration::ZERO,
         }
+    }
+
+    fn is_untouched_duel(&self) -> bool {
+        let room = self.room();
+        room.mode == cosweep_protocol::Mode::Duel && room.game.board.cells().all(|cell| cell == Cell::UNTOUCHED)
+    }
+
+    pub fn phase(&self) -> Option<Phase> {
+        self.room().standings.as_ref().map(|standings| standings.phase)
+    }
+
+    /// Goes on to the next racer's board, and after the last back to one's own.
+    pub fn show_next_rival(&mut self) {
+        let (room, place) = (&self.seated.room, self.rival.as_ref().map_or(0, |it| it.0 + 1));
+        let racer = room.standings.as_ref().and_then(|it| it.players.get(place));
+        self.rival = racer.filter(|racer| !racer.cells.is_empty()).and_then(|racer| {
+            let mut board = BoardView::new(room.game.board.size()).ok()?;
+            board.apply(&racer.cells).ok()?;
+            Some((place, printable(&racer.name).into_owned(), board))
+        });
+        self.shows_result = self.rival.is_none();
+    }
+
+    pub fn recording_link(&self) -> Option<String> {
+        Some(playback::link(&self.seated.invitation.server, self.seated.recording()?))
     }
 
     pub fn notify(&mut self, text: impl Into<String>) {
@@ -118,11 +157,15 @@ impl RoomScreen {
             }
         };
         let before = (self.room().game.number, self.room().game.board.size());
+        let was_untouched = self.is_untouched_duel();
         let news = news::of(&event, self.room());
         self.seated.room.apply(&event)?;
+        self.seated.review_any_loss(&event);
+        let board = &self.seated.room.game.board;
+        self.hint.take_if(|hint| !matches!(board.cell(hint.at.into()), Some(Cell::Closed(_))));
         match event {
             Event::Joined(joined) => {
-                self.outage = None;
+                (self.outage, self.time_limit) = (None, time_limit(joined.standings.as_ref()));
                 self.log.catch_up(&joined.chat, &self.seated.room);
                 self.take_snapshot(&joined.game, before);
             }
@@ -131,13 +174,27 @@ impl RoomScreen {
                 self.take_snapshot(&new.game, before);
             }
             Event::Diff(diff) => {
-                if diff.status == Some(Status::Playing) {
+                // A duel is `playing` before its clock starts.
+if diff.status == Some(Status::Playing) || was_untouched {
                     self.clock = (Duration::ZERO, Instant::now());
                 }
                 self.log.note(news.filter(|_| diff.lives_left.is_some()));
                 if let Some(fatal) = diff.result.filter(|_| diff.lives_left == Some(0)) {
                     fatal.hits.last().inspect(|hit| self.viewport.bring_into_view(hit.at.into()));
                 }
+            }
+            Event::Hint(hint) => {
+                self.cursor = Some(hint.at.into()).filter(|&at| before.1.contains(at)).unwrap_or(self.cursor);
+                self.viewport.bring_into_view(self.cursor);
+                self.hint = Some(hint);
+                self.log.note(news);
+            }
+            Event::Review(review) => self.gamble = Some(review.gamble),
+            Event::Error(_) if let Some(Command::Review(_)) = answered => {}
+            Event::Standings(standings) => {
+                self.time_limit = time_limit(Some(&standings));
+                self.shows_result |= standings.phase == Phase::Over;
+                self.log.note(news.filter(|_| standings.winner.is_some()));
             }
             Event::Chat(chat) => self.log.say(&chat, &self.seated.room),
             // The server made nothing of a chord, so the flags around the number don't add up.
@@ -159,6 +216,7 @@ impl RoomScreen {
             return;
         }
         (self.shows_result, self.flash, self.sent_mark) = (true, None, None);
+        (self.hint, self.gamble, self.rival) = (None, None, None);
         if self.room().game.board.size() != previous_size {
             self.cursor = centre(self.room());
         }
@@ -185,7 +243,9 @@ impl RoomScreen {
         let is_running = self.room().game.status == Status::Playing && self.outage.is_none();
         let second = is_running.then(|| now + Duration::from_millis(1001) - into_second);
         let (flash, notice) = (self.flash.map(|it| it.1), self.notice.as_ref().map(|it| it.1));
-        [second, flash, notice, self.cursor_due()].into_iter().flatten().min()
+        let left = self.time_limit.and_then(|limit| limit.checked_duration_since(now));
+let countdown = left.map(|left| now + Duration::from_nanos(left.subsec_nanos().into()) + Duration::from_millis(1));
+[second, countdown, flash, notice, self.cursor_due()].into_iter().flatten().min()
     }
 
     fn cursor_due(&self) -> Option<Instant> {
@@ -197,4 +257,8 @@ impl RoomScreen {
 fn centre(room: &RoomView) -> Pos {
     let size = room.game.board.size();
     Pos::new(size.rows.div_ceil(2), size.cols.div_ceil(2))
+}
+
+fn time_limit(standings: Option<&Standings>) -> Option<Instant> {
+    Instant::now().checked_add(Duration::from_millis(standings?.ms_left?))
 }

@@ -1,45 +1,15 @@
 //! The files of a replay, and which answer each is held against.
 
 use std::ffi::OsStr;
-use std::fmt;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cosweep::Lines;
-use cosweep_protocol::text::printable;
 
 use crate::failure::Failure;
+use crate::source::{Source, unreadable};
 
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
-
-/// A file, or standard input for `-`.
-#[derive(Clone)]
-pub struct Source(PathBuf);
-
-impl Source {
-    fn is_stdin(&self) -> bool {
-        self.0 == Path::new("-")
-    }
-
-    pub fn open(&self) -> Result<Lines, Failure> {
-        if self.is_stdin() {
-            return Ok(Lines::decoding(io::stdin()));
-        }
-        File::open(&self.0).map(Lines::decoding).map_err(|error| unreadable(&self.0, &error))
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = if self.is_stdin() { "standard input".into() } else { self.0.to_string_lossy() };
-        f.write_str(&printable(&name))
-    }
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Input(format!("can't read {}: {error}", path.display()))
-}
 
 /// Inputs whose output is one answer.
 pub struct Job {

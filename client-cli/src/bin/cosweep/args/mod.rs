@@ -1,51 +1,25 @@
 //! The command line.
 
+mod tools;
+
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
 use cosweep_protocol::{
-    BoardSpec, Invitation, Lives, Mode, Preset, RoomCode, ServerUrl, Size, Start, UrlError, text,
+    BoardSpec, Invitation, Lives, Mode, Preset, RoomCode, ServerUrl, Size, Start, Strength, UrlError, text,
 };
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
-const EXAMPLES: &str = "\
-Examples:
-  cosweep                              the start screen
-  cosweep play                         a game of your own
-  cosweep play --host --preset expert  a game that friends on your network can join
-  cosweep join LINK                    a friend's game
-  cosweep replay sample.in             a judge's input, turned into its answer
-
-Exit status: 0 success, 1 wrong answer, 2 bad usage or input, 3 server unreachable or lost.";
-
-const PLAY_EXAMPLES: &str = "\
-Examples:
-  cosweep play --preset expert --lives 3
-  cosweep play --continue
-  cosweep play --host --size 30x50 --mines 300
-  cosweep play --server https://mines.example.com --name ada
-  printf 'r 5 5\\nf 1 1\\n' | cosweep play";
-
-const JOIN_EXAMPLES: &str = "\
-Examples:
-  cosweep join http://192.168.1.20:7878/r/K7QF2M9X
-  cosweep join K7QF2M9X --server mines.example.com:7878 --name grace
-  cosweep join K7QF2M9X --watch";
-
-const REPLAY_EXAMPLES: &str = "\
-Examples:
-  cosweep replay sample.in                       print the answer
-  cosweep replay sample.in --expect sample.ans   give a verdict
-  cosweep replay cases/                          a verdict for each .in, by its .ans or .out
-  cosweep replay --size 9x9 --server localhost:7878 < small.in";
+use crate::examples;
+pub use tools::*;
 
 /// Multiplayer Minesweeper in a terminal.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(version, after_help = examples::ALL)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Subcommand>,
@@ -54,14 +28,32 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     /// Open a room and play in it
-    #[command(after_help = PLAY_EXAMPLES)]
+    #[command(after_help = examples::PLAY)]
     Play(PlayArgs),
     /// Enter someone else's room
-    #[command(after_help = JOIN_EXAMPLES)]
+    #[command(after_help = examples::JOIN)]
     Join(JoinArgs),
     /// Play an online judge's cases over the socket
-    #[command(after_help = REPLAY_EXAMPLES)]
+    #[command(after_help = examples::REPLAY)]
     Replay(ReplayArgs),
+    /// Write random boards as judge input
+    #[command(after_help = examples::GENERATE)]
+    Generate(GenerateArgs),
+    /// Show the exact chance of a mine in each closed cell
+    #[command(after_help = examples::ANALYZE)]
+    Analyze(AnalyzeArgs),
+    /// Let a bot play many games, or join a room
+    #[command(after_help = examples::BOT)]
+    Bot(BotArgs),
+    /// List a server's public rooms
+    Rooms(ListArgs),
+    /// Show a leaderboard
+    Top(TopArgs),
+    /// List your own games on a server
+    History(ListArgs),
+    /// Watch a finished game again, or export it
+    #[command(after_help = examples::PLAYBACK)]
+    Playback(PlaybackArgs),
 }
 
 #[derive(clap::Args)]
@@ -75,14 +67,29 @@ pub struct PlayArgs {
     #[arg(long, conflicts_with = "server")]
     pub host: bool,
     /// Take up the unfinished game that was played last without --server
-    #[arg(long = "continue", conflicts_with_all = ["server", "host", "preset", "custom", "start", "lives", "mode", "name"])]
+    #[arg(long = "continue", conflicts_with_all = ["server", "host", "preset", "custom", "start", "lives", "mode", "name", "layout", "quick", "public", "hints", "bot"])]
     pub continues: bool,
     /// How the members play together
-    #[arg(long, default_value = "coop", value_parser = one_of::<Mode>(&["coop"]))]
+    #[arg(long, default_value = "coop", value_parser = one_of::<Mode>(&["coop", "race", "duel"]))]
     pub mode: Mode,
     /// How many mines it takes to lose
     #[arg(long, value_name = "N", default_value = "1", value_parser = lives)]
     pub lives: Lives,
+    /// Play the board in this file: rows of * and ., or MBF
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["preset", "custom", "start"])]
+    pub layout: Option<PathBuf>,
+    /// Join a public room of this mode, or open one [server: 127.0.0.1:7878]
+    #[arg(long, conflicts_with_all = ["host", "preset", "custom", "start", "lives", "layout", "hints", "bot"])]
+    pub quick: bool,
+    /// List the room in the server's lobby
+    #[arg(long)]
+    pub public: bool,
+    /// Whether players may ask for hints [default: on in co-op]
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub hints: Option<bool>,
+    /// Add a bot; give it more than once for more
+    #[arg(long, value_name = "STRENGTH", value_parser = strength())]
+    pub bot: Vec<Strength>,
     #[command(flatten)]
     pub player: PlayerArgs,
 }
@@ -90,9 +97,9 @@ pub struct PlayArgs {
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("custom").args(["size", "mines"]).multiple(true).conflicts_with("preset")))]
 pub struct BoardArgs {
-    /// A standard board [default: beginner]
+    /// A standard board [default: beginner; in a race intermediate; in a duel 16x16 with 51 mines]
     #[arg(long, value_name = "NAME", ignore_case = true)]
-    #[arg(value_parser = one_of::<Preset>(&["beginner", "intermediate", "expert"]))]
+    #[arg(value_parser = preset())]
     preset: Option<Preset>,
     /// A custom board's rows and columns, up to 1000x1000
     #[arg(long, value_name = "RxC", requires = "mines", value_parser = size)]
@@ -100,19 +107,20 @@ pub struct BoardArgs {
     /// A custom board's number of mines
     #[arg(long, value_name = "N", requires = "size")]
     mines: Option<u32>,
-    /// Whether the first reveal is merely safe, or opens an area
-    #[arg(long, value_name = "RULE", default_value = "opening")]
-    #[arg(value_parser = one_of::<Start>(&["safe", "opening"]))]
-    start: Start,
+    /// What the first reveal is promised [default: opening; in a race no-guess; in a duel safe]
+    #[arg(long, value_name = "RULE", value_parser = start())]
+    start: Option<Start>,
 }
 
 impl BoardArgs {
-    pub fn spec(&self) -> BoardSpec {
-        let board = match self.size.zip(self.mines) {
-            Some((size, mines)) => BoardSpec::custom(size, mines),
-            None => BoardSpec::preset(self.preset.unwrap_or(Preset::Beginner)),
+    pub fn spec(&self, mode: Mode) -> BoardSpec {
+        let board = match (self.size.zip(self.mines), self.preset, mode) {
+            (Some((size, mines)), ..) => BoardSpec::custom(size, mines),
+            (_, Some(preset), _) => BoardSpec::preset(preset),
+            (_, _, Mode::Coop) => BoardSpec::preset(Preset::Beginner),
+            _ => mode.usual_board(),
         };
-        BoardSpec { start: Some(self.start), ..board }
+        BoardSpec { start: self.start, ..board }
     }
 }
 
@@ -165,6 +173,13 @@ pub struct Destination {
     pub server: Option<ServerUrl>,
 }
 
+impl Destination {
+    /// A `server` that the user names outranks the link's.
+    pub fn on(&self, server: Option<&ServerUrl>) -> Invitation {
+        Invitation { server: server.or(self.server.as_ref()).cloned().unwrap_or_default(), room: self.code }
+    }
+}
+
 impl std::str::FromStr for Destination {
     type Err = UrlError;
 
@@ -176,20 +191,16 @@ impl std::str::FromStr for Destination {
     }
 }
 
-#[derive(clap::Args)]
-pub struct ReplayArgs {
-    /// Judge input: files, or folders of .in files [default: standard input]
-    #[arg(value_name = "FILE")]
-    pub inputs: Vec<PathBuf>,
-    /// The server to play on [default: one inside this process]
-    #[arg(long, value_name = "URL")]
-    pub server: Option<ServerUrl>,
-    /// Give a verdict against this answer, or a folder of them, instead of printing the grids
-    #[arg(long, value_name = "FILE")]
-    pub expect: Option<PathBuf>,
-    /// The boards' rows and columns, up to 500x500
-    #[arg(long, value_name = "RxC", default_value = "16x30", value_parser = size)]
-    pub size: Size,
+fn preset() -> impl TypedValueParser<Value = Preset> {
+    one_of(&["beginner", "intermediate", "expert"])
+}
+
+fn start() -> impl TypedValueParser<Value = Start> {
+    one_of(&["safe", "opening", "no-guess"])
+}
+
+fn strength() -> impl TypedValueParser<Value = Strength> {
+    one_of(&["easy", "medium", "hard"])
 }
 
 /// Reads a choice by its name on the wire.
@@ -198,7 +209,7 @@ where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names)
-        .try_map(|name| T::deserialize(StrDeserializer::<ValueError>::new(&name.to_lowercase())))
+        .try_map(|name| T::deserialize(StrDeserializer::<ValueError>::new(&name.to_lowercase().replace('-', "_"))))
 }
 
 pub fn size(text: &str) -> Result<Size, &'static str> {

@@ -1,0 +1,14 @@
+//! `bot`: an ordinary client, whose moves the solver chooses.
+
+mod guest;
+mod series;
+
+use crate::args::BotArgs;
+use crate::failure::Failure;
+
+pub async fn run(args: BotArgs) -> Result<(), Failure> {
+    match &args.join {
+        Some(room) => guest::run(room.on(args.server.as_ref()), args.strength).await,
+        None => series::run(args).await,
+    }
+}

@@ -1,0 +1,75 @@
+//! `rooms`, `top` and `history`.
+
+use std::io::{self, Write};
+
+use cosweep::{Connection, Error};
+use cosweep_protocol::records::{AskHistory, AskRooms, AskTop, Credited, GameResult, Page, PublicRoom};
+use cosweep_protocol::text::printable;
+use cosweep_protocol::{Command, Event, Invitation, Status};
+
+use crate::args::{ListArgs, TopArgs};
+use crate::failure::{Failure, say};
+use crate::{identity, news, playback};
+
+pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
+    show(args, Command::Rooms(AskRooms { page: args.page }), "No room is public just now.").await
+}
+
+pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result<(), Failure> {
+    let ask = AskTop { preset, start, team, page: list.page };
+    show(list, Command::Top(ask), "Nobody is on this leaderboard yet.").await
+}
+
+pub async fn history(args: &ListArgs) -> Result<(), Failure> {
+    let unkept = || Failure::Input("your identity can't be read from the state folder".to_owned());
+    let ask = AskHistory { identity: identity::for_server(&args.server).ok_or_else(unkept)?, page: args.page };
+    show(args, Command::History(ask), "This server has no game of yours.").await
+}
+
+async fn show(args: &ListArgs, query: Command, if_empty: &str) -> Result<(), Failure> {
+    let answer = Connection::ask(&args.server, query).await?;
+    let server = &args.server;
+    let (lines, more): (Vec<String>, _) = match &answer {
+        _ if args.json => (vec![answer.encode()], false),
+        Event::Rooms(page) => {
+            let link = |it: &PublicRoom| Invitation { server: server.clone(), room: it.room };
+            (page.entries.iter().map(|it| format!("{}  {}", link(it), room_line(it))).collect(), page.more)
+        }
+        Event::Results(page) => {
+            let places = Page::<GameResult>::skipped(args.page) + 1..;
+            let line = |(place, it): (usize, &GameResult)| {
+                format!("{place:4}. {}\n      {}", result_line(it), playback::link(server, it.game))
+            };
+            (places.zip(&page.entries).map(line).collect(), page.more)
+        }
+        _ => return Err(Error::Protocol("it answered with something else".to_owned()).into()),
+    };
+    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
+    if lines.is_empty() {
+        say(if_empty);
+    } else if more {
+        say(format!("There are more, with --page {}.", args.page.unwrap_or(1) + 1));
+    }
+    Ok(())
+}
+
+pub fn room_line(room: &PublicRoom) -> String {
+    let board = format!("{}x{}/{}", room.rows, room.cols, room.mines);
+    let state = if room.status == Status::Playing { "playing" } else { "waiting" };
+    let players = news::count(room.players, "player", "players");
+    format!("{:5} {board:9} {state} {players:10} {}", news::mode(room.mode), printable(&room.host))
+}
+
+pub fn result_line(game: &GameResult) -> String {
+    let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
+    let date = ended.to_zoned(jiff::tz::TimeZone::system()).date();
+    let figures = news::speed(game.time_ms, game.bbbv, game.rates);
+    let verdict = if game.status == Status::Won { "" } else { "lost, " };
+    let name = |it: &Credited| match &it.tag {
+        Some(tag) => format!("{}#{tag}", it.name),
+        None => it.name.clone(),
+    };
+    let names = game.players.iter().map(name).collect::<Vec<_>>().join(", ");
+    let board = format!("{} {}x{}/{}", news::mode(game.mode), game.rows, game.cols, game.mines);
+    format!("{verdict}{figures}; {}; {board}, {date}", printable(&names))
+}

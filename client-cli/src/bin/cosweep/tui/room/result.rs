@@ -1,0 +1,108 @@
+//! The box that sums up a game.
+
+use cosweep_protocol::game::Outcome;
+use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::text::printable;
+use cosweep_protocol::{Cell, Mode, Status};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::panels::shortened;
+use super::popups::{Popup, wrapped};
+use super::state::RoomScreen;
+use crate::news;
+use crate::tui::theme::{self, Theme};
+
+const LISTED_HITS: usize = 3;
+const LISTED_SHARES: usize = 6;
+const SHARE_BAR: u64 = 10;
+
+pub fn popup(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
+    let mut popup = match &screen.room().standings {
+        Some(standings) => contest(standings, outcome, width, screen),
+        None => shared(outcome, width, theme, screen),
+    };
+    // A server inside this process takes its recordings with it.
+    let link = screen.recording_link().filter(|_| screen.seated.built_in.is_none());
+    popup.lines.extend(link.iter().flat_map(|link| wrapped(link, width)));
+    popup
+}
+
+fn contest(standings: &Standings, outcome: &Outcome, width: usize, screen: &RoomScreen) -> Popup {
+    let room = screen.room();
+    let has_raced = room.mode == Mode::Race && standings.players.iter().any(|it| it.player == room.you);
+    let own = match room.game.status {
+        Status::Won => format!("You cleared it in {}.", news::figures(outcome)),
+        _ => "You are out.".to_owned(),
+    };
+    let scores = format!("{}.", news::scores(standings, room.mode));
+    let sentences = has_raced.then_some(own).into_iter().chain(screen.gamble.map(news::verdict)).chain([scores]);
+    let lines = sentences.flat_map(|sentence| wrapped(&sentence, width)).take(LISTED_SHARES).collect();
+    let keys = if standings.phase == Phase::Over { " n rematch, e hides this " } else { " e hides this " };
+    Popup { title: format!(" {} ", news::contest(standings, room)).bold(), lines, keys }
+}
+
+fn shared(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
+    let is_won = screen.room().game.status == Status::Won;
+    let summary = match (is_won, screen.room().lives) {
+        (true, _) => format!("Cleared in {}.", news::figures(outcome)),
+        (false, 1) => format!("The only life is gone, after {}.", news::figures(outcome)),
+        (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(outcome)),
+    };
+    let mut lines = wrapped(&summary, width);
+    // What matters most comes first, in case the box has to be cut short.
+    if is_won {
+        lines.extend(shares(outcome, width, screen));
+    }
+    let hits = outcome.hits.iter().rev().take(LISTED_HITS);
+    lines.extend(hits.flat_map(|hit| wrapped(&news::hit(hit), width)));
+    lines.extend(screen.gamble.iter().flat_map(|&gamble| wrapped(&news::verdict(gamble), width)));
+    if let Some(unlisted @ 1..) = outcome.hits.len().checked_sub(LISTED_HITS) {
+        lines.push(
+            format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
+        );
+    }
+    if !is_won {
+        let legend =
+            [(Cell::Hit, " hit  "), (Cell::Mine, " mine  "), (Cell::WrongFlag, " wrong flag")];
+        lines.push(
+            legend
+                .into_iter()
+                .flat_map(|(cell, name)| [theme.sample(cell, None), name.into()])
+                .collect(),
+        );
+    }
+    if !is_won && outcome.shares.len() > 1 {
+        lines.extend(shares(outcome, width, screen));
+    }
+    let title = if is_won {
+        Span::styled(" Won ", theme::GOOD)
+    } else {
+        Span::styled(" Lost ", theme::BAD)
+    };
+    Popup { title, lines, keys: " n new game, e hides this " }
+}
+
+fn shares(outcome: &Outcome, width: usize, screen: &RoomScreen) -> Vec<Line<'static>> {
+    let game = &screen.room().game;
+    let total = (game.board.size().area() as u64).saturating_sub(game.mines.into()).max(1);
+    let bar_width = SHARE_BAR.min(width as u64 / 4);
+    let mut lines = Vec::new();
+    for share in outcome.shares.iter().take(LISTED_SHARES) {
+        let part =
+            |whole: u64| ((u64::from(share.cells) * whole + total / 2) / total).min(whole) as usize;
+        let bar = format!("{:1$}", "█".repeat(part(bar_width)), bar_width as usize);
+        let name = shortened(&printable(&share.name), 20);
+        let figures =
+            format!(" {:3}%  {name}, {}, {}, {}", part(100), news::count(share.cells, "cell", "cells"), news::count(share.flags, "flag", "flags"), news::count(share.mistakes, "mistake", "mistakes"));
+        lines.push(Line::from(vec![
+            Span::styled(bar, theme::player(screen.colour(share.player))),
+            figures.into(),
+        ]));
+    }
+    if outcome.shares.len() > LISTED_SHARES {
+        lines.push(format!("and {} more", outcome.shares.len() - LISTED_SHARES).into());
+    }
+    lines
+}
+

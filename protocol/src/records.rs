@@ -1,0 +1,218 @@
+//! What a server tells outside any room: the lobby, results and recordings. It is the same over the
+//! socket and over HTTP.
+
+use std::ops::Not;
+
+use cosweep_engine::{Preset, Start, Status};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::advice::Gamble;
+use crate::game::{At, Outcome, Run};
+use crate::{Mode, PlayerId, RequestId, RoomCode};
+
+/// The entries on a page.
+pub const PAGE_LENGTH: usize = 50;
+
+/// The fields of `rooms`, as a request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskRooms {
+    /// From 1, the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+}
+
+/// The fields of `top`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskTop {
+    /// The board.
+    pub preset: Preset,
+    /// `opening` if absent.
+    #[serde(default)]
+    pub start: Start,
+    /// Games of several players, rather than of one.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub team: bool,
+    /// From 1, the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+}
+
+/// The fields of `history`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskHistory {
+    /// The secret that the games were played under.
+    pub identity: Uuid,
+    /// From 1, the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+}
+
+/// The fields of `recording`, as a request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskRecording {
+    /// From the game's result.
+    pub game: Uuid,
+}
+
+/// The fields of `rooms` and `results`, as events.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Page<T> {
+    /// The request that this answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+    /// From 1.
+    pub page: u32,
+    /// Whether there is a page after this one.
+    pub more: bool,
+    /// Up to 50.
+    pub entries: Vec<T>,
+}
+
+impl<T> Page<T> {
+    /// How many entries come before `page`.
+    pub fn skipped(page: Option<u32>) -> usize {
+        page.unwrap_or(1).saturating_sub(1) as usize * PAGE_LENGTH
+    }
+
+    /// The page that `entries` start.
+    pub fn of(page: Option<u32>, entries: impl IntoIterator<Item = T>) -> Self {
+        let mut entries = entries.into_iter().fuse();
+        let listed = entries.by_ref().take(PAGE_LENGTH).collect();
+        Self { id: None, page: page.unwrap_or(1).max(1), more: entries.next().is_some(), entries: listed }
+    }
+}
+
+/// A room in the lobby.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PublicRoom {
+    /// Its code.
+    pub room: RoomCode,
+    /// The host's name.
+    pub host: String,
+    /// How its members play together.
+    pub mode: Mode,
+    /// The board's height.
+    pub rows: u32,
+    /// The board's width.
+    pub cols: u32,
+    /// How many mines the board has.
+    pub mines: u32,
+    /// How far its game has come.
+    pub status: Status,
+    /// Those who are connected, bots included.
+    pub players: u32,
+    /// Those who are connected.
+    pub watchers: u32,
+}
+
+/// A finished game, on a leaderboard or in a history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GameResult {
+    /// Its recording.
+    pub game: Uuid,
+    /// When it ended, in seconds since 1970.
+    pub finished: u64,
+    /// How it was played.
+    pub mode: Mode,
+    /// The board's height.
+    pub rows: u32,
+    /// The board's width.
+    pub cols: u32,
+    /// How many mines the board has.
+    pub mines: u32,
+    /// `won` or `lost`.
+    pub status: Status,
+    /// From the first reveal to the end.
+    pub time_ms: u64,
+    /// The board's 3BV.
+    pub bbbv: u32,
+    /// Present if the board was cleared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rates: Option<Rates>,
+    /// Up to 20 of those who played.
+    pub players: Vec<Credited>,
+}
+
+/// How well a board was cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rates {
+    /// 3BV a second.
+    pub bbbv_per_s: f64,
+    /// 3BV for each move that changed the board. Above 1 takes chords.
+    pub efficiency: f64,
+}
+
+/// Someone who played in a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Credited {
+    /// Their number in the room.
+    pub player: PlayerId,
+    /// Their name at the time.
+    pub name: String,
+    /// Eight characters that follow from their identity, and tell namesakes apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+}
+
+/// A finished game, with all that it takes to show it again. It needs no rules to play back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Recording {
+    /// The request that this answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+    /// The version of this format: 1.
+    pub format: u32,
+    /// What was played, and by whom.
+    pub summary: GameResult,
+    /// The rule for the first reveal. A given layout has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+    /// How many lives the game started with.
+    pub lives: u32,
+    /// Rows of `*` and `.`.
+    pub layout: Vec<String>,
+    /// The moves that changed the board, in order.
+    pub moves: Vec<RecordedMove>,
+    /// The game had more than the 10,000 moves that are kept.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub truncated: bool,
+    /// As the players saw it.
+    pub result: Outcome,
+}
+
+/// One move of a recording.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RecordedMove {
+    /// The clock when it was made.
+    pub time_ms: u64,
+    /// Who made it.
+    pub by: PlayerId,
+    /// What they did.
+    pub action: Action,
+    /// To which cell.
+    pub at: At,
+    /// Covers the cells that changed.
+    pub cells: Vec<Run>,
+    /// The mine counter afterwards.
+    pub mines_left: i32,
+    /// Present if the move wasn't certain to be safe.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gamble: Option<Gamble>,
+    /// The position was too costly to judge, so a missing `gamble` says nothing.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub unjudged: bool,
+}
+
+/// A kind of move. The order is part of the stored format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "they are named for the requests")]
+pub enum Action {
+    Reveal,
+    Chord,
+    Flag,
+    Question,
+    Unmark,
+}

@@ -1,0 +1,68 @@
+//! How a race or a duel stands.
+
+use cosweep_engine::Status;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::PlayerId;
+use crate::game::Run;
+
+/// How far a race or a duel has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// For the host's `begin`.
+    #[default]
+    Waiting,
+    /// The entrants are fixed.
+    Countdown,
+    /// They are playing.
+    Running,
+    /// For everyone.
+    Over,
+}
+
+/// The fields of `standings`. Each replaces the last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Standings {
+    /// How far it has come.
+    pub phase: Phase,
+    /// Until the countdown, the turn, or the time to finish a race that has a winner runs out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ms_left: Option<u64>,
+    /// Whose turn it is in a duel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<PlayerId>,
+    /// Absent in a tie, and if nobody clears the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner: Option<PlayerId>,
+    /// The score that wins.
+    pub goal: u32,
+    /// Best first. Until the countdown: those who would play.
+    pub players: Vec<Standing>,
+}
+
+/// One entrant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Standing {
+    /// Their number. They may have left since.
+    pub player: PlayerId,
+    /// Their name at the start.
+    pub name: String,
+    /// Safe cells opened in a race; mines found in a duel.
+    pub score: u32,
+    /// How their own game stands.
+    pub status: Status,
+    /// The games that they have won in this room.
+    pub wins: u32,
+    /// How long a racer took to clear the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u64>,
+    /// Once a race is over: the racer's board.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Run>,
+    /// Once a stored race is over: its recording.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Uuid>,
+}
