@@ -3,14 +3,17 @@
 
 mod common;
 
+mod archive;
 mod chat;
 mod commands;
+mod contests;
 mod crashes;
 mod databases;
 mod documentation;
 #[cfg(target_os = "linux")]
 mod exhaustion;
 mod limits;
+mod lobby;
 mod operation;
 mod page;
 mod play;
@@ -22,7 +25,10 @@ mod seats;
 mod simulation;
 mod sockets;
 mod solo;
+mod solving;
 mod storage;
+#[cfg(unix)]
+mod terminal_modes;
 #[cfg(unix)]
 mod terminal_play;
 #[cfg(unix)]

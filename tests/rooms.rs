@@ -156,7 +156,8 @@ fn the_result_credits_each_player_even_one_who_left() {
     assert_eq!(server.watch(&host).joined["game"]["flags"], json!([[2, 1, 3]]));
 
     let result = host.ask("chord", json!({"row": 1, "col": 2}))["result"].take();
-    let shares = json!([{"player": 1, "name": "host", "cells": 3}, {"player": 2, "name": "guest", "cells": 1}]);
+    let shares = json!([{"player": 1, "name": "host", "cells": 3, "flags": 0, "mistakes": 1},
+        {"player": 2, "name": "guest", "cells": 1, "flags": 0, "mistakes": 2}]);
     let hits = json!([
         {"player": 2, "name": "guest", "at": [3, 3]},
         {"player": 1, "name": "host", "at": [1, 1], "chord": [1, 2]},

@@ -216,7 +216,8 @@ async fn click(server: &Server, side: u32, mines: u32) -> Result<Figures> {
             }
         }
     };
-    let join = Command::Join(Join { room: joined.room.to_string(), name, watch: true, ..Join::default() });
+    let join =
+        Command::Join(Join { room: joined.room.to_string(), name, watch: true, ..Join::default() });
     let mut times = [(); 3].map(|()| Vec::new());
     for _ in 0..CLICKS {
         times[0]

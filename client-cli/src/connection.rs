@@ -41,7 +41,10 @@ impl Connection {
     async fn open_with(server: &ServerUrl, command: Command) -> Result<(Self, Event), Error> {
         let mut connection = Self::open(server).await?;
         connection.send(&Request { command, id: None });
-        match timeout(ENTER_TIMEOUT, connection.receive()).await.map_err(|_| ended(Ended::Silent))?? {
+        match timeout(ENTER_TIMEOUT, connection.receive())
+            .await
+            .map_err(|_| ended(Ended::Silent))??
+        {
             Event::Error(refused) => Err(Error::Refused(refused.refusal)),
             answer => Ok((connection, answer)),
         }

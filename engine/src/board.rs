@@ -52,7 +52,10 @@ pub enum BoardError {
     SingleCell,
     #[error("a {0} board takes 1 to {most} mines", most = .0.area() - 1)]
     MineCount(Size),
-    #[error("a no-guess board has at least {0} rows and {0} columns", Board::SHORTEST_NO_GUESS_SIDE)]
+    #[error(
+        "a no-guess board has at least {0} rows and {0} columns",
+        Board::SHORTEST_NO_GUESS_SIDE
+    )]
     NoGuessSize,
     #[error("a {0} no-guess board takes up to {most} mines", most = Board::most_no_guess_mines(*.0))]
     NoGuessMines(Size),
@@ -109,7 +112,8 @@ impl Board {
             Err(BoardError::SingleCell)
         } else if !(1..size.area()).contains(&(mine_count as usize)) {
             Err(BoardError::MineCount(size))
-        } else if start == Start::NoGuess && size.rows.min(size.cols) < Self::SHORTEST_NO_GUESS_SIDE {
+        } else if start == Start::NoGuess && size.rows.min(size.cols) < Self::SHORTEST_NO_GUESS_SIDE
+        {
             Err(BoardError::NoGuessSize)
         } else if start == Start::NoGuess && mine_count > Self::most_no_guess_mines(size) {
             Err(BoardError::NoGuessMines(size))

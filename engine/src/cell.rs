@@ -55,7 +55,9 @@ impl Cell {
     /// The cells that `glyphs` show, from `start` to the right.
     pub fn in_row(start: Pos, glyphs: &str) -> impl Iterator<Item = (Pos, Self)> {
         let cells = (start.col..).zip(glyphs.bytes());
-        cells.filter_map(move |(col, glyph)| Some((Pos::new(start.row, col), Self::from_glyph(glyph)?)))
+        cells.filter_map(move |(col, glyph)| {
+            Some((Pos::new(start.row, col), Self::from_glyph(glyph)?))
+        })
     }
 
     /// The inverse of [`Cell::glyph`].

@@ -36,7 +36,13 @@ impl Layout {
         }
     }
 
-    pub(crate) fn random(grid: Grid, mine_count: u32, start: Start, first: Pos, seed: &Seed) -> Self {
+    pub(crate) fn random(
+        grid: Grid,
+        mine_count: u32,
+        start: Start,
+        first: Pos,
+        seed: &Seed,
+    ) -> Self {
         let size = grid.size;
         let mut spared: Vec<usize> = size.block(first).map(|pos| size.index(pos)).collect();
         if start == Start::Safe || spared.len() + mine_count as usize > size.area() {

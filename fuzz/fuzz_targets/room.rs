@@ -10,7 +10,7 @@ use cosweep_protocol::request::{Create, Lock, Point, Remove, Rename, Restart, Re
 use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole,
 };
-use cosweep_room::{Guest, Pass, Room, Weight};
+use cosweep_room::{Guest, Pass, Room, Told, Weight};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -78,7 +78,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let (rng, mut now) = (&mut ChaCha8Rng::seed_from_u64(0), Duration::ZERO);
     let create =
         Create { board: board(shape), lives: Some(Whole(lives.into())), ..Create::default() };
-    let Ok(mut room) = Room::new(&create, rng) else { return };
+    let Ok(mut room) = Room::new(&create, true, rng) else { return };
     let code = RoomCode::random(rng);
     let mut passes = vec![room.admit(Guest::new("host", false).unwrap(), 5, now).unwrap()];
     let mut view = RoomView::new(&room.welcome(code, passes[0], now)).unwrap();
@@ -101,18 +101,14 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
                 room.tick(now);
             }
             step => {
-                _ = room.handle(
-                    player,
-                    &Request { command: command(step, &passes), id: Some(id.into()) },
-                    now,
-                    rng,
-                )
+                let request = Request { command: command(step, &passes), id: Some(id.into()) };
+                room.handle(player, &request, None, now, rng);
             }
         }
         if room.take_records(&mut log) == Some(Weight::Everything) {
             log = room.save();
         }
-        for event in room.take_events() {
+        for Told { event, .. } in room.take_events() {
             view.apply(&Event::decode(&event.encode()).unwrap().unwrap()).unwrap();
         }
     }

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::advice::{Hint, Review};
-use crate::records::{GameResult, Page, PublicRoom, Recording};
-use crate::standings::Standings;
 use crate::game::{At, Outcome, PlayerAt, Run, Snapshot};
+use crate::records::{GameResult, Page, PublicRoom, Recording};
 use crate::request::{Lock, Resume};
+use crate::standings::Standings;
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
 
 /// A message from the server.
@@ -68,13 +68,25 @@ impl Event {
     pub fn answers(&self, you: PlayerId) -> Option<RequestId> {
         match self {
             Self::Joined(joined) => joined.id,
-            Self::Diff(Diff { by, id, .. })| Self::Chat(Chat { by, id, .. }) => id.filter(|_| *by == you),
+            Self::Diff(Diff { by, id, .. }) | Self::Chat(Chat { by, id, .. }) => {
+                id.filter(|_| *by == you)
+            }
             Self::Game(new) => new.id.filter(|_| new.by == you),
-            Self::Ok(Accepted { id }) | Self::Error(Refused { id, .. }) | Self::Hint(Hint { id, .. })
-            | Self::Review(Review { id, .. }) | Self::Rooms(Page { id, .. }) | Self::Results(Page { id, .. }) => *id,
+            Self::Ok(Accepted { id })
+            | Self::Error(Refused { id, .. })
+            | Self::Hint(Hint { id, .. })
+            | Self::Review(Review { id, .. })
+            | Self::Rooms(Page { id, .. })
+            | Self::Results(Page { id, .. }) => *id,
             Self::Recording(recording) => recording.id,
-            Self::Member(_) | Self::Left(_) | Self::Host(_) | Self::Lock(_) | Self::Cursors(_)
-            | Self::Settings(_) | Self::Standings(_) | Self::Assisted(_) => None,
+            Self::Member(_)
+            | Self::Left(_)
+            | Self::Host(_)
+            | Self::Lock(_)
+            | Self::Cursors(_)
+            | Self::Settings(_)
+            | Self::Standings(_)
+            | Self::Assisted(_) => None,
         }
     }
 }

@@ -80,7 +80,12 @@ impl<T> Page<T> {
     pub fn of(page: Option<u32>, entries: impl IntoIterator<Item = T>) -> Self {
         let mut entries = entries.into_iter().fuse();
         let listed = entries.by_ref().take(PAGE_LENGTH).collect();
-        Self { id: None, page: page.unwrap_or(1).max(1), more: entries.next().is_some(), entries: listed }
+        Self {
+            id: None,
+            page: page.unwrap_or(1).max(1),
+            more: entries.next().is_some(),
+            entries: listed,
+        }
     }
 }
 

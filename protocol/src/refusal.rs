@@ -71,7 +71,7 @@ impl From<MoveError> for Refusal {
         let code = match error {
             MoveError::OutOfBounds(_) => ErrorCode::OutOfBounds,
             MoveError::GameOver => ErrorCode::GameOver,
-MoveError::NoLayout => ErrorCode::Overloaded,
+            MoveError::NoLayout => ErrorCode::Overloaded,
         };
         Self::new(code, error.to_string())
     }

@@ -82,7 +82,10 @@ impl RoomView {
             code: joined.room,
             you: joined.you,
             host: joined.host,
-            locked: joined.locked, mode: joined.mode, settings: joined.settings, standings: joined.standings.clone(),
+            locked: joined.locked,
+            mode: joined.mode,
+            settings: joined.settings,
+            standings: joined.standings.clone(),
             members: joined.players.iter().map(|member| (member.player, tamed(member))).collect(),
             lives: joined.lives,
             game: GameView::new(&joined.game)?,
@@ -117,7 +120,14 @@ impl RoomView {
             Event::Settings(settings) => self.settings = *settings,
             Event::Standings(standings) => self.standings = Some(standings.clone()),
             Event::Assisted(_) => self.game.assisted = true,
-            Event::Chat(_) | Event::Ok(_) | Event::Error(_) | Event::Hint(_) | Event::Review(_) | Event::Rooms(_) | Event::Results(_) | Event::Recording(_) => {}
+            Event::Chat(_)
+            | Event::Ok(_)
+            | Event::Error(_)
+            | Event::Hint(_)
+            | Event::Review(_)
+            | Event::Rooms(_)
+            | Event::Results(_)
+            | Event::Recording(_) => {}
         }
         Ok(())
     }
@@ -169,7 +179,8 @@ impl GameView {
             cursors: BTreeMap::new(),
             mines_left: game.mines_left,
             lives_left: game.lives_left,
-            status: game.status, assisted: game.assisted,
+            status: game.status,
+            assisted: game.assisted,
             result: game.result.clone(),
         })
     }

@@ -28,10 +28,20 @@ pub fn bot_pause(strength: Strength, mode: Mode) -> Duration {
 /// The move that a bot makes in `game`, having last played at `near`.
 ///
 /// In co-op it leaves guesses to its company, unless it `is_alone`.
-pub fn bot_move(game: &GameView, mode: Mode, strength: Strength, near: Pos, is_alone: bool, rng: &mut impl Rng) -> Option<Command> {
+pub fn bot_move(
+    game: &GameView,
+    mode: Mode,
+    strength: Strength,
+    near: Pos,
+    is_alone: bool,
+    rng: &mut impl Rng,
+) -> Option<Command> {
     let size = game.board.size();
     // In a duel a flag is no opinion: it is a mine that was found.
-    let cells = game.board.cells().map(|cell| if mode == Mode::Duel && cell == Cell::FLAG { Cell::Hit } else { cell });
+    let cells = game
+        .board
+        .cells()
+        .map(|cell| if mode == Mode::Duel && cell == Cell::FLAG { Cell::Hit } else { cell });
     let mut position = Position::showing(size, game.mines, cells);
     let is_closed = |pos: &Pos| matches!(game.board.cell(*pos), Some(Cell::Closed(_)));
     let closed = || (0..size.area()).map(|index| size.pos(index)).filter(is_closed);
@@ -41,12 +51,17 @@ pub fn bot_move(game: &GameView, mode: Mode, strength: Strength, near: Pos, is_a
         Strength::Hard => 0.0,
     });
     let pos = if mode == Mode::Duel {
-        let unflagged: Vec<Pos> = closed().filter(|&pos| game.board.cell(pos) != Some(Cell::FLAG)).collect();
+        let unflagged: Vec<Pos> =
+            closed().filter(|&pos| game.board.cell(pos) != Some(Cell::FLAG)).collect();
         match position.probabilities() {
             Ok(odds) if !slips => {
                 let chance = |pos: &&Pos| odds[size.index(**pos)].unwrap_or(0.0);
                 let best = unflagged.iter().map(|pos| chance(&pos)).fold(0.0, f64::max);
-                **unflagged.iter().filter(|pos| chance(pos) == best).collect::<Vec<_>>().choose(rng)?
+                **unflagged
+                    .iter()
+                    .filter(|pos| chance(pos) == best)
+                    .collect::<Vec<_>>()
+                    .choose(rng)?
             }
             _ => *unflagged.choose(rng)?,
         }
@@ -60,7 +75,11 @@ pub fn bot_move(game: &GameView, mode: Mode, strength: Strength, near: Pos, is_a
             None => *player.reveals(&mut position).ok()?.first()?,
         }
     };
-    let action = if game.board.cell(pos) == Some(Cell::FLAG) { Move::Mark(Mark::None) } else { Move::Reveal };
+    let action = if game.board.cell(pos) == Some(Cell::FLAG) {
+        Move::Mark(Mark::None)
+    } else {
+        Move::Reveal
+    };
     Some(Command::for_move(pos, action, Some(game.number)))
 }
 
@@ -110,7 +129,11 @@ impl BotTurn {
     pub fn think(self, rng: &mut impl Rng) -> BotMove {
         let Self { player, seq, game, mode, strength, near, is_alone } = self;
         let view = GameView::new(&game).ok();
-        BotMove { player, seq, command: view.and_then(|game| bot_move(&game, mode, strength, near, is_alone, rng)) }
+        BotMove {
+            player,
+            seq,
+            command: view.and_then(|game| bot_move(&game, mode, strength, near, is_alone, rng)),
+        }
     }
 }
 
@@ -128,7 +151,12 @@ impl Room {
     /// Sets a seat going, if it is a house bot's.
     pub(crate) fn wake_bot(&mut self, player: PlayerId) {
         if let Some(Agent::HouseBot(strength)) = self.roster.get(player).map(|seat| seat.agent) {
-            self.bots.push(HouseBot { player, strength, near: Pos::new(1, 1), doing: Doing::Nothing });
+            self.bots.push(HouseBot {
+                player,
+                strength,
+                near: Pos::new(1, 1),
+                doing: Doing::Nothing,
+            });
         }
     }
 
@@ -139,7 +167,8 @@ impl Room {
         }
         let mut bots = std::mem::take(&mut self.bots);
         bots.retain(|bot| self.roster.get(bot.player).is_some());
-        let is_watched = self.roster.seats.iter().any(|seat| !seat.is_house_bot() && seat.away_since.is_none());
+        let is_watched =
+            self.roster.seats.iter().any(|seat| !seat.is_house_bot() && seat.away_since.is_none());
         for bot in &mut bots {
             let can_move = is_watched
                 && self.area() <= contest::LARGEST_BOARD
@@ -164,16 +193,30 @@ impl Room {
             if bot.deadline().is_some_and(|deadline| deadline <= now) {
                 bot.doing = Doing::Thinking;
                 let HouseBot { player, strength, near, .. } = *bot;
-                let is_alone = self.roster.seats.iter().all(|seat| seat.watch || seat.is_house_bot());
+                let is_alone =
+                    self.roster.seats.iter().all(|seat| seat.watch || seat.is_house_bot());
                 let (seq, game) = (self.seq_of(player), self.table_of(player).snapshot(now));
-                turns.push(BotTurn { player, seq, game, mode: self.table.mode, strength, near, is_alone });
+                turns.push(BotTurn {
+                    player,
+                    seq,
+                    game,
+                    mode: self.table.mode,
+                    strength,
+                    near,
+                    is_alone,
+                });
             }
         }
         turns
     }
 
     /// Carries out a bot's move like any member's.
-    pub fn play_bot(&mut self, BotMove { player, seq, command }: BotMove, now: Duration, rng: &mut impl CryptoRng) {
+    pub fn play_bot(
+        &mut self,
+        BotMove { player, seq, command }: BotMove,
+        now: Duration,
+        rng: &mut impl CryptoRng,
+    ) {
         let Some(bot) = self.bots.iter_mut().find(|bot| bot.player == player) else { return };
         bot.doing = if command.is_some() { Doing::Nothing } else { Doing::StuckAt(seq) };
         bot.near = command.as_ref().and_then(Command::as_move).map_or(bot.near, |it| it.0);

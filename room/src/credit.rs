@@ -22,7 +22,13 @@ pub(crate) struct Credit {
 }
 
 impl Credit {
-    pub fn note(&mut self, Author { player, name, .. }: Author<'_>, pos: Pos, action: Move, change: &Change<'_>) {
+    pub fn note(
+        &mut self,
+        Author { player, name, .. }: Author<'_>,
+        pos: Pos,
+        action: Move,
+        change: &Change<'_>,
+    ) {
         match action {
             Move::Mark(Mark::Flag) if self.flags.len() < MOST_OWNED_FLAGS => {
                 _ = self.flags.insert(pos, player);
@@ -30,7 +36,8 @@ impl Credit {
             Move::Mark(_) => _ = self.flags.remove(&pos),
             Move::Reveal | Move::Chord => {
                 let chord = (action == Move::Chord).then_some(pos.into());
-                let hit = |&mine: &Pos| Hit { player, name: name.to_owned(), at: mine.into(), chord };
+                let hit =
+                    |&mine: &Pos| Hit { player, name: name.to_owned(), at: mine.into(), chord };
                 self.hits.extend(change.hits.iter().map(hit));
             }
         }
@@ -57,7 +64,10 @@ impl Credit {
             (player, Share { player, name: name.clone(), cells: *cells, flags: 0, mistakes: 0 })
         };
         let mut shares: BTreeMap<_, _> = self.players.iter().map(share).collect();
-        let flags = self.flags.iter().map(|(&pos, &player)| (player, game.cell(pos) == Some(Cell::WrongFlag)));
+        let flags = self
+            .flags
+            .iter()
+            .map(|(&pos, &player)| (player, game.cell(pos) == Some(Cell::WrongFlag)));
         for (player, is_mistake) in flags.chain(self.hits.iter().map(|hit| (hit.player, true))) {
             if let Some(share) = shares.get_mut(&player) {
                 *(if is_mistake { &mut share.mistakes } else { &mut share.flags }) += 1;

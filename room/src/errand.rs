@@ -24,7 +24,11 @@ pub struct Errand {
 enum Task {
     /// Without a first reveal, it picks one.
     Lay(Board, Option<Pos>, [u8; 32]),
-    Advise { mines: u32, cells: Vec<Run>, near: Pos },
+    Advise {
+        mines: u32,
+        cells: Vec<Run>,
+        near: Pos,
+    },
     Review(Tape),
 }
 
@@ -54,7 +58,9 @@ impl Errand {
                 let mut position = Position::new(self.size, mines);
                 cells.iter().flat_map(Run::cells).for_each(|(pos, cell)| position.see(pos, cell));
                 let advice = position.advise(near).map_err(unsolved);
-                advice.and_then(|it| it.map(Finding::Advice).ok_or_else(|| MoveError::GameOver.into()))
+                advice.and_then(|it| {
+                    it.map(Finding::Advice).ok_or_else(|| MoveError::GameOver.into())
+                })
             }
             Task::Review(tape) => tape.last_gamble().map(Finding::Gamble),
         };
@@ -77,7 +83,11 @@ fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Findi
 
 impl Room {
     fn errand(&self, task: Task) -> Reply {
-        Reply::Errand(Box::new(Errand { game: self.table.number, size: self.table.game.size(), task }))
+        Reply::Errand(Box::new(Errand {
+            game: self.table.number,
+            size: self.table.game.size(),
+            task,
+        }))
     }
 
     pub(crate) fn errand_to_lay(&self, first: Option<Pos>, rng: &mut impl CryptoRng) -> Reply {
@@ -86,11 +96,19 @@ impl Room {
 
     /// Returns the first reveal that the mines were laid for.
     pub(crate) fn lay(&mut self, found: Found) -> Result<Pos, Refusal> {
-        let Finding::Layout(layout, first) = found.outcome? else { return Err(MoveError::NoLayout.into()) };
+        let Finding::Layout(layout, first) = found.outcome? else {
+            return Err(MoveError::NoLayout.into());
+        };
         self.table.game.lay(layout).map(|()| first).map_err(|_| MoveError::NoLayout.into())
     }
 
-    pub(crate) fn hint(&mut self, player: PlayerId, id: Option<RequestId>, ask: &AskHint, found: Option<Found>) -> Result<Reply, Refusal> {
+    pub(crate) fn hint(
+        &mut self,
+        player: PlayerId,
+        id: Option<RequestId>,
+        ask: &AskHint,
+        found: Option<Found>,
+    ) -> Result<Reply, Refusal> {
         allow(self.settings.hints, "hints are off in this room")?;
         self.check_entrant(player, Move::Reveal)?;
         let table = self.table_of(player);
@@ -113,7 +131,11 @@ impl Room {
         };
         if self.assist(player) {
             let to = (self.table.mode == Mode::Race).then_some(player);
-            self.output.events.push(Told { event: Event::Assisted(Assisted { player }), to, is_answer: false });
+            self.output.events.push(Told {
+                event: Event::Assisted(Assisted { player }),
+                to,
+                is_answer: false,
+            });
             self.output.changes.push(Change::Assisted(player));
         }
         Ok(Reply::Answer(Event::Hint(hint(id, advice))))
@@ -124,11 +146,21 @@ impl Room {
         !std::mem::replace(&mut self.table_of_mut(player).notes.is_assisted, true)
     }
 
-    pub(crate) fn review(&self, player: PlayerId, id: Option<RequestId>, found: Option<Found>) -> Result<Reply, Refusal> {
+    pub(crate) fn review(
+        &self,
+        player: PlayerId,
+        id: Option<RequestId>,
+        found: Option<Found>,
+    ) -> Result<Reply, Refusal> {
         let table = self.table_of(player);
-        allow(table.game.status() == Status::Lost, "only a game that a mine has ended is reviewed")?;
+        allow(
+            table.game.status() == Status::Lost,
+            "only a game that a mine has ended is reviewed",
+        )?;
         match (found.map(|found| found.outcome).transpose()?, Tape::of(table)) {
-            (Some(Finding::Gamble(gamble)), _) => Ok(Reply::Answer(Event::Review(Review { id, gamble }))),
+            (Some(Finding::Gamble(gamble)), _) => {
+                Ok(Reply::Answer(Event::Review(Review { id, gamble })))
+            }
             (_, tape) => Ok(self.errand(Task::Review(tape.ok_or(MoveError::NoLayout)?))),
         }
     }
@@ -140,5 +172,12 @@ fn hint(id: Option<RequestId>, advice: Advice) -> Hint {
         Advice::Guess(pos, risk) => (pos.into(), risk, Proof::default()),
     };
     let cells = |cells: Vec<Pos>| cells.into_iter().map(At::from).collect();
-    Hint { id, at, risk, numbers: cells(proof.numbers), mines: cells(proof.mines), needs_total: proof.needs_total }
+    Hint {
+        id,
+        at,
+        risk,
+        numbers: cells(proof.numbers),
+        mines: cells(proof.mines),
+        needs_total: proof.needs_total,
+    }
 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use cosweep_engine::saved::{Bitmap, SavedBoard};
-use cosweep_engine::{Board, Cell, Game, Lives, Mark, Mine, Move, Pos, Preset, Seed, Start, Status};
+use cosweep_engine::{
+    Board, Cell, Game, Lives, Mark, Mine, Move, Pos, Preset, Seed, Start, Status,
+};
 use cosweep_protocol::advice::Gamble;
 use cosweep_protocol::game::{Outcome, Run, Share};
 use cosweep_protocol::records::{Credited, GameResult, RecordedMove, Recording};
@@ -21,7 +23,8 @@ const MOST_CREDITED: usize = 20;
 /// Judging a recording stops after counting positions with this many cells in all.
 const MOST_JUDGED_CELLS: usize = 20_000_000;
 /// A board with a lower 3BV is cleared by luck rather than by speed.
-const RANKED: [(Preset, u32); 3] = [(Preset::Beginner, 2), (Preset::Intermediate, 30), (Preset::Expert, 100)];
+const RANKED: [(Preset, u32); 3] =
+    [(Preset::Beginner, 2), (Preset::Intermediate, 30), (Preset::Expert, 100)];
 
 /// A game for the archive.
 pub struct Finished {
@@ -64,14 +67,19 @@ impl Room {
 
     pub(crate) fn record_games(&mut self) {
         let own = self.contest.iter().flat_map(|contest| contest.boards.values());
-        let finished: Vec<_> = own.chain([&self.table]).filter_map(|it| self.finished(it)).collect();
+        let finished: Vec<_> =
+            own.chain([&self.table]).filter_map(|it| self.finished(it)).collect();
         self.output.finished.extend(finished);
     }
 
     fn finished(&self, table: &Table) -> Option<Finished> {
         let (game, outcome) = (table.recording()?, table.outcome.as_deref()?.clone());
         let identity = |share: &Share| self.roster.get(share.player)?.identity;
-        let credited = |share: &Share| Credited { player: share.player, name: share.name.clone(), tag: identity(share).map(Identity::tag) };
+        let credited = |share: &Share| Credited {
+            player: share.player,
+            name: share.name.clone(),
+            tag: identity(share).map(Identity::tag),
+        };
         let mut identities: Vec<_> = outcome.shares.iter().filter_map(identity).collect();
         identities.sort_unstable();
         identities.dedup();
@@ -88,7 +96,13 @@ impl Room {
             rates: outcome.rates,
             players: outcome.shares.iter().take(MOST_CREDITED).map(credited).collect(),
         };
-        Some(Finished { summary, ranking: ranking(table, &outcome), outcome, tape: Tape::of(table)?, identities })
+        Some(Finished {
+            summary,
+            ranking: ranking(table, &outcome),
+            outcome,
+            tape: Tape::of(table)?,
+            identities,
+        })
     }
 }
 
@@ -96,13 +110,21 @@ fn ranking(table: &Table, outcome: &Outcome) -> Option<Ranking> {
     let shape = (table.game.size(), table.game.mine_count());
     let (preset, least_bbbv) = RANKED.into_iter().find(|(preset, _)| preset.shape() == shape)?;
     let is_fair = table.lives == Lives::ONE && !table.notes.is_assisted && !table.notes.has_bot;
-    let counts = is_fair && table.mode == Mode::Coop && table.status() == Status::Won && outcome.bbbv >= least_bbbv;
-    counts.then_some(Ranking { preset, start: table.board.start()?, team: outcome.shares.len() > 1 })
+    let counts = is_fair
+        && table.mode == Mode::Coop
+        && table.status() == Status::Won
+        && outcome.bbbv >= least_bbbv;
+    counts.then_some(Ranking {
+        preset,
+        start: table.board.start()?,
+        team: outcome.shares.len() > 1,
+    })
 }
 
 impl Tape {
     pub(crate) fn of(table: &Table) -> Option<Self> {
-        let (board, mines, moves) = (table.board.save(), table.game.save_mines()?, table.moves.clone());
+        let (board, mines, moves) =
+            (table.board.save(), table.game.save_mines()?, table.moves.clone());
         Some(Self { board, mines, lives: table.lives.get(), mode: table.mode, moves })
     }
 
@@ -133,14 +155,27 @@ impl Tape {
                 unjudged: gamble.is_err(),
             })
         };
-        let (moves, truncated) = (self.moves.iter().map(recorded).collect::<Option<_>>()?, self.moves.is_truncated());
-        Some(Recording { id: None, format: 1, summary, start, lives: self.lives, layout, moves, truncated, result })
+        let (moves, truncated) =
+            (self.moves.iter().map(recorded).collect::<Option<_>>()?, self.moves.is_truncated());
+        Some(Recording {
+            id: None,
+            format: 1,
+            summary,
+            start,
+            lives: self.lives,
+            layout,
+            moves,
+            truncated,
+            result,
+        })
     }
 
     pub(crate) fn last_gamble(&self) -> Result<Gamble, Refusal> {
         allow(!self.moves.is_truncated(), "the game had too many moves to review")?;
-        let damaged = || Refusal::new(ErrorCode::NotAllowed, "the game's moves can't be played again");
-        let (mut replay, mut moves) = (Replay::of(self).ok_or_else(damaged)?, self.moves.iter().collect::<Vec<_>>());
+        let damaged =
+            || Refusal::new(ErrorCode::NotAllowed, "the game's moves can't be played again");
+        let (mut replay, mut moves) =
+            (Replay::of(self).ok_or_else(damaged)?, self.moves.iter().collect::<Vec<_>>());
         let last = moves.pop().ok_or_else(damaged)?;
         moves.iter().try_for_each(|played| replay.play(played).map(drop)).ok_or_else(damaged)?;
         replay.judge(&last, &mut 0).map_err(unsolved)?.ok_or_else(damaged)
@@ -158,7 +193,8 @@ impl Replay {
     fn of(tape: &Tape) -> Option<Self> {
         let board = Board::restore(&tape.board).ok()?;
         let game = Game::new(&board, Lives::new(tape.lives).ok()?, Seed::from([0; 32]));
-        let mut game = game.with_mines_as(if tape.mode == Mode::Duel { Mine::Prize } else { Mine::Hazard });
+        let mut game =
+            game.with_mines_as(if tape.mode == Mode::Duel { Mine::Prize } else { Mine::Hazard });
         game.restore_mines(&tape.mines).ok()?;
         let start = board.start();
         Some(Self { game, start, position: Position::new(board.size(), board.mine_count()) })
@@ -172,9 +208,15 @@ impl Replay {
     }
 
     /// What a move that is about to be played takes on. Adds to `judged_cells` what that cost.
-    fn judge(&mut self, played: &PlayedMove, judged_cells: &mut usize) -> Result<Option<Gamble>, Unsolved> {
+    fn judge(
+        &mut self,
+        played: &PlayedMove,
+        judged_cells: &mut usize,
+    ) -> Result<Option<Gamble>, Unsolved> {
         let size = self.game.size();
-        let opens = |&pos: &Pos| matches!(self.game.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)));
+        let opens = |&pos: &Pos| {
+            matches!(self.game.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)))
+        };
         let cells: Vec<Pos> = match played.action() {
             _ if self.game.status() == Status::Ready && self.start.is_some() => return Ok(None),
             Move::Mark(_) => return Ok(None),
@@ -187,6 +229,7 @@ impl Replay {
         // A count that runs into its bound takes as long as one of a million cells.
         let risk = self.position.risk(&cells).inspect_err(|_| *judged_cells += 1_000_000)?;
         *judged_cells += size.area();
-        Ok((risk.mine > 0.0).then(|| Gamble { risk: risk.mine, safe: risk.safe_instead.map(Into::into) }))
+        Ok((risk.mine > 0.0)
+            .then(|| Gamble { risk: risk.mine, safe: risk.safe_instead.map(Into::into) }))
     }
 }

@@ -17,7 +17,7 @@
 //! assert!(matches!(room.take_events().last().map(|told| told.event), Some(Event::Diff(_))));
 //!
 //! let restored = Room::restore(&room.save(), now, &mut rng)?;
-//! assert_eq!(restored.save(), room.save());
+//! assert_eq!(restored.member(pass.player).map(|ada| ada.away), Some(true));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -5,7 +5,9 @@ use std::time::Duration;
 use cosweep_engine::{Move, Pos, Status};
 use cosweep_protocol::event::{Accepted, Chat, NewGame, Refused, Settings};
 use cosweep_protocol::request::{ChangeSettings, Remove, Restart};
-use cosweep_protocol::{Command, ErrorCode, Event, Mode, PlayerId, Refusal, Request, RequestId, Whole, text};
+use cosweep_protocol::{
+    Command, ErrorCode, Event, Mode, PlayerId, Refusal, Request, RequestId, Whole, text,
+};
 use rand::CryptoRng;
 
 use crate::output::{Change, Told};
@@ -29,10 +31,19 @@ pub enum Reply {
 
 impl Room {
     /// Carries out a member's request. It never does the solver's work itself.
-    pub fn handle(&mut self, player: PlayerId, request: &Request, found: Option<Found>, now: Duration, rng: &mut impl CryptoRng) -> Reply {
+    pub fn handle(
+        &mut self,
+        player: PlayerId,
+        request: &Request,
+        found: Option<Found>,
+        now: Duration,
+        rng: &mut impl CryptoRng,
+    ) -> Reply {
         let outcome = self.carry_out(player, request, found, now, rng);
         self.schedule_bots(now);
-        outcome.unwrap_or_else(|refusal| Reply::Answer(Event::Error(Refused { id: request.id, refusal })))
+        outcome.unwrap_or_else(|refusal| {
+            Reply::Answer(Event::Error(Refused { id: request.id, refusal }))
+        })
     }
 
     fn carry_out(
@@ -43,7 +54,8 @@ impl Room {
         now: Duration,
         rng: &mut impl CryptoRng,
     ) -> Result<Reply, Refusal> {
-        let (is_host, is_watcher) = (self.roster.host == Some(player), seat(&mut self.roster, player)?.watch);
+        let (is_host, is_watcher) =
+            (self.roster.host == Some(player), seat(&mut self.roster, player)?.watch);
         // What was found for an earlier game is of no use.
         let found = found.filter(|found| found.game == self.table.number);
         let ok = || Ok(Reply::Answer(Event::Ok(Accepted { id })));
@@ -62,8 +74,14 @@ impl Room {
                 self.check_current(restart.game)?;
                 allow(is_host || !is_watcher, "a watcher can't start a new game")?;
                 allow(is_host || restart.board.is_none(), "only the host changes the board")?;
-                allow(is_host || self.contest.is_none(), "only the host starts a new race or duel")?;
-                allow(is_host || self.table.status().is_over(), "only the host starts a new game before this one is over")?;
+                allow(
+                    is_host || self.contest.is_none(),
+                    "only the host starts a new race or duel",
+                )?;
+                allow(
+                    is_host || self.table.status().is_over(),
+                    "only the host starts a new game before this one is over",
+                )?;
                 return self.restart(player, id, restart, now, rng).map(|()| Reply::Told);
             }
             Command::Begin => {
@@ -74,7 +92,10 @@ impl Room {
             }
             Command::Hint(ask) => {
                 allow(!is_watcher, "a watcher takes no hints")?;
-allow(self.table.mode != Mode::Duel, "a hint finds safe cells, which a duel has no use for")?;
+                allow(
+                    self.table.mode != Mode::Duel,
+                    "a hint finds safe cells, which a duel has no use for",
+                )?;
                 self.check_current(ask.game)?;
                 return self.hint(player, id, ask, found);
             }
@@ -100,7 +121,9 @@ allow(self.table.mode != Mode::Duel, "a hint finds safe cells, which a duel has 
                     return Ok(Reply::Told);
                 }
             }
-            Command::Rename(new) => self.roster.rename(player, text::name(&new.name)?, &mut self.output),
+            Command::Rename(new) => {
+                self.roster.rename(player, text::name(&new.name)?, &mut self.output);
+            }
             &Command::Remove(Remove { player: unwanted }) => {
                 allow(is_host, "only the host removes a member")?;
                 allow(unwanted != player, "the host leaves, rather than removing themselves")?;
@@ -114,7 +137,10 @@ allow(self.table.mode != Mode::Duel, "a hint finds safe cells, which a duel has 
             &Command::Settings(ChangeSettings { hints, public }) => {
                 allow(is_host, "only the host changes the settings")?;
                 let old = self.settings;
-                self.settings = Settings { hints: hints.unwrap_or(old.hints), public: public.unwrap_or(old.public) };
+                self.settings = Settings {
+                    hints: hints.unwrap_or(old.hints),
+                    public: public.unwrap_or(old.public),
+                };
                 if self.settings != old {
                     self.output.push(Event::Settings(self.settings), Change::Settings);
                 }
@@ -149,12 +175,21 @@ allow(self.table.mode != Mode::Duel, "a hint finds safe cells, which a duel has 
     }
 
     /// Returns whether the move changed the board.
-    pub(crate) fn play(&mut self, player: PlayerId, id: Option<RequestId>, pos: Pos, action: Move, now: Duration) -> Result<bool, Refusal> {
+    pub(crate) fn play(
+        &mut self,
+        player: PlayerId,
+        id: Option<RequestId>,
+        pos: Pos,
+        action: Move,
+        now: Duration,
+    ) -> Result<bool, Refusal> {
         let seat = seat(&mut self.roster, player)?;
         let own = self.contest.as_mut().and_then(|contest| contest.boards.get_mut(&player));
         let (to, table) = (own.is_some().then_some(player), own.unwrap_or(&mut self.table));
         let was_ready = table.game.status() == Status::Ready;
-        let Some(mut diff) = table.play(Author { player, name: &seat.name, id }, pos, action, now)? else {
+        let Some(mut diff) =
+            table.play(Author { player, name: &seat.name, id }, pos, action, now)?
+        else {
             return Ok(false);
         };
         seat.last_id = id.or(seat.last_id);
@@ -178,8 +213,16 @@ allow(self.table.mode != Mode::Duel, "a hint finds safe cells, which a duel has 
         Ok(true)
     }
 
-    fn restart(&mut self, player: PlayerId, id: Option<RequestId>, restart: &Restart, now: Duration, rng: &mut impl CryptoRng) -> Result<(), Refusal> {
-        let board = restart.board.as_ref().map(|spec| board_for(spec, self.table.mode)).transpose()?;
+    fn restart(
+        &mut self,
+        player: PlayerId,
+        id: Option<RequestId>,
+        restart: &Restart,
+        now: Duration,
+        rng: &mut impl CryptoRng,
+    ) -> Result<(), Refusal> {
+        let board =
+            restart.board.as_ref().map(|spec| board_for(spec, self.table.mode)).transpose()?;
         let seat = seat(&mut self.roster, player)?;
         seat.last_id = id.or(seat.last_id);
         self.abandon_contest();
@@ -193,29 +236,48 @@ allow(self.table.mode != Mode::Duel, "a hint finds safe cells, which a duel has 
 
     /// Sends a `game` to the members that `has_changed` picks, which are all who share the table.
     /// It answers the request of `asker`, if there is one.
-    pub(crate) fn show_games(&mut self, asker: Option<(PlayerId, Option<RequestId>)>, has_changed: impl Fn(PlayerId) -> bool, now: Duration) {
+    pub(crate) fn show_games(
+        &mut self,
+        asker: Option<(PlayerId, Option<RequestId>)>,
+        has_changed: impl Fn(PlayerId) -> bool,
+        now: Duration,
+    ) {
         self.seq += 1;
         self.output.changes.push(Change::Everything);
         // In a race, members' counts of changes differ.
         let members = self.roster.seats.iter().map(|seat| Some(seat.player));
-        let audiences: Vec<_> = if self.table.mode == Mode::Race { members.collect() } else { vec![None] };
+        let audiences: Vec<_> =
+            if self.table.mode == Mode::Race { members.collect() } else { vec![None] };
         for to in audiences {
             match (to.filter(|&member| !has_changed(member)), &mut self.contest) {
-                (Some(member), Some(contest)) => *contest.state.seq_leads.entry(member).or_default() -= 1,
+                (Some(member), Some(contest)) => {
+                    *contest.state.seq_leads.entry(member).or_default() -= 1;
+                }
                 _ => self.tell_game(to, asker, now),
             }
         }
     }
 
-    pub(crate) fn tell_game(&mut self, to: Option<PlayerId>, asker: Option<(PlayerId, Option<RequestId>)>, now: Duration) {
+    pub(crate) fn tell_game(
+        &mut self,
+        to: Option<PlayerId>,
+        asker: Option<(PlayerId, Option<RequestId>)>,
+        now: Duration,
+    ) {
         let (by, id) = asker.unwrap_or((self.roster.host.unwrap_or(PlayerId(0)), None));
         let viewer = to.unwrap_or(by);
-        let game = NewGame { seq: self.seq_of(viewer), by, id, game: self.table_of(viewer).snapshot(now) };
+        let game =
+            NewGame { seq: self.seq_of(viewer), by, id, game: self.table_of(viewer).snapshot(now) };
         let is_answer = asker.is_some() && viewer == by;
         self.output.events.push(Told { event: Event::Game(game.into()), to, is_answer });
     }
 
-    pub(crate) fn say(&mut self, player: PlayerId, id: Option<RequestId>, text: String) -> Result<(), Refusal> {
+    pub(crate) fn say(
+        &mut self,
+        player: PlayerId,
+        id: Option<RequestId>,
+        text: String,
+    ) -> Result<(), Refusal> {
         let seat = seat(&mut self.roster, player)?;
         seat.last_chat_id = id.or(seat.last_chat_id);
         let line = Chat { by: player, id: None, name: seat.name.clone(), text };

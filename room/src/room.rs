@@ -37,12 +37,17 @@ pub struct Room {
 
 impl Room {
     /// A room with the settings in `create`, and nobody in it yet. If it `is_stored`, its games are recorded.
-    pub fn new(create: &Create, is_stored: bool, rng: &mut impl CryptoRng) -> Result<Self, Refusal> {
+    pub fn new(
+        create: &Create,
+        is_stored: bool,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Self, Refusal> {
         let mode = create.mode.unwrap_or_default();
         let board = board_for(&create.board, mode)?;
         let lives = create.lives.map_or(Ok(Lives::ONE), |lives| Lives::new(lives.0))?;
         let mut room = Self::around(Table::new(board, lives, mode, is_stored, rng));
-        room.settings = Settings { hints: create.hints.unwrap_or(room.settings.hints), public: create.public };
+        room.settings =
+            Settings { hints: create.hints.unwrap_or(room.settings.hints), public: create.public };
         room.output.changes.push(Change::Everything);
         Ok(room)
     }
@@ -50,7 +55,8 @@ impl Room {
     pub(crate) fn around(table: Table) -> Self {
         let (roster, bots, chat, output, cursors) = Default::default();
         let is_coop = table.mode == Mode::Coop;
-        let (settings, contest) = (Settings { hints: is_coop, public: false }, (!is_coop).then(Box::default));
+        let (settings, contest) =
+            (Settings { hints: is_coop, public: false }, (!is_coop).then(Box::default));
         Self { roster, table, seq: 0, settings, contest, bots, chat, output, cursors }
     }
 
@@ -138,7 +144,12 @@ impl Room {
         let here = || self.roster.seats.iter().filter(|seat| seat.away_since.is_none());
         (is_open && here().any(|seat| !seat.is_house_bot())).then(|| PublicRoom {
             room: code,
-            host: self.roster.host.and_then(|it| self.member(it)).map(|it| it.name).unwrap_or_default(),
+            host: self
+                .roster
+                .host
+                .and_then(|it| self.member(it))
+                .map(|it| it.name)
+                .unwrap_or_default(),
             mode: self.table.mode,
             rows: self.table.game.size().rows,
             cols: self.table.game.size().cols,
@@ -191,7 +202,8 @@ impl Room {
 pub(crate) fn board_for(spec: &BoardSpec, mode: Mode) -> Result<Board, Refusal> {
     let board = spec.to_board(mode)?;
     if mode != Mode::Coop && board.size().area() > contest::LARGEST_BOARD {
-        let message = format!("a race or a duel takes a board of up to {} cells", contest::LARGEST_BOARD);
+        let message =
+            format!("a race or a duel takes a board of up to {} cells", contest::LARGEST_BOARD);
         return Err(Refusal::new(ErrorCode::BadBoard, message));
     }
     if mode == Mode::Duel && board.mine_count() == 0 {

@@ -28,7 +28,13 @@ pub struct Guest {
 impl Guest {
     /// Checks the name, and draws the seat's token.
     pub fn new(name: &str, watch: bool) -> Result<Self, Refusal> {
-        Ok(Self { name: text::name(name)?.to_owned(), watch, token: Uuid::new_v4(), identity: None, agent: Agent::Person })
+        Ok(Self {
+            name: text::name(name)?.to_owned(),
+            watch,
+            token: Uuid::new_v4(),
+            identity: None,
+            agent: Agent::Person,
+        })
     }
 
     /// The same guest, with the secret that their results belong to, and whether they are a program.
@@ -40,7 +46,13 @@ impl Guest {
 
     pub(crate) fn house_bot(strength: Strength) -> Self {
         let name = strength.bot_name();
-        Self { name, watch: false, token: Uuid::new_v4(), identity: None, agent: Agent::HouseBot(strength) }
+        Self {
+            name,
+            watch: false,
+            token: Uuid::new_v4(),
+            identity: None,
+            agent: Agent::HouseBot(strength),
+        }
     }
 }
 
@@ -93,7 +105,14 @@ pub(crate) struct Seat {
 impl Seat {
     pub fn member(&self) -> Member {
         let (name, away) = (self.name.clone(), self.away_since.is_some());
-        Member { player: self.player, name, colour: self.colour, watch: self.watch, away, bot: self.agent != Agent::Person }
+        Member {
+            player: self.player,
+            name,
+            colour: self.colour,
+            watch: self.watch,
+            away,
+            bot: self.agent != Agent::Person,
+        }
     }
 
     pub fn is_house_bot(&self) -> bool {
@@ -148,7 +167,9 @@ impl Roster {
             token_hash: hash(token),
             last_id: None,
             last_chat_id: None,
-            away_since: None, identity, agent,
+            away_since: None,
+            identity,
+            agent,
         };
         out.push(Event::Member(seat.member()), Change::Seat(player));
         self.seats.push(seat);

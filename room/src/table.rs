@@ -51,9 +51,16 @@ pub(crate) struct Notes {
 }
 
 impl Table {
-    pub fn new(board: Board, lives: Lives, mode: Mode, is_stored: bool, rng: &mut impl CryptoRng) -> Self {
+    pub fn new(
+        board: Board,
+        lives: Lives,
+        mode: Mode,
+        is_stored: bool,
+        rng: &mut impl CryptoRng,
+    ) -> Self {
         let game = Game::new(&board, lives, Seed::from(rng.random::<[u8; 32]>()));
-        let recording = is_stored.then(|| uuid::Builder::from_random_bytes(rng.random()).into_uuid());
+        let recording =
+            is_stored.then(|| uuid::Builder::from_random_bytes(rng.random()).into_uuid());
         Self {
             board,
             lives,
@@ -86,7 +93,13 @@ impl Table {
     }
 
     /// The caller gives the diff its `seq`.
-    pub fn play(&mut self, author: Author<'_>, pos: Pos, action: Move, now: Duration) -> Result<Option<Diff>, Refusal> {
+    pub fn play(
+        &mut self,
+        author: Author<'_>,
+        pos: Pos,
+        action: Move,
+        now: Duration,
+    ) -> Result<Option<Diff>, Refusal> {
         let (status, game) = (self.status(), &mut self.game);
         if status.is_over() {
             return Err(MoveError::GameOver.into());

@@ -54,7 +54,7 @@ export class Board {
 
   /**
    * @param {Room} room
-   * @param {Session} session
+   * @param {Pick<Session, "send" | "mention" | "isIdle">} session
    */
   constructor(room, session) {
     this.#room = room;
@@ -211,7 +211,7 @@ export class Board {
   /** @param {Move} move */
   #play(move) {
     const [row, col] = this.focus;
-    if (this.game.isOver) notify("The game is over.");
+    if (this.game.isOver) notify(this.#room.isOver ? "The game is over." : "The others are still racing.");
     else this.#session.send({ ...move, row, col, game: this.game.number });
   }
 }

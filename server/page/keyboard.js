@@ -45,6 +45,8 @@ export function attachKeyboard(board) {
     "=": () => board.camera.zoom(ZOOM_STEP),
     "-": () => board.camera.zoom(1 / ZOOM_STEP),
     n: () => byId("new-game").click(),
+    x: () => byId("hint").click(),
+    b: () => byId("add-bot").click(),
     t: () => byId("line").focus(),
     "?": () => byId("help-button").click(),
   };

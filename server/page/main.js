@@ -1,10 +1,12 @@
 // The way into a room: by its link, or from the first page.
 
-/** @import { Entry } from "./protocol" */
+/** @import { Entry, Mode, Recording } from "./protocol" */
 import { byId, find, ROOT } from "./dom.js";
-import { forgetToken, ownName, rememberName, rememberSeat, wayBack } from "./memory.js";
+import { attachLists, get } from "./lists.js";
+import { forgetToken, identity, ownName, rememberName, rememberSeat, wayBack } from "./memory.js";
 import { Picker } from "./picker.js";
 import { play } from "./play.js";
+import { playBack } from "./playback.js";
 import { Refusal, Session } from "./session.js";
 import { sentence, typed } from "./words.js";
 
@@ -12,6 +14,9 @@ const offeredName = ownName();
 const name = Object.assign(find("#home-name", HTMLInputElement), { value: offeredName });
 const picker = new Picker("home-board");
 let hasEntered = false;
+let hasLists = false;
+
+const chosenMode = () => /** @type {Mode} */ (find('[name="mode"]:checked', HTMLInputElement).value);
 
 /** The code in a link to a room. @param {string} link */
 const codeIn = (link) => /\/r\/([^/?#]+)\/?(?:[?#].*)?$/.exec(link)?.[1];
@@ -21,7 +26,14 @@ function showHome(fault) {
   byId("room").hidden = true;
   byId("home").hidden = false;
   Object.assign(byId("home-error"), { hidden: !fault, textContent: fault ? sentence(fault) : "" });
+  if (fault) scrollTo(0, 0);
+  if (!hasLists) attachLists(join);
+  hasLists = true;
 }
+
+/** @param {Promise<Recording>} recording */
+const showRecording = (recording) =>
+  recording.then(playBack).catch((/** @type {Error} */ error) => showHome(error.message));
 
 /**
  * @param {string} room
@@ -85,12 +97,28 @@ function takeSeat(session, watch) {
  * @param {string} room
  * @param {boolean} watch
  */
-const join = (room, watch) => enter({ type: "join", room, name: typed(name), watch }, wayBack(room, watch));
+const join = (room, watch) =>
+  enter({ type: "join", room, name: typed(name), watch, identity: identity() }, wayBack(room, watch));
 
 byId("create").addEventListener("submit", (event) => {
   event.preventDefault();
   const lives = find('[name="lives"]', HTMLInputElement).valueAsNumber;
-  void enter({ type: "create", name: typed(name), board: picker.board, lives });
+  const settings = { mode: chosenMode(), lives, public: find('[name="public"]', HTMLInputElement).checked };
+  void enter({ type: "create", name: typed(name), board: picker.board, ...settings, identity: identity() });
+});
+
+find(".modes", HTMLElement).addEventListener("change", () => {
+  picker.show({ rows: 16, cols: 16, mines: chosenMode() === "duel" ? 51 : 40 });
+  byId("home-lives").hidden = chosenMode() === "duel";
+});
+
+byId("quick").addEventListener("click", () =>
+  enter({ type: "quick", name: typed(name), mode: chosenMode(), identity: identity() }),
+);
+
+byId("recording-file").addEventListener("change", () => {
+  const file = find("#recording-file", HTMLInputElement).files?.[0];
+  if (file && !hasEntered) void showRecording(file.text().then(JSON.parse));
 });
 
 byId("join").addEventListener("submit", (event) => {
@@ -112,7 +140,9 @@ for (const link of [find('[rel="icon"]', HTMLLinkElement), find(".brand", HTMLAn
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+const recorded = /\/g\/([^/]+)$/.exec(location.pathname)?.[1];
 const invitedTo = codeIn(location.pathname);
 find('[name="code"]', HTMLInputElement).value = invitedTo ?? "";
 if (invitedTo) void join(invitedTo, new URLSearchParams(location.search).has("watch"));
+else if (recorded) void showRecording(get(`v1/recordings/${recorded}`));
 else showHome();

@@ -1,4 +1,4 @@
-// What the browser remembers: the player's name, and the way back to a seat.
+// What the browser remembers: the player's name and identity, and the way back to a seat.
 
 /** @import { Entry, Joined } from "./protocol" */
 
@@ -30,6 +30,16 @@ function attempt(access) {
 const pick = (words) => words[Math.floor(Math.random() * words.length)];
 
 export const ownName = () => attempt(() => localStorage.getItem("name")) ?? `${pick(MANNERS)} ${pick(ANIMALS)}`;
+
+/** The secret that this browser's results belong to. */
+export const identity = () =>
+  attempt(() => {
+    // `crypto.randomUUID` is withheld over plain HTTP.
+    const fresh = Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0"));
+    const secret = localStorage.getItem("identity") ?? fresh.join("");
+    localStorage.setItem("identity", secret);
+    return secret;
+  });
 
 /** @param {string} name */
 export const rememberName = (name) => attempt(() => localStorage.setItem("name", name));

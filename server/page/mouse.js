@@ -1,6 +1,8 @@
 // The mouse on the board. It uses mouse events, because pointer events report only a first button.
 
 /** @import { Board } from "./board.js" */
+import { byId } from "./dom.js";
+import { ZOOM_STEP } from "./keyboard.js";
 
 const LEFT = 1;
 const RIGHT = 2;
@@ -71,4 +73,14 @@ export function attachMouse(board) {
     },
     { passive: false },
   );
+}
+
+/** The buttons beside the board. @param {Board} board */
+export function attachZoom(board) {
+  for (const [id, factor] of Object.entries({ "zoom-in": ZOOM_STEP, "zoom-out": 1 / ZOOM_STEP })) {
+    byId(id).addEventListener("click", () => {
+      board.camera.zoom(factor);
+      board.redraw();
+    });
+  }
 }

@@ -1,6 +1,6 @@
 // Draws the board. The work depends on the size of the view, not that of the board.
 
-/** @import { At } from "./protocol" */
+/** @import { At, Hint } from "./protocol" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Room } from "./room.js" */
 /** @import { Touch } from "./tiles.js" */
@@ -45,6 +45,7 @@ export class Painter {
       const [left, top] = this.#camera.corner(at);
       this.#context.drawImage(this.#tiles.get(room.game.cell(at), undefined, touch), left, top);
     }
+    this.#paintHint(room.game.hint);
     this.#paintCursors(room);
     if (focus) this.#outline(focus, palette.text);
   }
@@ -85,6 +86,32 @@ export class Painter {
       }
     }
     context.resetTransform();
+  }
+
+  /** @param {Hint} [hint] */
+  #paintHint(hint) {
+    if (!hint) return;
+    for (const at of hint.numbers ?? []) this.#light(at, palette.accent, "");
+    for (const at of hint.mines ?? []) this.#light(at, palette.bad, "✱");
+    this.#light(hint.at, hint.risk > 0 ? palette.warning : palette.good, hint.risk > 0 ? "?" : "✓");
+  }
+
+  /**
+   * @param {At} at
+   * @param {string} colour
+   * @param {string} symbol So that no meaning rests on colour alone.
+   */
+  #light(at, colour, symbol) {
+    const context = this.#context;
+    const { cell } = this.#camera;
+    const [left, top] = this.#camera.corner(at);
+    this.#outline(at, colour);
+    context.save();
+    Object.assign(context, { fillStyle: colour, globalAlpha: 0.25 }).fill();
+    Object.assign(context, { fillStyle: palette.text, globalAlpha: 1, textAlign: "center", textBaseline: "middle" });
+    context.font = `700 ${cell / 2}px ${palette.font}`;
+    context.fillText(symbol, left + cell / 2, top + cell / 2);
+    context.restore();
   }
 
   /** @param {Room} room */

@@ -15,6 +15,7 @@ function read() {
     text: colour("text"),
     quiet: colour("quiet"),
     accent: colour("accent"),
+    good: colour("good"),
     bad: colour("bad"),
     warning: colour("warning"),
     onWarning: colour("on-warning"),

@@ -2,10 +2,10 @@
 
 /** @import { Member, Outcome } from "./protocol" */
 /** @import { Room } from "./room.js" */
-import { byId, find, make, setText } from "./dom.js";
+import { byId, find, make, ROOT, setText } from "./dom.js";
 import { tint } from "./palette.js";
 import { Tiles } from "./tiles.js";
-import { describeHit } from "./words.js";
+import { clock, count, describeGamble, describeHint, describeHit, figures } from "./words.js";
 
 const LISTED_PLAYERS = 100;
 const LEGEND = { X: "hit", "*": "mine", "!": "wrong flag" };
@@ -14,10 +14,12 @@ let clockTimer = 0;
 /** It keeps the clock going while the game runs. @param {Room} room */
 export function showCounters(room) {
   const { game } = room;
-  const seconds = Math.floor(game.elapsedMs / 1000);
   setText("mines", game.minesLeft.toLocaleString());
-  setText("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+  setText("clock", clock(game.elapsedMs));
   setText("lives", room.lives === 1 ? String(game.livesLeft) : `${game.livesLeft}/${room.lives}`);
+  byId("lives-counter").hidden = room.mode === "duel";
+  byId("advice").hidden = !game.hint;
+  setText("advice", game.hint ? describeHint(game.hint) : "");
   byId("restart-warning").hidden = game.status !== "playing";
   clearTimeout(clockTimer);
   if (game.status === "playing") clockTimer = setTimeout(() => showCounters(room), 1001 - (game.elapsedMs % 1000));
@@ -33,8 +35,8 @@ export function showConnection(isConnected) {
 /** @param {Room} room */
 export function showPlayers(room) {
   /** @param {Member} member */
-  const roles = ({ player, watch, away }) =>
-    [player === room.you && "you", player === room.host && "host", watch && "watching", away && "away"]
+  const roles = ({ player, watch, away, bot }) =>
+    [player === room.you && "you", player === room.host && "host", bot && "bot", watch && "watching", away && "away"]
       .filter(Boolean)
       .join(", ");
   /** @param {Member} member */
@@ -64,8 +66,13 @@ export function showPlayers(room) {
 
   byId("door").hidden = !room.isHost && !room.isLocked;
   Object.assign(byId("lock"), { checked: room.isLocked, disabled: !room.isHost });
-  byId("flag-mode").hidden = room.isWatching;
-  byId("new-game").hidden = room.isWatching && !room.isHost;
+  byId("hosting").hidden = !room.isHost;
+  for (const name of /** @type {const} */ (["hints", "public"]))
+    find(`#${name}`, HTMLInputElement).checked = room.settings[name];
+  const hasOnlyReveals = room.isWatching || room.mode === "duel";
+  byId("flag-mode").hidden = hasOnlyReveals;
+  byId("hint").hidden = hasOnlyReveals || !room.settings.hints;
+  byId("new-game").hidden = !room.isHost && (room.isWatching || room.mode !== "coop");
 
   const me = room.members.get(room.you);
   if (!me) return;
@@ -77,31 +84,52 @@ export function showPlayers(room) {
 
 /** @param {Room} room */
 export function showResult(room) {
-  const { result, status } = room.game;
-  Object.assign(byId("result"), { hidden: !result, className: `card ${status}` });
+  const { result, status, gamble } = room.own;
+  const { standings, recording } = room;
+  const entrant = standings?.players.find(({ player }) => player === room.you);
+  Object.assign(byId("result"), { hidden: !result, className: `card ${entrant?.status ?? status}` });
   if (!result) return;
-  const isWon = status === "won";
-  const figures = `${(result.time_ms / 1000).toFixed(3)} s, 3BV ${result.bbbv.toLocaleString()}`;
+  const isOwnBoard = room.mode === "coop" || (room.mode === "race" && entrant !== undefined);
+  const isLost = isOwnBoard && status !== "won";
   const loss = room.lives === 1 ? "The only life is gone" : `All ${room.lives} lives are gone`;
-  setText("verdict", isWon ? "Cleared!" : "Game lost");
-  setText("summary", isWon ? figures : `${loss}, after ${figures}.`);
+  const cause = room.own.livesLeft === 0 ? loss : "Time ran out";
+  setText("verdict", isOwnBoard ? (isLost ? "Game lost" : "Cleared!") : "Game over");
+  setText("summary", isLost ? `${cause}, after ${figures(result)}.` : figures(result));
+  setText("review", gamble ? describeGamble(gamble) : "");
   byId("hits").replaceChildren(...(result.hits ?? []).map((hit) => make("li", "", describeHit(hit))).reverse());
-  byId("shares").replaceChildren(...(isWon ? result.shares : []).map((share) => shareEntry(share, room)));
+  const hasShares = !standings && (!isLost || result.shares.length > 1);
+  byId("shares").replaceChildren(...(hasShares ? result.shares : []).map((share) => shareEntry(share, room)));
   const tiles = new Tiles(Math.round(22 * devicePixelRatio));
   byId("legend").replaceChildren(
-    ...Object.entries(isWon ? {} : LEGEND).map(([cell, name]) => make("li", "", tiles.get(cell), name)),
+    ...Object.entries(isLost && !standings ? LEGEND : {}).map(([cell, name]) => make("li", "", tiles.get(cell), name)),
   );
-  byId("again").hidden = room.isWatching && !room.isHost;
+  Object.assign(byId("recording"), { hidden: !recording, href: new URL(`g/${recording}`, ROOT) });
+  byId("again").hidden = byId("new-game").hidden || !room.isOver;
+  setText("again", standings ? "Rematch" : "Play again");
 }
 
 /**
  * @param {Outcome["shares"][number]} share
  * @param {Room} room
  */
-function shareEntry({ player, name, cells }, room) {
-  const percent = `${Math.round((100 * cells) / (room.game.cells.length - room.game.mines))}%`;
-  const count = `${cells.toLocaleString()} ${cells === 1 ? "cell" : "cells"}`;
-  const entry = make("li", "", make("bdi", "", name), make("span", "quiet", `${count}, ${percent}`));
-  entry.style.setProperty("--share", percent);
-  return tint(entry, room.colourOf(player));
+function shareEntry({ player, name, cells, flags, mistakes }, room) {
+  const deeds = make(
+    "span",
+    "quiet",
+    [count(cells, "cell"), count(flags, "flag"), count(mistakes, "mistake")].join(", "),
+  );
+  return progressEntry(name, deeds, cells / (room.game.cells.length - room.game.mines), room.colourOf(player));
+}
+
+/**
+ * A name above a bar.
+ * @param {string} name
+ * @param {HTMLElement} detail
+ * @param {number} part From 0 to 1.
+ * @param {number | undefined} colour
+ */
+export function progressEntry(name, detail, part, colour) {
+  const entry = make("li", "", make("bdi", "", name), detail);
+  entry.style.setProperty("--share", `${100 * part}%`);
+  return tint(entry, colour);
 }

@@ -1,8 +1,8 @@
 // The choice of a board, on the first page and in the new-game dialog.
 
-/** @import { BoardSpec } from "./protocol" */
-/** @import { Game } from "./room.js" */
+/** @import { BoardSpec, Start } from "./protocol" */
 import { byId, find } from "./dom.js";
+import { readLayout } from "./layout.js";
 
 /** Only to show which choice a game was made with: rows, columns and mines. */
 const PRESETS = new Map([
@@ -13,12 +13,32 @@ const PRESETS = new Map([
 
 export class Picker {
   #element;
+  /** From a file, until another board is chosen. @type {string[] | undefined} */
+  #layout;
 
   /** @param {string} id The element to fill. */
   constructor(id) {
     this.#element = byId(id);
     this.#element.append(find("#board-picker", HTMLTemplateElement).content.cloneNode(true));
-    this.#element.addEventListener("change", () => this.#showCustom());
+    this.#element.addEventListener("change", ({ target }) => {
+      this.#showCustom();
+      void this.#takeFile(target === this.#input("layout") ? this.#input("layout").files?.[0] : undefined);
+    });
+  }
+
+  /** @param {File} [file] */
+  async #takeFile(file) {
+    const input = this.#input("layout");
+    const read = file && (await readLayout(file).catch((/** @type {Error} */ error) => error));
+    this.#layout = Array.isArray(read) ? read : undefined;
+    find(".file span", HTMLElement, this.#element).textContent = file?.name ?? "Or a file";
+    input.value = "";
+    input.setCustomValidity(read instanceof Error ? read.message : "");
+    input.reportValidity();
+  }
+
+  get #start() {
+    return find("select", HTMLSelectElement, this.#element);
   }
 
   /** @param {string} name */
@@ -33,17 +53,19 @@ export class Picker {
 
   /** @returns {BoardSpec} */
   get board() {
-    const start = this.#input("opening").checked ? "opening" : "safe";
+    if (this.#layout) return { layout: this.#layout };
+    const start = /** @type {Start} */ (this.#start.value) || undefined;
     const preset = this.#input("preset", ":checked").value;
     const [rows, cols, mines] = ["rows", "cols", "mines"].map((name) => this.#input(name).valueAsNumber);
     return preset === "custom" ? { rows, cols, mines, start } : { preset, start };
   }
 
-  /** @param {Game} game */
+  /** @param {{ rows: number, cols: number, mines: number, start?: Start }} game */
   show({ rows, cols, mines, start }) {
     this.#input("preset", `[value="${PRESETS.get(String([rows, cols, mines])) ?? "custom"}"]`).checked = true;
     for (const [name, value] of Object.entries({ rows, cols, mines })) this.#input(name).valueAsNumber = value;
-    this.#input("opening").checked = start !== "safe";
+    this.#start.value = start ?? "";
+    void this.#takeFile();
     this.#showCustom();
   }
 }

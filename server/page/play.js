@@ -4,11 +4,12 @@
 /** @import { Session } from "./session.js" */
 import { Board } from "./board.js";
 import { logChat, logHistory, logNote } from "./chat.js";
+import { showContest } from "./contest.js";
 import { byId, find, oncePerFrame } from "./dom.js";
 import { showInvitation } from "./invitation.js";
-import { attachKeyboard, ZOOM_STEP } from "./keyboard.js";
+import { attachKeyboard } from "./keyboard.js";
 import { rememberName } from "./memory.js";
-import { attachMouse } from "./mouse.js";
+import { attachMouse, attachZoom } from "./mouse.js";
 import { notify } from "./notice.js";
 import { DARK_SCHEME } from "./palette.js";
 import { showConnection, showCounters, showPlayers, showResult } from "./panels.js";
@@ -27,8 +28,9 @@ export function play(session) {
 
   function showAll() {
     board.takeGame();
-    refreshPlayers();
+    showPlayers(room);
     refreshCounters();
+    showContest(room);
     showResult(room);
   }
 
@@ -48,6 +50,7 @@ export function play(session) {
       case "diff": {
         const fatal = event.status === "lost" ? event.result?.hits?.at(-1) : undefined;
         if (fatal) board.camera.show(fatal.at);
+        if (event.lives_left === 0) session.send({ type: "review", game: room.game.number });
         if (event.result) {
           showResult(room);
           byId("result").scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -59,16 +62,25 @@ export function play(session) {
         return logChat(event, room);
       case "member":
       case "left":
-      case "host":
       case "lock":
+      case "settings":
         return refreshPlayers();
+      case "host":
+      case "review":
+        return showAll();
+      case "standings":
+        showContest(room);
+        return showResult(room);
+      case "hint":
+        board.goTo(event.at);
+        return refreshCounters();
       case "ok":
         if (answered?.type === "rename") rememberName(answered.name);
         // The server made nothing of a chord, so the flags around the number don't add up.
         if (answered?.type === "chord") board.flashAround([answered.row, answered.col]);
         return;
       case "error":
-        if (answered) notify(sentence(event.message));
+        if (answered && answered.type !== "review") notify(sentence(event.message));
         return refreshPlayers();
     }
   }
@@ -87,7 +99,8 @@ export function play(session) {
   for (const attach of [attachMouse, attachTouch, attachKeyboard]) attach(board);
   attachTools(board);
   attachNewGame(room, session, board);
-  attachHostTools(session);
+  attachHostTools(session, board);
+  attachHelpers(room, session, board, showAll);
   attachForms(session, board, refreshPlayers);
   board.canvas.focus({ preventScroll: true });
 }
@@ -98,12 +111,7 @@ function attachTools(board) {
     board.isFlagging = !board.isFlagging;
     byId("flag-mode").ariaPressed = String(board.isFlagging);
   });
-  for (const [id, factor] of Object.entries({ "zoom-in": ZOOM_STEP, "zoom-out": 1 / ZOOM_STEP })) {
-    byId(id).addEventListener("click", () => {
-      board.camera.zoom(factor);
-      board.redraw();
-    });
-  }
+  attachZoom(board);
   byId("help-button").addEventListener("click", () => find("#help", HTMLDialogElement).showModal());
 }
 
@@ -118,6 +126,7 @@ function attachNewGame(room, session, board) {
   let replaced = 0;
   const again = () => {
     session.send({ type: "restart", game: room.game.number });
+    if (room.standings && room.isHost) session.send({ type: "begin" });
     board.canvas.focus({ preventScroll: true });
   };
   byId("again").addEventListener("click", again);
@@ -156,8 +165,42 @@ function attachForms(session, board, restoreName) {
   });
 }
 
-/** @param {Session} session */
-function attachHostTools(session) {
+/**
+ * @param {Room} room
+ * @param {Session} session
+ * @param {Board} board
+ * @param {() => void} showAll
+ */
+function attachHelpers(room, session, board, showAll) {
+  byId("hint").addEventListener("click", () => {
+    session.send({ type: "hint", near: board.focus, game: room.game.number });
+    board.canvas.focus({ preventScroll: true });
+  });
+  byId("standings").addEventListener("click", ({ target }) => {
+    const chosen = target instanceof HTMLButtonElement && Number(target.value);
+    const racer = room.standings?.players.find(({ player }) => player === chosen);
+    if (!racer) return;
+    room.toggleRival(racer);
+    showAll();
+  });
+}
+
+/**
+ * @param {Session} session
+ * @param {Board} board
+ */
+function attachHostTools(session, board) {
+  byId("begin").addEventListener("click", () => {
+    session.send({ type: "begin" });
+    board.canvas.focus({ preventScroll: true });
+  });
+  byId("add-bot").addEventListener("click", () =>
+    session.send({ type: "add_bot", strength: find("#strength", HTMLSelectElement).value }),
+  );
+  for (const name of ["hints", "public"]) {
+    const box = find(`#${name}`, HTMLInputElement);
+    box.addEventListener("change", () => session.send({ type: "settings", [name]: box.checked }));
+  }
   const lock = find("#lock", HTMLInputElement);
   lock.addEventListener("change", () => session.send({ type: "lock", locked: lock.checked }));
   byId("players").addEventListener("click", ({ target }) => {

@@ -2,18 +2,24 @@
 
 export type Status = "ready" | "playing" | "won" | "lost";
 export type Mark = "flag" | "question" | "none";
-export type Start = "safe" | "opening";
+export type Start = "safe" | "opening" | "no_guess";
+export type Mode = "coop" | "race" | "duel";
 export type At = [row: number, col: number];
 export type Run = [row: number, col: number, text: string];
 export type PlayerAt = [player: number, row: number, col: number];
 
-export type BoardSpec = { start: Start } & ({ preset: string } | { rows: number; cols: number; mines: number });
+export type BoardSpec = { start?: Start } & (
+  | { preset: string }
+  | { rows: number; cols: number; mines: number }
+  | { layout: string[] }
+);
 
 export type Move = { type: "reveal" | "chord" } | { type: "mark"; mark: Mark };
 
 export type Entry =
-  | { type: "create"; name: string; board: BoardSpec; lives: number }
-  | { type: "join"; room: string; name: string; watch: boolean }
+  | { type: "create"; name: string; board: BoardSpec; mode: Mode; lives: number; public: boolean; identity?: string }
+  | { type: "quick"; name: string; mode: Mode; identity?: string }
+  | { type: "join"; room: string; name: string; watch: boolean; identity?: string }
   | { type: "resume"; room: string; token: string; if_away?: boolean };
 
 export type Command =
@@ -24,7 +30,104 @@ export type Command =
   | { type: "rename"; name: string }
   | { type: "remove"; player: number }
   | { type: "lock"; locked: boolean }
-  | { type: "leave" | "ping" };
+  | { type: "settings"; hints?: boolean; public?: boolean }
+  | { type: "add_bot"; strength: string }
+  | { type: "hint" | "review"; near?: At; game: number }
+  | { type: "begin" | "leave" | "ping" };
+
+export type Query = { type: "history"; identity: string; page: number };
+
+export interface Settings {
+  hints: boolean;
+  public: boolean;
+}
+
+export interface Hint {
+  at: At;
+  risk: number;
+  numbers?: At[];
+  mines?: At[];
+  needs_total?: boolean;
+}
+
+export interface Gamble {
+  risk: number;
+  safe?: At;
+}
+
+export interface Rates {
+  bbbv_per_s: number;
+  efficiency: number;
+}
+
+export interface Standing {
+  player: number;
+  name: string;
+  score: number;
+  status: Status;
+  wins: number;
+  time_ms?: number;
+  cells?: Run[];
+  recording?: string;
+}
+
+export interface Standings {
+  phase: "waiting" | "countdown" | "running" | "over";
+  ms_left?: number;
+  turn?: number;
+  winner?: number;
+  goal: number;
+  players: Standing[];
+}
+
+export interface Page<T> {
+  page: number;
+  more: boolean;
+  entries: T[];
+}
+
+export interface Listed {
+  mode: Mode;
+  rows: number;
+  cols: number;
+  mines: number;
+  status: Status;
+}
+
+export interface PublicRoom extends Listed {
+  room: string;
+  host: string;
+  players: number;
+}
+
+export interface GameResult extends Listed {
+  game: string;
+  finished: number;
+  time_ms: number;
+  bbbv: number;
+  rates?: Rates;
+  players: { player: number; name: string; tag?: string }[];
+}
+
+export interface RecordedMove {
+  time_ms: number;
+  by: number;
+  action: "reveal" | "chord" | "flag" | "question" | "unmark";
+  at: At;
+  cells: Run[];
+  mines_left: number;
+  gamble?: Gamble;
+  unjudged?: boolean;
+}
+
+export interface Recording {
+  format: number;
+  summary: GameResult;
+  layout: string[];
+  moves: RecordedMove[];
+  truncated?: boolean;
+  result: Outcome;
+}
 
 export interface Member {
   player: number;
@@ -32,12 +135,16 @@ export interface Member {
   colour?: number;
   watch?: boolean;
   away?: boolean;
+  bot?: boolean;
 }
 
 export interface Outcome {
   time_ms: number;
   bbbv: number;
-  shares: { player: number; name: string; cells: number }[];
+  rates?: Rates;
+  assisted?: boolean;
+  recording?: string;
+  shares: { player: number; name: string; cells: number; flags: number; mistakes: number }[];
   hits?: { player: number; name: string; at: At; chord?: At }[];
 }
 
@@ -74,6 +181,9 @@ export interface Joined {
   lives: number;
   host: number | null;
   locked?: boolean;
+  mode: Mode;
+  settings: Settings;
+  standings?: Standings;
   players: Member[];
   game: Snapshot;
   chat?: Chat[];
@@ -104,5 +214,11 @@ export type ServerEvent =
   | { type: "lock"; locked: boolean }
   | ({ type: "chat" } & Chat)
   | { type: "cursors"; cursors: PlayerAt[] }
+  | ({ type: "settings" } & Settings)
+  | ({ type: "standings" } & Standings)
+  | { type: "assisted"; player: number }
+  | ({ type: "hint"; id?: number } & Hint)
+  | { type: "review"; id?: number; gamble: Gamble }
+  | ({ type: "results" } & Page<GameResult>)
   | { type: "ok"; id?: number }
   | { type: "error"; id?: number; code: string; message: string };

@@ -1,11 +1,16 @@
 // A room as this member knows it. It changes only as the server says, and holds no rules.
 
-/** @import { At, Diff, Joined, Run, ServerEvent, Snapshot } from "./protocol" */
+/** @import { At, Diff, Gamble, Hint, Joined, Run, ServerEvent, Snapshot, Standing, Standings } from "./protocol" */
 
 const ASCII = new TextEncoder();
 export const CLOSED = "#".charCodeAt(0);
 
 export class Game {
+  /** Until its cell is opened. @type {Hint | undefined} */
+  hint;
+  /** What the move that lost the game took on. @type {Gamble | undefined} */
+  gamble;
+
   /** @param {Snapshot} snapshot */
   constructor(snapshot) {
     this.number = snapshot.number;
@@ -24,6 +29,8 @@ export class Game {
     this.flags = new Map(snapshot.flags?.map(([player, row, col]) => [this.index([row, col]), player]));
     /** The cell that each player last pointed at or played, and when. @type {Map<number, { at: At, since: number }>} */
     this.cursors = new Map();
+    /** A duel is `playing` before its first reveal starts the clock. */
+    this.isTimed = snapshot.status === "playing" && snapshot.cells.length > 0;
     this.#write(snapshot.cells);
   }
 
@@ -32,7 +39,7 @@ export class Game {
   }
 
   get elapsedMs() {
-    return this.result?.time_ms ?? (this.status === "playing" ? performance.now() - this.startedAt : 0);
+    return this.result?.time_ms ?? (this.isTimed ? performance.now() - this.startedAt : 0);
   }
 
   /** @param {At} at */
@@ -71,13 +78,14 @@ export class Game {
 
   /** @param {Diff} diff */
   apply(diff) {
-    if (diff.status === "playing") this.startedAt = performance.now();
     this.status = diff.status ?? this.status;
+    if (this.status === "playing" && !this.isTimed) [this.isTimed, this.startedAt] = [true, performance.now()];
     this.minesLeft = diff.mines_left ?? this.minesLeft;
     this.livesLeft = diff.lives_left ?? this.livesLeft;
     this.result = diff.result;
     this.#write(diff.cells);
     this.point(diff.by, diff.at);
+    if (this.isOver || (this.hint && this.isNumber(this.hint.at))) this.hint = undefined;
     if (this.cell(diff.at) === "F") this.flags.set(this.index(diff.at), diff.by);
     else this.flags.delete(this.index(diff.at));
   }
@@ -88,6 +96,9 @@ export class Game {
   }
 }
 
+/** When the countdown, the turn or the time to finish runs out. @param {Standings} [standings] */
+const limitOf = (standings) => (standings?.ms_left === undefined ? undefined : performance.now() + standings.ms_left);
+
 export class Room {
   /** @param {Joined} joined */
   constructor(joined) {
@@ -97,7 +108,38 @@ export class Room {
     this.lives = joined.lives;
     this.seq = joined.seq;
     this.members = new Map(joined.players.map((member) => [member.player, member]));
-    this.game = new Game(joined.game);
+    this.mode = joined.mode;
+    this.settings = joined.settings;
+    this.standings = joined.standings;
+    this.limitAt = limitOf(joined.standings);
+    this.own = new Game(joined.game);
+    /** After a race: the racer whose board is on show. @type {{ player: number, game: Game } | undefined} */
+    this.rival = undefined;
+  }
+
+  /** The game that is on show. */
+  get game() {
+    return this.rival?.game ?? this.own;
+  }
+
+  /** For everyone. */
+  get isOver() {
+    return this.standings ? this.standings.phase === "over" : this.game.isOver;
+  }
+
+  /** The recording of the game that this member played or saw. */
+  get recording() {
+    const racers = this.standings?.players ?? [];
+    const racer = racers.find(({ player }) => player === (this.rival?.player ?? this.you)) ?? racers[0];
+    return this.own.result?.recording ?? racer?.recording;
+  }
+
+  /** Puts a racer's board on show, or takes it off again. @param {Standing} racer */
+  toggleRival({ player, cells = [], status }) {
+    const { number, rows, cols, mines, result, minesLeft, livesLeft } = this.own;
+    const counters = { mines_left: minesLeft, lives_left: livesLeft, time_ms: 0 };
+    const game = new Game({ number, rows, cols, mines, status, result, cells, ...counters });
+    this.rival = this.rival?.player === player ? undefined : { player, game };
   }
 
   get isHost() {
@@ -129,10 +171,22 @@ export class Room {
         Object.assign(this, new Room(event));
         break;
       case "diff":
-        this.game.apply(event);
+        this.own.apply(event);
         break;
       case "game":
-        this.game = new Game(event.game);
+        [this.own, this.rival] = [new Game(event.game), undefined];
+        break;
+      case "settings":
+        this.settings = event;
+        break;
+      case "standings":
+        [this.standings, this.limitAt] = [event, limitOf(event)];
+        break;
+      case "hint":
+        this.own.hint = event;
+        break;
+      case "review":
+        this.own.gamble = event.gamble;
         break;
       case "member":
         this.members.set(event.player, event);

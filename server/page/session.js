@@ -1,6 +1,6 @@
 // A seat in a room, held through dropped connections.
 
-/** @import { Command, Entry, Joined, ServerEvent } from "./protocol" */
+/** @import { Command, Entry, Joined, Query, ServerEvent } from "./protocol" */
 import { ROOT } from "./dom.js";
 
 const FIRST_BACKOFF_MS = 250;
@@ -17,12 +17,22 @@ export class Refusal extends Error {
   }
 }
 
+/** @param {Entry} entry */
+const enter = (entry) => /** @type {Promise<[WebSocket, Joined]>} */ (openWith(entry));
+
+/** Asks something outside a room. @param {Query} query */
+export async function ask(query) {
+  const [socket, answer] = await openWith(query);
+  socket.close();
+  return answer;
+}
+
 /**
- * Opens a socket and enters a room.
- * @param {Entry} entry
- * @returns {Promise<[WebSocket, Joined]>}
+ * Opens a socket, and waits for the answer to a first request.
+ * @param {Entry | Query} entry
+ * @returns {Promise<[WebSocket, ServerEvent]>}
  */
-function enter(entry) {
+function openWith(entry) {
   const socket = new WebSocket(new URL("v1/ws", ROOT).href.replace("http", "ws"));
   return new Promise((resolve, reject) => {
     /** @param {Error} error */
@@ -37,10 +47,9 @@ function enter(entry) {
     socket.onmessage = ({ data }) => {
       /** @type {ServerEvent} */
       const event = JSON.parse(data);
-      if (event.type === "error") fail(new Refusal(event));
-      if (event.type !== "joined") return;
       clearTimeout(timeout);
-      resolve([socket, event]);
+      if (event.type === "error") fail(new Refusal(event));
+      else resolve([socket, event]);
     };
   });
 }

@@ -1,6 +1,6 @@
 // What happens in a room, in words.
 
-/** @import { At, Outcome, ServerEvent } from "./protocol" */
+/** @import { At, Gamble, Hint, Listed, Outcome, Rates, ServerEvent } from "./protocol" */
 /** @import { Room } from "./room.js" */
 
 /** @type {Record<string, string>} */
@@ -30,6 +30,57 @@ export function describeHit({ name, at, chord }) {
 }
 
 /**
+ * @param {number} number
+ * @param {string} one
+ */
+export const count = (number, one, many = `${one}s`) => `${number.toLocaleString()} ${number === 1 ? one : many}`;
+
+/** @param {{ time_ms: number, bbbv: number, rates?: Rates, assisted?: boolean }} result */
+export function figures({ time_ms, bbbv, rates, assisted }) {
+  const speed = rates
+    ? `, ${rates.bbbv_per_s.toFixed(2)} 3BV/s, efficiency ${Math.round(100 * rates.efficiency)}%`
+    : "";
+  return `${(time_ms / 1000).toFixed(3)} s, 3BV ${bbbv.toLocaleString()}${speed}${assisted ? ", assisted" : ""}`;
+}
+
+/** @param {number} ms */
+export const clock = (ms) => `${Math.floor(ms / 60_000)}:${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}`;
+
+/** @param {Listed} game */
+export const describeGame = ({ mode, rows, cols, mines }) =>
+  `${{ coop: "Co-op", race: "Race", duel: "Duel" }[mode]}, ${rows} × ${cols}, ${count(mines, "mine")}`;
+
+/** It never rounds to a certainty. @param {number} chance */
+const percent = (chance) => `${Math.min(99.9, Math.max(0.1, 100 * chance)).toFixed(1)}%`;
+
+/** @param {Hint} hint */
+export function describeHint({ at, risk, numbers = [], mines = [], needs_total }) {
+  if (risk > 0) return `No cell is certain. The best guess is ${place(at)}, with ${percent(risk)} for a mine.`;
+  if (numbers.length === 0)
+    return needs_total
+      ? `Safe: ${place(at)}. All the mines that are left are needed elsewhere.`
+      : `Start at ${place(at)}: the first reveal is safe.`;
+  const grounds = [
+    count(numbers.length, "outlined number"),
+    mines.length > 0 && count(mines.length, "mine that follows", "mines that follow"),
+    needs_total && "the count of mines left",
+  ];
+  return `Safe: ${place(at)}, by ${grounds.filter(Boolean).join(" and ")}.`;
+}
+
+/** @param {Gamble} gamble */
+export const isForced = ({ risk, safe }) => !safe && risk < 1;
+
+/** @param {Gamble} gamble */
+export function describeGamble(gamble) {
+  const deed = gamble.risk === 1 ? "that was a certain mine" : `that move risked ${percent(gamble.risk)}`;
+  if (isForced(gamble)) return `A forced guess: no cell was safe, and ${deed}.`;
+  return gamble.safe
+    ? `Avoidable: ${deed}, and ${place(gamble.safe)} was safe.`
+    : `Avoidable: a guess was needed, but ${deed}.`;
+}
+
+/**
  * A note for the log on what `event` does to `room`, which hasn't taken it in yet.
  * @param {ServerEvent} event
  * @param {Room} room
@@ -41,7 +92,11 @@ export function news(event, room) {
     case "diff":
       return event.lives_left === undefined ? "" : `${name(event.by)} hit a mine.`;
     case "game":
-      return `${name(event.by)} started a new game.`;
+      return event.game.number === room.game.number ? "" : `${name(event.by)} started a new game.`;
+    case "assisted":
+      return `${name(event.player)} took a hint, so this game is assisted.`;
+    case "settings":
+      return `Hints are ${event.hints ? "on" : "off"}, and the room is ${event.public ? "public" : "unlisted"}.`;
     case "lock":
       return event.locked ? "The room is locked." : "The room is open to newcomers.";
     case "left":

@@ -23,20 +23,25 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/v1/rooms", get(|asker, Query(ask)| answer(asker, Command::Rooms(ask))))
         .route("/v1/top", get(|asker, Query(ask)| answer(asker, Command::Top(ask))))
-        .route("/v1/recordings/{game}", get(|asker, Path(game)| answer(asker, Command::Recording(AskRecording { game }))))
+        .route(
+            "/v1/recordings/{game}",
+            get(|asker, Path(game)| answer(asker, Command::Recording(AskRecording { game }))),
+        )
 }
 
 async fn answer((shared, peer, headers): Asker, query: Command) -> Response {
     let account = shared.accounts.of(shared.config.client_address(peer.address, &headers));
     let mut cost = Cost::default();
-    let (status, event) = match catalogue::answer(&query, None, &shared.rooms, &account, &mut cost).await {
-        Ok(event) => (StatusCode::OK, event),
-        Err(refusal) => {
-            let is_busy = refusal.code == ErrorCode::Overloaded;
-            let status = if is_busy { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::NOT_FOUND };
-            (status, Event::Error(Refused { id: None, refusal }))
-        }
-    };
+    let (status, event) =
+        match catalogue::answer(&query, None, &shared.rooms, &account, &mut cost).await {
+            Ok(event) => (StatusCode::OK, event),
+            Err(refusal) => {
+                let is_busy = refusal.code == ErrorCode::Overloaded;
+                let status =
+                    if is_busy { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::NOT_FOUND };
+                (status, Event::Error(Refused { id: None, refusal }))
+            }
+        };
     let (text, mut bill) = (event.encode(), Bill::default());
     bill.add(Cost { bytes: text.len(), ..cost });
     account.spend_work(bill.work);

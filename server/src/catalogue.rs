@@ -13,10 +13,19 @@ use crate::store::Failed;
 const QUERY_CELLS: usize = 50_000;
 
 pub(crate) fn is_query(command: &Command) -> bool {
-    matches!(command, Command::Rooms(_) | Command::Top(_) | Command::History(_) | Command::Recording(_))
+    matches!(
+        command,
+        Command::Rooms(_) | Command::Top(_) | Command::History(_) | Command::Recording(_)
+    )
 }
 
-pub(crate) async fn answer(query: &Command, id: Option<RequestId>, rooms: &Rooms, account: &Account, cost: &mut Cost) -> Result<Event, Refusal> {
+pub(crate) async fn answer(
+    query: &Command,
+    id: Option<RequestId>,
+    rooms: &Rooms,
+    account: &Account,
+    cost: &mut Cost,
+) -> Result<Event, Refusal> {
     account.check_solvent().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
     cost.cells += QUERY_CELLS;
     let unstored = || Refusal::new(ErrorCode::NotAllowed, "this server stores no games");
@@ -26,9 +35,16 @@ pub(crate) async fn answer(query: &Command, id: Option<RequestId>, rooms: &Rooms
         Command::Top(AskTop { preset, start, team, page }) => {
             store()?.consult(move |it| it.top(Ranking { preset, start, team }, page)).await
         }
-        Command::History(ask) => store()?.consult(move |it| it.history(Identity::of(ask.identity), ask.page)).await,
+        Command::History(ask) => {
+            store()?.consult(move |it| it.history(Identity::of(ask.identity), ask.page)).await
+        }
         Command::Recording(ask) => {
-            let unknown = || Refusal::new(ErrorCode::NoSuchGame, "this server has no such recording, or no longer");
+            let unknown = || {
+                Refusal::new(
+                    ErrorCode::NoSuchGame,
+                    "this server has no such recording, or no longer",
+                )
+            };
             let game = store()?.consult(move |it| it.game(ask.game)).await.map_err(failed)?;
             let (tape, summary, outcome) = game.ok_or_else(unknown)?;
             let area = summary.rows as usize * summary.cols as usize;

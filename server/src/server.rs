@@ -154,7 +154,7 @@ async fn keep_clock(Shared { rooms, stopping, .. }: &Shared) {
 async fn sweep(Shared { rooms, accounts, config, .. }: &Shared) {
     loop {
         let shortest_life = config.limits.expiry_seconds.min(config.limits.recording_seconds);
-sleep(SWEEP_INTERVAL.min(Duration::from_secs(shortest_life))).await;
+        sleep(SWEEP_INTERVAL.min(Duration::from_secs(shortest_life))).await;
         rooms.expire().await;
         accounts.prune();
     }

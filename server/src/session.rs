@@ -35,7 +35,13 @@ impl Session {
         counted: Arc<Share>,
     ) -> Self {
         let pace = Pace::new(account, &shared.config.limits);
-        Self { shared, is_local: client.to_canonical().is_loopback(), pace, _counted: counted, waiting: None }
+        Self {
+            shared,
+            is_local: client.to_canonical().is_loopback(),
+            pace,
+            _counted: counted,
+            waiting: None,
+        }
     }
 
     /// Outside a room, a request leads to a seat or has its answer at once.
@@ -46,7 +52,14 @@ impl Session {
         let outcome = match request {
             Ok(Request { command: Command::Ping, id }) => Err(Event::Ok(Accepted { id })),
             Ok(Request { command, id }) if catalogue::is_query(&command) => {
-                let answer = catalogue::answer(&command, id, &self.shared.rooms, &self.pace.account, &mut cost).await;
+                let answer = catalogue::answer(
+                    &command,
+                    id,
+                    &self.shared.rooms,
+                    &self.pace.account,
+                    &mut cost,
+                )
+                .await;
                 Err(answer.unwrap_or_else(|refusal| Event::Error(Refused { id, refusal })))
             }
             Ok(request) => {
@@ -87,7 +100,10 @@ impl Session {
             if let Command::Chat(_) | Command::Rename(_) = request.command
                 && let Err(exceeded) = self.pace.spend_on_chat()
             {
-                return Err(Refused { id: request.id, refusal: exceeded.refusal(&self.shared.metrics) });
+                return Err(Refused {
+                    id: request.id,
+                    refusal: exceeded.refusal(&self.shared.metrics),
+                });
             }
             Ok(request)
         });
@@ -95,8 +111,15 @@ impl Session {
         cost
     }
 
-    fn hand_in(&mut self, seat: &mut Seat, request: Result<Request, Refused>, found: Option<Found>, cost: &mut Cost) {
-        let errand = seat.request(request.as_ref().map_err(Refused::clone), found, &self.pace.account, cost);
+    fn hand_in(
+        &mut self,
+        seat: &mut Seat,
+        request: Result<Request, Refused>,
+        found: Option<Found>,
+        cost: &mut Cost,
+    ) {
+        let errand =
+            seat.request(request.as_ref().map_err(Refused::clone), found, &self.pace.account, cost);
         if let (Some(errand), Ok(request)) = (errand, request) {
             let solving = self.shared.rooms.thinkers.run(errand.area(), || errand.run());
             self.waiting = Some(Box::pin(async { (request, solving.await) }));
@@ -110,8 +133,16 @@ impl Session {
         self.waiting = None;
         let (found, solving) = solved.unzip();
         let mut cost = Cost { solving: solving.unwrap_or_default(), ..Cost::default() };
-        let failed = Refused { id: request.id, refusal: Refusal::new(ErrorCode::Overloaded, "the solver failed") };
-        self.hand_in(seat, if found.is_some() { Ok(request) } else { Err(failed) }, found, &mut cost);
+        let failed = Refused {
+            id: request.id,
+            refusal: Refusal::new(ErrorCode::Overloaded, "the solver failed"),
+        };
+        self.hand_in(
+            seat,
+            if found.is_some() { Ok(request) } else { Err(failed) },
+            found,
+            &mut cost,
+        );
         Poll::Ready(Some(cost))
     }
 
@@ -129,8 +160,15 @@ impl Session {
 fn within_a_message(answer: &Event) -> String {
     match (answer, answer.encode()) {
         (Event::Recording(recording), text) if text.len() > MAX_EVENT_BYTES => {
-            let advice = format!("the recording is too large for the socket; get /v1/recordings/{}", recording.summary.game);
-            Event::Error(Refused { id: recording.id, refusal: Refusal::new(ErrorCode::NotAllowed, advice) }).encode()
+            let advice = format!(
+                "the recording is too large for the socket; get /v1/recordings/{}",
+                recording.summary.game
+            );
+            Event::Error(Refused {
+                id: recording.id,
+                refusal: Refusal::new(ErrorCode::NotAllowed, advice),
+            })
+            .encode()
         }
         (_, text) => text,
     }

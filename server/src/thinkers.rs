@@ -24,7 +24,11 @@ impl Thinkers {
 
     /// Also returns how long the work took, or `None` if it panicked. Work that is dropped before
     /// its turn isn't done.
-    pub fn run<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(&self, area: usize, work: F) -> impl Future<Output = Option<(T, Duration)>> + use<T, F> {
+    pub fn run<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
+        &self,
+        area: usize,
+        work: F,
+    ) -> impl Future<Output = Option<(T, Duration)>> + use<T, F> {
         let lane = Arc::clone(if area <= SMALL_BOARD { &self.small } else { &self.large });
         async move {
             let turn = lane.acquire_owned().await.ok()?;

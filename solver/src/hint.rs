@@ -14,6 +14,8 @@ const PROOFS_TO_COMPARE: usize = 30;
 /// A proof lists about this many numbers at most: those nearest to its conclusion.
 const LONGEST_PROOF: usize = 200;
 
+const MOST_WORK_TO_SHORTEN: usize = 50_000_000;
+
 /// What to do next.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Advice {
@@ -82,13 +84,15 @@ impl Position {
         numbers.sort_by_key(|&number| self.lattice.pos(number).distance(self.lattice.pos(id)));
 
         let mut rules_out = |numbers: &[Id]| {
+            if counter.work > MOST_WORK_TO_SHORTEN {
+                return false;
+            }
             let mut supposed = self.with_only(numbers);
             supposed.decide(id, Kind::Mine);
             matches!(counter.count(&mut supposed), Err(Unsolved::Contradiction(_)))
         };
         let needs_total = !rules_out(&numbers);
-        // Each try copies the board.
-        if !needs_total && numbers.len() * self.spots.len() <= 10_000_000 {
+        if !needs_total && numbers.len() <= LONGEST_PROOF {
             for index in (0..numbers.len()).rev() {
                 let number = numbers.remove(index);
                 if !rules_out(&numbers) {
@@ -96,6 +100,7 @@ impl Position {
                 }
             }
         }
+        numbers.truncate(LONGEST_PROOF);
         Ok(Proof { needs_total, ..self.proof(numbers, u32::MAX) })
     }
 
@@ -112,7 +117,8 @@ impl Position {
     fn proof(&self, numbers: impl IntoIterator<Item = Id>, order: u32) -> Proof {
         let mut steps: Vec<(Id, u32)> = numbers.into_iter().map(|number| (number, order)).collect();
         let (mut numbers, mut decided, mut next) = (BTreeSet::new(), BTreeSet::new(), 0);
-        while let Some(&(number, order)) = steps.get(next).filter(|_| numbers.len() < LONGEST_PROOF) {
+        while let Some(&(number, order)) = steps.get(next).filter(|_| numbers.len() < LONGEST_PROOF)
+        {
             numbers.insert(number);
             for cell in self.lattice.neighbours(number) {
                 let reason = self.reasons[cell];
@@ -123,7 +129,8 @@ impl Position {
             next += 1;
         }
         decided.retain(|&cell| self.kind(cell) == Kind::Mine);
-        let places = |cells: BTreeSet<Id>| cells.into_iter().map(|id| self.lattice.pos(id)).collect();
+        let places =
+            |cells: BTreeSet<Id>| cells.into_iter().map(|id| self.lattice.pos(id)).collect();
         Proof { numbers: places(numbers), mines: places(decided), needs_total: false }
     }
 

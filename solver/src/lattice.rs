@@ -61,8 +61,16 @@ pub(crate) type Window = u64;
 
 pub(crate) const CENTRE: usize = 3 * 8 + 3;
 /// Where the centre's neighbours are.
-pub(crate) const NEIGHBOUR_BITS: [usize; 8] =
-    [CENTRE - 9, CENTRE - 8, CENTRE - 7, CENTRE - 1, CENTRE + 1, CENTRE + 7, CENTRE + 8, CENTRE + 9];
+pub(crate) const NEIGHBOUR_BITS: [usize; 8] = [
+    CENTRE - 9,
+    CENTRE - 8,
+    CENTRE - 7,
+    CENTRE - 1,
+    CENTRE + 1,
+    CENTRE + 7,
+    CENTRE + 8,
+    CENTRE + 9,
+];
 
 /// These neighbours of the cell at `bit`, which is at most two steps from the centre.
 pub(crate) fn window(around: Around, bit: usize) -> Window {

@@ -34,7 +34,9 @@ pub use position::Position;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum Unsolved {
-    #[error("the position is impossible: no layout agrees with the number at {0} and those around it")]
+    #[error(
+        "the position is impossible: no layout agrees with the number at {0} and those around it"
+    )]
     Contradiction(Pos),
     #[error("the position is impossible: no layout that agrees with its numbers has {0} mines")]
     MineCount(u32),

@@ -135,7 +135,8 @@ impl Attempt {
             if let Some(number) = self.stuck_number(rng) {
                 self.mend(number, rng);
             } else {
-                let is_hidden = |id: Id| self.position.kind(id) == Kind::Unknown && !self.is_mine[id];
+                let is_hidden =
+                    |id: Id| self.position.kind(id) == Kind::Unknown && !self.is_mine[id];
                 while unvisited.next_if(|&id| !is_hidden(id)).is_some() {}
                 let Some(&walled_in) = unvisited.peek() else { break };
                 self.breach(walled_in);
@@ -145,7 +146,7 @@ impl Attempt {
             }
         }
         self.restore_count(rng);
-Some(())
+        Some(())
     }
 
     fn stuck_number(&mut self, rng: &mut impl Rng) -> Option<Id> {
@@ -179,7 +180,9 @@ Some(())
         let towards = |from: u32, to: u32| from + u32::from(from < to) - u32::from(from > to);
         while self.position.kind(id) == Kind::Unknown {
             let Pos { row, col } = self.lattice.pos(id);
-            id = self.lattice.id(Pos::new(towards(row, self.first.row), towards(col, self.first.col)));
+            id = self
+                .lattice
+                .id(Pos::new(towards(row, self.first.row), towards(col, self.first.col)));
         }
         self.flip(id);
         let Position { spots, unknown_mines, safe, .. } = &mut self.position;

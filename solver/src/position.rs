@@ -187,6 +187,11 @@ impl Position {
         self.lattice.cells().filter(|&id| self.kind(id) == Kind::Unknown)
     }
 
+    /// The unknown cells that touch no number.
+    pub(crate) fn interior(&self) -> impl Iterator<Item = Id> {
+        self.unknown().filter(|&id| self.open_around(id) == 0)
+    }
+
     pub(crate) fn contradiction_at(&self, id: Id) -> Unsolved {
         Unsolved::Contradiction(self.lattice.pos(id))
     }

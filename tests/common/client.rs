@@ -99,6 +99,13 @@ impl Client {
         std::iter::repeat_with(|| self.receive()).find(|event| event["type"] == kind).unwrap()
     }
 
+    /// Skips to the next `standings` in `phase`.
+    pub fn standings(&mut self, phase: &str) -> Value {
+        std::iter::repeat_with(|| self.next_of("standings"))
+            .find(|it| it["phase"] == phase)
+            .unwrap()
+    }
+
     pub fn catch_up(&mut self, seq: u64) {
         while self.seq < seq {
             self.receive();

@@ -107,6 +107,10 @@ impl Server {
         response
     }
 
+    pub fn json(&self, path: &str) -> Value {
+        serde_json::from_str(self.get(path).split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+
     pub fn link(&self, member: &Client) -> String {
         format!("http://{}/r/{}", self.address, member.room())
     }

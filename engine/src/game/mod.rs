@@ -189,7 +189,7 @@ impl Game {
     fn begin(&mut self, first: Pos, now: Duration) {
         if let Some((start, seed)) = self.unlaid.take() {
             let layout = Layout::random(self.grid, self.mine_count, start, first, &seed);
-self.field = Minefield::new(self.grid, layout.mines);
+            self.field = Minefield::new(self.grid, layout.mines);
         }
         self.status = Status::Playing;
         self.played.start = now;
@@ -245,7 +245,11 @@ self.field = Minefield::new(self.grid, layout.mines);
 
     /// The unflagged mines and wrong flags, which the end of the game shows for what they are.
     fn exposed_by_the_end(&self, word: usize) -> u64 {
-        if self.shows_all() { self.closed[word] & (self.field.mines[word] ^ self.flags[word]) } else { 0 }
+        if self.shows_all() {
+            self.closed[word] & (self.field.mines[word] ^ self.flags[word])
+        } else {
+            0
+        }
     }
 
     fn shows_all(&self) -> bool {

@@ -40,7 +40,11 @@ impl Game {
         self.runs(self.grid.words(), touched)
     }
 
-    pub(super) fn runs(&self, words: Range<usize>, cells: impl Fn(usize) -> u64) -> impl Iterator<Item = Run> {
+    pub(super) fn runs(
+        &self,
+        words: Range<usize>,
+        cells: impl Fn(usize) -> u64,
+    ) -> impl Iterator<Item = Run> {
         runs::spans(self.grid, words, cells)
             .map(|span| Run { start: self.grid.pos(span.start), text: self.text(span) })
     }
@@ -67,4 +71,3 @@ impl Game {
         String::from_utf8(text).expect("glyphs are ASCII")
     }
 }
-

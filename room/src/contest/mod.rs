@@ -98,18 +98,34 @@ impl Room {
     /// Those who would play if the game began now.
     fn candidates(&self) -> Vec<Entrant> {
         let most = if self.table.mode == Mode::Duel { 2 } else { race::MOST_RACERS };
-        let seats = self.roster.seats.iter().filter(|seat| !seat.watch && seat.away_since.is_none());
-        let entrants = seats.map(|seat| Entrant { player: seat.player, name: seat.name.clone(), missed_turns: 0, out_at: None });
+        let seats =
+            self.roster.seats.iter().filter(|seat| !seat.watch && seat.away_since.is_none());
+        let entrants = seats.map(|seat| Entrant {
+            player: seat.player,
+            name: seat.name.clone(),
+            missed_turns: 0,
+            out_at: None,
+        });
         entrants.take(most).collect()
     }
 
     /// Starts the countdown, or returns the errand that has to come first.
-    pub(crate) fn begin(&mut self, found: Option<Found>, now: Duration, rng: &mut impl CryptoRng) -> Result<Option<Reply>, Refusal> {
-        let Some(phase) = self.contest.as_ref().map(|contest| contest.state.phase) else { return Ok(None) };
+    pub(crate) fn begin(
+        &mut self,
+        found: Option<Found>,
+        now: Duration,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Option<Reply>, Refusal> {
+        let Some(phase) = self.contest.as_ref().map(|contest| contest.state.phase) else {
+            return Ok(None);
+        };
         allow(phase == Phase::Waiting, "this game has begun; a restart deals the next")?;
         let (entrants, is_duel) = (self.candidates(), self.table.mode == Mode::Duel);
         allow(!entrants.is_empty(), "the room has no player")?;
-        allow(!is_duel || entrants.len() == 2, "a duel needs a second player; invite one, or add a bot")?;
+        allow(
+            !is_duel || entrants.len() == 2,
+            "a duel needs a second player; invite one, or add a bot",
+        )?;
         let opening = match found {
             _ if is_duel => None,
             Some(found) => Some(self.lay(found)?),
@@ -117,7 +133,8 @@ impl Room {
         };
         let Some(contest) = &mut self.contest else { return Ok(None) };
         let state = &mut contest.state;
-        (state.phase, state.clock, state.entrants) = (Phase::Countdown, Some(now + COUNTDOWN), entrants);
+        (state.phase, state.clock, state.entrants) =
+            (Phase::Countdown, Some(now + COUNTDOWN), entrants);
         match opening {
             Some(opening) => contest.deal(&self.table, opening, rng),
             None => duel::choose_opener(state),
@@ -145,7 +162,10 @@ impl Room {
             }
             (Phase::Running, Mode::Duel) if has_run_out => self.miss_turn(now),
             (Phase::Running, Mode::Race) => {
-                self.retire_racers(|racer| has_run_out || racer.out_at.is_some_and(|at| at <= now), now);
+                self.retire_racers(
+                    |racer| has_run_out || racer.out_at.is_some_and(|at| at <= now),
+                    now,
+                );
             }
             _ => {}
         }
@@ -161,7 +181,9 @@ impl Room {
         let gone = players.find(|&player| roster.get(player).is_none());
         match (state.phase, self.table.mode, gone) {
             (Phase::Waiting, ..) => {}
-            (Phase::Running | Phase::Countdown, Mode::Duel, Some(loser)) => self.forfeit(loser, now),
+            (Phase::Running | Phase::Countdown, Mode::Duel, Some(loser)) => {
+                self.forfeit(loser, now);
+            }
             (Phase::Running, Mode::Race, Some(_)) => self.retire_racers(|_| false, now),
             _ => return,
         }
@@ -185,7 +207,7 @@ impl Room {
         match (self.table.mode, &mut self.contest) {
             (Mode::Race, Some(contest)) if !has_ended_a_game => {
                 contest.standings_due.get_or_insert(now + PROGRESS_INTERVAL);
-return;
+                return;
             }
             (Mode::Race, _) => self.retire_racers(|_| false, now),
             _ if has_ended_a_game => self.end_contest(),
@@ -209,7 +231,10 @@ return;
         if let Some(contest) = &mut self.contest {
             let State { mut wins, opener, seq_leads, .. } = std::mem::take(&mut contest.state);
             wins.retain(|&player, _| self.roster.get(player).is_some());
-            **contest = Contest { state: State { wins, opener, seq_leads, ..State::default() }, ..Contest::default() };
+            **contest = Contest {
+                state: State { wins, opener, seq_leads, ..State::default() },
+                ..Contest::default()
+            };
         }
     }
 
@@ -222,20 +247,41 @@ return;
 
     pub(crate) fn standings(&self, now: Duration) -> Option<Standings> {
         let contest = self.contest.as_ref()?;
-        let (state, game, is_duel) = (&contest.state, &self.table.game, self.table.mode == Mode::Duel);
-        let entrants = if state.phase == Phase::Waiting { self.candidates() } else { state.entrants.clone() };
+        let (state, game, is_duel) =
+            (&contest.state, &self.table.game, self.table.mode == Mode::Duel);
+        let entrants =
+            if state.phase == Phase::Waiting { self.candidates() } else { state.entrants.clone() };
         let standing = |Entrant { player, name, .. }| {
             let wins = state.wins.get(&player).copied().unwrap_or(0);
             let (time_ms, cells, recording) = Default::default();
-            let blank = Standing { player, name, score: 0, status: Status::Ready, wins, time_ms, cells, recording };
-            if is_duel { duel::standing(blank, state, &self.table) } else { contest.racer_standing(blank) }
+            let blank = Standing {
+                player,
+                name,
+                score: 0,
+                status: Status::Ready,
+                wins,
+                time_ms,
+                cells,
+                recording,
+            };
+            if is_duel {
+                duel::standing(blank, state, &self.table)
+            } else {
+                contest.racer_standing(blank)
+            }
         };
         let mut players: Vec<Standing> = entrants.into_iter().map(standing).collect();
-        players.sort_by_key(|it| (Some(it.player) != state.winner, Reverse(it.score), it.time_ms, it.player));
+        players.sort_by_key(|it| {
+            (Some(it.player) != state.winner, Reverse(it.score), it.time_ms, it.player)
+        });
         Some(Standings {
             phase: state.phase,
             ms_left: state.clock.map(|clock| millis(clock.saturating_sub(now))),
-            turn: state.entrants.first().filter(|_| is_duel && state.phase != Phase::Over).map(|it| it.player),
+            turn: state
+                .entrants
+                .first()
+                .filter(|_| is_duel && state.phase != Phase::Over)
+                .map(|it| it.player),
             winner: state.winner,
             goal: if is_duel { duel::goal(game) } else { race::goal(game) },
             players,

@@ -29,7 +29,8 @@ impl Contest {
     pub(super) fn deal(&mut self, shared: &Table, opening: Pos, rng: &mut impl CryptoRng) {
         self.state.opening = Some((opening.row, opening.col));
         for entrant in &self.state.entrants {
-            let table = Table { game: shared.game.clone(), ..shared.deal(shared.board.clone(), rng) };
+            let table =
+                Table { game: shared.game.clone(), ..shared.deal(shared.board.clone(), rng) };
             self.dealt.insert(entrant.player, table);
         }
     }
@@ -41,7 +42,12 @@ impl Contest {
         self.boards = std::mem::take(&mut self.dealt);
         for Entrant { player, name, .. } in self.state.entrants.clone() {
             if let Some(table) = self.boards.get_mut(&player) {
-                _ = table.play(Author { player, name: &name, id: None }, opening, Move::Reveal, now);
+                _ = table.play(
+                    Author { player, name: &name, id: None },
+                    opening,
+                    Move::Reveal,
+                    now,
+                );
                 self.score_racer(player, now);
             }
         }
@@ -64,7 +70,8 @@ impl Contest {
     pub(super) fn racer_standing(&self, blank: Standing) -> Standing {
         let Some(table) = self.boards.get(&blank.player) else { return blank };
         let (status, is_over) = (table.status(), self.state.phase == Phase::Over);
-        let unveiled = || table.game.clone().with_mines_as(Mine::Hazard).snapshot().map(Run::from).collect();
+        let unveiled =
+            || table.game.clone().with_mines_as(Mine::Hazard).snapshot().map(Run::from).collect();
         Standing {
             score: goal(&table.game) - table.game.safe_left(),
             status,
@@ -79,11 +86,15 @@ impl Contest {
 impl Room {
     /// Ends the games of the racers that have left or that `is_out` picks, and the race once nobody is left in it.
     pub(super) fn retire_racers(&mut self, is_out: impl Fn(&Entrant) -> bool, now: Duration) {
-        let Some(contest) = self.contest.as_mut().filter(|_| self.table.mode == Mode::Race) else { return };
+        let Some(contest) = self.contest.as_mut().filter(|_| self.table.mode == Mode::Race) else {
+            return;
+        };
         let (winner, mut retired) = (contest.state.winner, Vec::new());
         for racer in contest.state.entrants.iter_mut().filter(|racer| racer.out_at.is_some()) {
             let has_left = self.roster.get(racer.player).is_none();
-            if let Some(table) = contest.boards.get_mut(&racer.player).filter(|_| has_left || is_out(racer)) {
+            if let Some(table) =
+                contest.boards.get_mut(&racer.player).filter(|_| has_left || is_out(racer))
+            {
                 (racer.out_at, table.notes.winner) = (None, winner);
                 table.call(Status::Lost, now);
                 retired.push(racer.player);
@@ -94,7 +105,11 @@ impl Room {
             self.table.notes.winner = winner;
             self.table.call(if winner.is_some() { Status::Won } else { Status::Lost }, now);
             let racers: Vec<PlayerId> = contest.boards.keys().copied().collect();
-            self.show_games(None, |member| retired.contains(&member) || !racers.contains(&member), now);
+            self.show_games(
+                None,
+                |member| retired.contains(&member) || !racers.contains(&member),
+                now,
+            );
             return self.end_contest();
         }
         for player in retired {

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use cosweep_engine::{Board, Lives};
-use cosweep_protocol::{Mode, RequestId};
 use cosweep_protocol::event::{Chat, Settings};
 use cosweep_protocol::game::Hit;
+use cosweep_protocol::{Mode, RequestId};
 use rand::CryptoRng;
 
 use super::format::{Door, Record, SavedRoom, SavedSeat, SavedTable};
@@ -71,7 +71,9 @@ impl Room {
             }
             Record::Left(player) => {
                 roster.seats.remove(roster.position(player).ok()?);
-                if let Some(contest) = &mut self.contest { contest.state.seq_leads.remove(&player); }
+                if let Some(contest) = &mut self.contest {
+                    contest.state.seq_leads.remove(&player);
+                }
             }
             Record::Agent { player, identity, agent } => {
                 let seat = roster.get_mut(player)?;
@@ -90,7 +92,8 @@ impl Room {
                     let mut table = Table { notes, ..table(saved, self.table.mode, rng)? };
                     table.conclude();
                     mines.as_ref().map(|mines| table.game.restore_mines(mines)).transpose().ok()?;
-                    if mines.is_some() { &mut contest.dealt } else { &mut contest.boards }.insert(player, table);
+                    if mines.is_some() { &mut contest.dealt } else { &mut contest.boards }
+                        .insert(player, table);
                 }
             }
             Record::Door(Door { host, is_locked }) => {
@@ -120,19 +123,25 @@ fn seat(saved: SavedSeat) -> Seat {
         token_hash: saved.token_hash,
         last_id: saved.last_id.map(RequestId::from),
         last_chat_id: saved.last_chat_id.map(RequestId::from),
-        away_since: saved.away_since_ms.map(Duration::from_millis), identity: None, agent: Agent::Person,
+        away_since: saved.away_since_ms.map(Duration::from_millis),
+        identity: None,
+        agent: Agent::Person,
     }
 }
 
 fn table(saved: SavedTable, mode: Mode, rng: &mut impl CryptoRng) -> Option<Table> {
     let (board, lives) = (Board::restore(&saved.board).ok()?, Lives::new(saved.lives).ok()?);
     // Only its notes say what it is recorded as.
-let mut table = Table { is_stored: true, ..Table::new(board, lives, mode, false, rng) };
+    let mut table = Table { is_stored: true, ..Table::new(board, lives, mode, false, rng) };
     table.game = table.game.restore(&saved.game).ok()?;
     (table.number, table.moves) = (saved.number, saved.moves);
     table.credit = Credit {
         flags: saved.flags.into_iter().map(|flag| (flag.pos(), flag.0)).collect(),
-        players: saved.shares.into_iter().map(|(player, name, cells)| (player, (name, cells))).collect(),
+        players: saved
+            .shares
+            .into_iter()
+            .map(|(player, name, cells)| (player, (name, cells)))
+            .collect(),
         hits: saved
             .hits
             .into_iter()

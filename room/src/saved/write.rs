@@ -21,7 +21,11 @@ impl Room {
         });
         let weight = weight.max();
         for &change in &self.output.changes {
-            let agent = if let Change::Seat(player) = change { self.roster.get(player).and_then(agent) } else { None };
+            let agent = if let Change::Seat(player) = change {
+                self.roster.get(player).and_then(agent)
+            } else {
+                None
+            };
             self.record(change).into_iter().chain(agent).for_each(|record| append(&record, log));
         }
         self.output.changes.clear();
@@ -46,7 +50,9 @@ impl Room {
                 played: PlayedMove::new(player, pos, action, now),
                 id: id.map(i128::from),
             },
-            Change::Settings => Record::Settings { hints: self.settings.hints, public: self.settings.public },
+            Change::Settings => {
+                Record::Settings { hints: self.settings.hints, public: self.settings.public }
+            }
             Change::Assisted(player) => Record::Assisted(player),
             Change::Everything => return None,
         })
@@ -70,9 +76,14 @@ impl Room {
         let mut add = |record| append(&record, &mut log);
         add(Record::Room(room.into()));
         add(Record::Notes(self.table.notes));
-        self.record(Change::Settings).into_iter().chain(self.roster.seats.iter().filter_map(agent)).for_each(&mut add);
+        self.record(Change::Settings)
+            .into_iter()
+            .chain(self.roster.seats.iter().filter_map(agent))
+            .for_each(&mut add);
         if let Some(contest) = &self.contest {
-            let board = |(&player, table): (_, &Table)| (player, saved_table(table, 0), table.notes, unopened_mines(table));
+            let board = |(&player, table): (_, &Table)| {
+                (player, saved_table(table, 0), table.notes, unopened_mines(table))
+            };
             let boards = contest.boards.iter().chain(&contest.dealt).map(board).collect();
             add(Record::Contest(SavedContest { state: contest.state.clone(), boards }.into()));
             unopened_mines(&self.table).map(Record::Laid).into_iter().for_each(add);
@@ -86,7 +97,11 @@ impl Room {
 }
 
 fn agent(&Seat { player, identity, agent, .. }: &Seat) -> Option<Record> {
-    (identity.is_some() || agent != Agent::Person).then_some(Record::Agent { player, identity, agent })
+    (identity.is_some() || agent != Agent::Person).then_some(Record::Agent {
+        player,
+        identity,
+        agent,
+    })
 }
 
 /// A race is laid before its countdown.
@@ -117,7 +132,11 @@ fn saved_table(table: &Table, seq: u64) -> SavedTable {
         game: table.game.save(),
         moves: table.moves.clone(),
         flags: credit.flags().collect(),
-        shares: credit.players.iter().map(|(&player, (name, cells))| (player, name.clone(), *cells)).collect(),
+        shares: credit
+            .players
+            .iter()
+            .map(|(&player, (name, cells))| (player, name.clone(), *cells))
+            .collect(),
         hits: credit.hits.iter().map(|it| (it.player, it.name.clone(), it.at, it.chord)).collect(),
     }
 }

@@ -35,17 +35,23 @@ impl Door<'_> {
         let capacity = usize::try_from(self.rooms.limits.members).unwrap_or(usize::MAX);
         // A room that leaves memory just as it is found is simply found again.
         loop {
-            let picked = if let Command::Quick(quick) = &request.command { Some(self.pick(quick)) } else { None };
+            let picked = if let Command::Quick(quick) = &request.command {
+                Some(self.pick(quick))
+            } else {
+                None
+            };
             let seat = match picked.as_ref().unwrap_or(&request.command) {
                 Command::Create(create) => {
-                    let host = Guest::new(&create.name, create.watch)?.known_as(create.identity, create.bot);
+                    let host = Guest::new(&create.name, create.watch)?
+                        .known_as(create.identity, create.bot);
                     self.check_solvent(create.board.area())?;
                     cost.cells += create.board.area();
                     let live = self.rooms.open(create, self.account)?;
                     self.seat(live, request.id, cost, |room, now| room.admit(host, capacity, now))
                 }
                 Command::Join(join) => {
-                    let guest = Guest::new(&join.name, join.watch)?.known_as(join.identity, join.bot);
+                    let guest =
+                        Guest::new(&join.name, join.watch)?.known_as(join.identity, join.bot);
                     let live = self.rooms.find(join.room.parse()?).await?;
                     self.seat(live, request.id, cost, |room, now| room.admit(guest, capacity, now))
                 }
@@ -69,8 +75,17 @@ impl Door<'_> {
     fn pick(&self, &Quick { ref name, mode, identity }: &Quick) -> Command {
         let name = name.clone();
         match self.rooms.lobby.pick(mode) {
-            Some(room) => Command::Join(Join { room: room.to_string(), name, identity, ..Join::default() }),
-            None => Command::Create(Create { name, board: mode.usual_board(), mode: Some(mode), public: true, identity, ..Create::default() }),
+            Some(room) => {
+                Command::Join(Join { room: room.to_string(), name, identity, ..Join::default() })
+            }
+            None => Command::Create(Create {
+                name,
+                board: mode.usual_board(),
+                mode: Some(mode),
+                public: true,
+                identity,
+                ..Create::default()
+            }),
         }
     }
 

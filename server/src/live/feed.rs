@@ -79,7 +79,9 @@ impl Feed {
     /// The same, for whichever reader follows the room as `player`.
     pub fn send_to(&mut self, player: PlayerId, text: String) {
         let mut readers = self.readers.iter();
-        if let Some((id, _)) = readers.find(|(_, it)| it.player == Some(player) && it.next.is_some()) {
+        if let Some((id, _)) =
+            readers.find(|(_, it)| it.player == Some(player) && it.next.is_some())
+        {
             self.send(id, text);
         }
     }

@@ -42,7 +42,8 @@ impl Journal {
             (self.length, self.first_length) = (self.unsaved.len(), self.unsaved.len());
         }
         let games = room.take_finished();
-        let archived: usize = games.iter().map(|game| GAME_BYTES + game.tape.stored_bytes() + room.area() / 8).sum();
+        let archived: usize =
+            games.iter().map(|game| GAME_BYTES + game.tape.stored_bytes() + room.area() / 8).sum();
         self.games.extend(games);
         // A long log is everyone's doing, not that of the one who made it too long.
         ENTRY_BYTES + archived + if weight == Weight::Everything { self.length } else { added }

@@ -36,7 +36,8 @@ impl Lobby {
     /// The fullest room with space, preferring one whose game isn't under way.
     pub(super) fn pick(&self, mode: Mode) -> Option<RoomCode> {
         let (rooms, most) = (self.lock(), if mode == Mode::Duel { 2 } else { QUICK_PLAYERS });
-        let with_space = rooms.values().filter(|it| it.mode == mode && (1..most).contains(&it.players));
+        let with_space =
+            rooms.values().filter(|it| it.mode == mode && (1..most).contains(&it.players));
         with_space.max_by_key(|it| (it.status != Status::Playing, it.players)).map(|it| it.room)
     }
 

@@ -12,7 +12,6 @@ use cosweep_room::Room;
 use super::journal::Journal;
 use super::live_room::LiveRoom;
 use super::lobby::Lobby;
-use crate::thinkers::Thinkers;
 use super::state::State;
 use super::{LARGE_BOARD, aside_if};
 use crate::Limits;
@@ -20,6 +19,7 @@ use crate::clock::Clock;
 use crate::guard::{Account, Exceeded, Footprint, Space};
 use crate::metrics::Metrics;
 use crate::store::{EXPIRED_AT_ONCE, Effect, Entry, Failed, Listing, Store};
+use crate::thinkers::Thinkers;
 
 /// So that deleting a great many rooms is no one long commit.
 const DELETIONS_AT_ONCE: usize = 1000;
@@ -76,7 +76,7 @@ impl Rooms {
         let by_code = Mutex::new(listings.into_iter().map(slot).collect());
         let (in_memory, clock) = (Space::new(rooms, cells, full), Clock::starting_at(time));
         let (lobby, thinkers) = (Lobby::default(), Thinkers::new());
-Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, metrics })
+        Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, metrics })
     }
 
     /// A new room under a code of its own. The caller enters it next.
@@ -86,7 +86,9 @@ Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, 
         creator: &Account,
     ) -> Result<Arc<LiveRoom>, Refusal> {
         let (mut rng, is_stored) = (rand::rng(), self.store.is_some() && !create.scratch);
-        let room = aside_if(create.board.area() >= LARGE_BOARD, || Room::new(create, is_stored, &mut rng))?;
+        let room = aside_if(create.board.area() >= LARGE_BOARD, || {
+            Room::new(create, is_stored, &mut rng)
+        })?;
         let take = |space: &Space| space.take(room.area());
         let claim = || {
             Ok((
@@ -202,14 +204,21 @@ Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, 
         let expired: Vec<RoomCode> =
             self.lock().extract_if(is_expired).map(|(code, _)| code).collect();
         for codes in expired.chunks(DELETIONS_AT_ONCE) {
-            let deletion =
-                |&code| Entry { code, effect: Effect::Delete, cells: 0, bytes: Vec::new(), games: Vec::new() };
+            let deletion = |&code| Entry {
+                code,
+                effect: Effect::Delete,
+                cells: 0,
+                bytes: Vec::new(),
+                games: Vec::new(),
+            };
             // If this fails, the next start finds them expired.
             _ = store.commit(codes.iter().map(deletion).collect(), now).await;
             tracing::info!(rooms = codes.len(), "deleted abandoned rooms");
         }
         let lifetime = Duration::from_secs(self.limits.recording_seconds);
-        while let Ok(EXPIRED_AT_ONCE) = store.consult(move |archive| archive.expire(lifetime)).await {}
+        while let Ok(EXPIRED_AT_ONCE) = store.consult(move |archive| archive.expire(lifetime)).await
+        {
+        }
     }
 
     /// How many there are in all, and in memory.

@@ -52,17 +52,28 @@ impl Seat {
 
     /// Carries out a request, or answers one that is refused already. If the room needs an errand
     /// run first, nothing happens until the request comes again with what that has `found`.
-    pub fn request(&mut self, request: Result<&Request, Refused>, found: Option<Found>, account: &Account, cost: &mut Cost) -> Option<Box<Errand>> {
+    pub fn request(
+        &mut self,
+        request: Result<&Request, Refused>,
+        found: Option<Found>,
+        account: &Account,
+        cost: &mut Cost,
+    ) -> Option<Box<Errand>> {
         let (reader, mut errand) = (self.reader, None);
         let is_slow = request.as_ref().is_ok_and(|request| self.is_slow(&request.command));
         cost.cells += if is_slow { CELLS_PER_STEP_ASIDE } else { 0 };
         self.standing = self.live.with(is_slow, |state, now| {
             state.feed.wakes.stop_waiting(reader);
-            let Some((room, player)) = state.room.as_mut().zip(state.feed.readers[reader].player) else {
+            let Some((room, player)) = state.room.as_mut().zip(state.feed.readers[reader].player)
+            else {
                 return self.standing_in(state);
             };
             let (id, is_leave, reply) = match request {
-                Ok(request) => (request.id, matches!(request.command, Command::Leave), self.handle(room, player, request, found, account, now)),
+                Ok(request) => (
+                    request.id,
+                    matches!(request.command, Command::Leave),
+                    self.handle(room, player, request, found, account, now),
+                ),
                 Err(refused) => (refused.id, false, Reply::Answer(Event::Error(refused))),
             };
             let deadline = room.play_deadline();
@@ -76,7 +87,12 @@ impl Seat {
                 Reply::Told => {}
                 Reply::Errand(needed) => errand = Some(needed),
                 Reply::Answer(answer) => {
-                    state.answer(asker, if is_leaving { Kind::Farewell } else { Kind::Answer }, &answer, cost);
+                    state.answer(
+                        asker,
+                        if is_leaving { Kind::Farewell } else { Kind::Answer },
+                        &answer,
+                        cost,
+                    );
                 }
             }
             self.standing_in(state)
@@ -86,13 +102,27 @@ impl Seat {
 
     /// Whether it may take a pass over a large board.
     fn is_slow(&self, command: &Command) -> bool {
-        let may_sweep =
-            matches!(command, Command::Reveal(_) | Command::Chord(_) | Command::Restart(_) | Command::Hint(_) | Command::Review(_));
+        let may_sweep = matches!(
+            command,
+            Command::Reveal(_)
+                | Command::Chord(_)
+                | Command::Restart(_)
+                | Command::Hint(_)
+                | Command::Review(_)
+        );
         may_sweep && (self.live.is_large.load(Relaxed) || new_area(command) >= LARGE_BOARD)
     }
 
     /// [`Room::handle`], within the limits.
-    fn handle(&self, room: &mut Room, player: PlayerId, request: &Request, found: Option<Found>, account: &Account, now: Duration) -> Reply {
+    fn handle(
+        &self,
+        room: &mut Room,
+        player: PlayerId,
+        request: &Request,
+        found: Option<Found>,
+        account: &Account,
+        now: Duration,
+    ) -> Reply {
         let area = room.area();
         let refuse = |exceeded: Exceeded| {
             let refusal = exceeded.refusal(&self.live.rooms.metrics);

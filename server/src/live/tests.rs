@@ -8,8 +8,10 @@ use std::time::Duration;
 use bytes::Buf;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::{Create, Join, Point};
+use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{
-    BoardSpec, Command, ErrorCode, Event, PlayerId, Preset, Refusal, Request, Whole,
+    BoardSpec, Command, ErrorCode, Event, Mode, Move, PlayerId, Pos, Preset, Refusal, Request,
+    Whole,
 };
 use cosweep_socket::Frames;
 use tokio::time::sleep;
@@ -52,8 +54,16 @@ async fn hosted(limits: Limits) -> (Arc<Rooms>, Seat, Joined) {
 }
 
 async fn join(rooms: &Arc<Rooms>, host: &Joined, watch: bool) -> Result<(Seat, Joined), Refusal> {
-    enter(rooms, Command::Join(Join { room: host.room.to_string(), name: "guest".into(), watch, ..Join::default() }))
-        .await
+    enter(
+        rooms,
+        Command::Join(Join {
+            room: host.room.to_string(),
+            name: "guest".into(),
+            watch,
+            ..Join::default()
+        }),
+    )
+    .await
 }
 
 async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), Refusal> {
@@ -61,7 +71,10 @@ async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), R
 }
 
 fn request(seat: &mut Seat, command: Command) -> Result<(), Parting> {
-    seat.request(Ok(&Request { command, id: None }), None, &account(), &mut Cost::default());
+    let (request, mut found) = (Request { command, id: None }, None);
+    while let Some(errand) = seat.request(Ok(&request), found, &account(), &mut Cost::default()) {
+        found = Some(errand.run());
+    }
     seat.look(&mut Frames::default())
 }
 
@@ -186,4 +199,54 @@ async fn a_panic_ends_one_room_and_the_store_brings_it_back() {
     assert!(matches!(parting, Err(Parting::Dismissed(why)) if why.code == 1011));
     assert_eq!(request(&mut other_seat, Command::Ping), Ok(()));
     assert_eq!(resume(&rooms, &doomed).await.unwrap().1.you, doomed.you);
+}
+
+/// A race or duel of two that has just started.
+async fn contest(mode: Mode) -> [Seat; 2] {
+    let rooms = Rooms::new(Limits::default(), None, Metrics::new().into());
+    let board = BoardSpec::layout(vec!["..*.*.*.".to_owned()]);
+    let create = Create { name: "host".into(), board, mode: Some(mode), ..Create::default() };
+    let (mut host_seat, host) = enter(&rooms, Command::Create(create)).await.unwrap();
+    let (guest_seat, _) = join(&rooms, &host, false).await.unwrap();
+    request(&mut host_seat, Command::Begin).unwrap();
+    sleep(4 * SECOND).await;
+    [host_seat, guest_seat]
+}
+
+fn reveal(seat: &mut Seat, col: u32) {
+    request(seat, Command::for_move(Pos::new(1, col), Move::Reveal, None)).unwrap();
+}
+
+async fn standings_after(seconds: u32, seat: &mut Seat) -> Option<(Phase, Option<PlayerId>)> {
+    sleep(seconds * SECOND).await;
+    heard(seat).iter().rev().find_map(|text| match Event::decode(text).unwrap()? {
+        Event::Standings(it) => Some((it.phase, it.winner.or(it.turn))),
+        _ => None,
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_missed_turn_passes_and_three_in_a_row_lose_the_duel() {
+    let [mut host, mut guest] = contest(Mode::Duel).await;
+    for col in [4, 6] {
+        assert_eq!(standings_after(31, &mut host).await, Some((Phase::Running, Some(PlayerId(2)))));
+        reveal(&mut guest, col);
+    }
+    assert_eq!(standings_after(31, &mut host).await, Some((Phase::Over, Some(PlayerId(2)))));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_others_have_a_minute_once_a_race_is_won() {
+    let [mut host, _guest] = contest(Mode::Race).await;
+    [4, 6, 8].into_iter().for_each(|col| reveal(&mut host, col));
+    assert_eq!(standings_after(59, &mut host).await, None);
+    assert_eq!(standings_after(2, &mut host).await, Some((Phase::Over, Some(PlayerId(1)))));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_racer_who_walks_away_is_out_after_two_minutes() {
+    let [mut host, _guest] = contest(Mode::Race).await;
+    reveal(&mut host, 3);
+    assert_eq!(standings_after(110, &mut host).await, None);
+    assert_eq!(standings_after(10, &mut host).await, Some((Phase::Over, None)));
 }

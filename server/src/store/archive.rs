@@ -31,7 +31,14 @@ impl Archive<'_> {
         self.run("DELETE FROM games WHERE uuid = ?", params![uuid])?;
         let summary = json(&GameResult { finished, ..game.summary.clone() });
         let tape = postcard::to_stdvec(&game.tape).expect("a vector takes any bytes");
-        let row = params![uuid, finished as i64, summary, json(&game.outcome), crc32fast::hash(&tape), tape];
+        let row = params![
+            uuid,
+            finished as i64,
+            summary,
+            json(&game.outcome),
+            crc32fast::hash(&tape),
+            tape
+        ];
         self.run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)?;
         let id = self.0.last_insert_rowid();
         for identity in &game.identities {
@@ -57,17 +64,29 @@ impl Archive<'_> {
     }
 
     pub fn top(&self, ranking: Ranking, page: Option<u32>) -> Result<Page<GameResult>, OpenError> {
-        let games = "SELECT game, time_ms AS rank FROM leaders WHERE board = ? ORDER BY time_ms, game";
+        let games =
+            "SELECT game, time_ms AS rank FROM leaders WHERE board = ? ORDER BY time_ms, game";
         self.page(games, &name(ranking), page)
     }
 
-    pub fn history(&self, identity: Identity, page: Option<u32>) -> Result<Page<GameResult>, OpenError> {
+    pub fn history(
+        &self,
+        identity: Identity,
+        page: Option<u32>,
+    ) -> Result<Page<GameResult>, OpenError> {
         let games = "SELECT game, -game AS rank FROM plays WHERE identity = ? ORDER BY game DESC";
         self.page(games, &identity.0, page)
     }
 
-    fn page(&self, games: &str, key: &dyn ToSql, page: Option<u32>) -> Result<Page<GameResult>, OpenError> {
-        let sql = format!("SELECT summary FROM ({games} LIMIT ? OFFSET ?) JOIN games ON id = game ORDER BY rank, game");
+    fn page(
+        &self,
+        games: &str,
+        key: &dyn ToSql,
+        page: Option<u32>,
+    ) -> Result<Page<GameResult>, OpenError> {
+        let sql = format!(
+            "SELECT summary FROM ({games} LIMIT ? OFFSET ?) JOIN games ON id = game ORDER BY rank, game"
+        );
         let values = params![key, PAGE_LENGTH as i64 + 1, Page::<GameResult>::skipped(page) as i64];
         let mut query = self.0.prepare_cached(&sql)?;
         let results = query.query_and_then(values, |row| parsed(&row.get::<_, String>(0)?))?;
@@ -75,7 +94,9 @@ impl Archive<'_> {
     }
 
     pub fn game(&self, uuid: Uuid) -> Result<Option<(Tape, GameResult, Outcome)>, OpenError> {
-        let mut query = self.0.prepare_cached("SELECT crc, tape, summary, outcome FROM games WHERE uuid = ?")?;
+        let mut query = self
+            .0
+            .prepare_cached("SELECT crc, tape, summary, outcome FROM games WHERE uuid = ?")?;
         let game = |row: &rusqlite::Row<'_>| {
             let tape = postcard::from_bytes(&checked(row)?).map_err(|_| corrupt("a recording"))?;
             Ok((tape, parsed(&row.get::<_, String>(2)?)?, parsed(&row.get::<_, String>(3)?)?))
@@ -95,7 +116,8 @@ impl Archive<'_> {
 /// Deletes a game, with its recording and any place on a leaderboard, and returns whether there was
 /// one. The server may be running.
 pub fn remove_game(folder: &Path, game: Uuid) -> Result<bool, OpenError> {
-    let sqlite = Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let sqlite =
+        Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     sqlite.execute_batch("PRAGMA foreign_keys = ON")?;
     Ok(Archive(&sqlite).run("DELETE FROM games WHERE uuid = ?", params![game.into_bytes()])? > 0)
 }

@@ -107,12 +107,18 @@ impl Store {
     }
 
     /// Runs a query, which must be short: commits wait for it.
-    pub async fn consult<T: Send + 'static>(&self, query: impl FnOnce(&Archive<'_>) -> Result<T, OpenError> + Send + 'static) -> Result<T, Failed> {
+    pub async fn consult<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Archive<'_>) -> Result<T, OpenError> + Send + 'static,
+    ) -> Result<T, Failed> {
         let failed = |error: OpenError| {
             tracing::error!(%error, "can't use the archive");
             Failed
         };
-        self.ask(|reply| Job::Consult(Box::new(move |it| _ = reply.send(query(it).map_err(failed))))).await
+        self.ask(|reply| {
+            Job::Consult(Box::new(move |it| _ = reply.send(query(it).map_err(failed))))
+        })
+        .await
     }
 
     /// Finishes the queued jobs, and frees the folder.

@@ -14,7 +14,8 @@ use crate::create_private_folder;
 const APPLICATION_ID: u32 = 0x4353_5750;
 
 /// Step `n` takes a database from version `n` to the next. Add to the end; never edit.
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE journal (
         id INTEGER PRIMARY KEY,
         time_ms INTEGER NOT NULL,
@@ -34,7 +35,8 @@ const MIGRATIONS: &[&str] = &["
         bytes BLOB NOT NULL,
         PRIMARY KEY (code, folded_through)
     ) STRICT;
-", "
+",
+    "
     CREATE TABLE games (
         id INTEGER PRIMARY KEY,
         uuid BLOB NOT NULL UNIQUE,
@@ -59,7 +61,8 @@ const MIGRATIONS: &[&str] = &["
         UNIQUE (board, owner)
     ) STRICT;
     CREATE INDEX leaders_by_time ON leaders (board, time_ms);
-"];
+",
+];
 
 /// Why a data folder can't be used. Its database is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -119,7 +122,8 @@ fn check(sqlite: &Connection) -> Result<u32, OpenError> {
     }
     // The archive can be far larger, and a fault in it shows when the game is asked for.
     for table in ["sqlite_schema", "journal", "rooms", "chunks"].iter().filter(|_| version > 0) {
-        let verdict: String = sqlite.query_row(&format!("PRAGMA quick_check({table})"), [], |row| row.get(0))?;
+        let verdict: String =
+            sqlite.query_row(&format!("PRAGMA quick_check({table})"), [], |row| row.get(0))?;
         if verdict != "ok" {
             return Err(OpenError::Corrupt(verdict.lines().take(2).collect::<Vec<_>>().join(" ")));
         }

@@ -54,7 +54,8 @@ impl Add for Big {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let (large, small) = if self.exponent >= other.exponent { (self, other) } else { (other, self) };
+        let (large, small) =
+            if self.exponent >= other.exponent { (self, other) } else { (other, self) };
         match large.exponent - small.exponent {
             0 => Self::normal(large.digits + small.digits, large.exponent),
             1 => Self::normal(large.digits + small.digits / BASE, large.exponent),

@@ -16,10 +16,10 @@ use crate::{Position, Unsolved};
 /// A unit takes a few nanoseconds, and at most 16 bytes.
 const MOST_WORK: usize = 10_000_000;
 
-struct Budget(usize);
+pub(crate) struct Budget(pub usize);
 
 impl Budget {
-    fn spend(&mut self, work: usize) -> Result<(), Unsolved> {
+    pub fn spend(&mut self, work: usize) -> Result<(), Unsolved> {
         self.0.checked_sub(work).map(|left| self.0 = left).ok_or(Unsolved::TooHard)
     }
 }
@@ -50,6 +50,8 @@ pub(crate) struct CellOdds {
 
 /// Keeps its buffers from one count to the next.
 pub(crate) struct Counter {
+    /// What all counts so far have cost.
+    pub work: usize,
     odds: Odds,
     sweep: Sweep,
     regions: Vec<Region>,
@@ -62,28 +64,39 @@ pub(crate) struct Counter {
 
 impl Default for Counter {
     fn default() -> Self {
-        let odds = Odds { layouts: Big::ZERO, frontier: Vec::new(), interior_cells: 0, interior: 0.0 };
+        let odds =
+            Odds { layouts: Big::ZERO, frontier: Vec::new(), interior_cells: 0, interior: 0.0 };
         let (sweep, regions, before, after, weights) = Default::default();
-        Self { odds, sweep, regions, before, after, weights }
+        Self { work: 0, odds, sweep, regions, before, after, weights }
     }
 }
 
 impl Counter {
     /// Deduces what it can, and counts the rest.
     pub fn count(&mut self, position: &mut Position) -> Result<&Odds, Unsolved> {
-        position.deduce()?;
         let mut budget = Budget(MOST_WORK);
+        let outcome = self.count_within(position, &mut budget);
+        self.work += MOST_WORK - budget.0 + position.spots.len() / 8;
+        outcome.map(|()| &self.odds)
+    }
+
+    fn count_within(
+        &mut self,
+        position: &mut Position,
+        budget: &mut Budget,
+    ) -> Result<(), Unsolved> {
+        position.deduce()?;
         self.sweep.begin(position);
         self.regions.clear();
         for &number in &position.frontier {
             if !self.sweep.has_swept(number) {
-                self.regions.push(self.sweep.forwards(position, number, &mut budget)?);
+                self.regions.push(self.sweep.forwards(position, number, budget)?);
             }
         }
-        let (fewest, width) = self.combine_regions(&mut budget)?;
+        let (fewest, width) = self.combine_regions(budget)?;
         self.weigh_interior(position, position.unknown_mines - fewest as i64, width)?;
         self.weigh_regions(position, width);
-        Ok(&self.odds)
+        Ok(())
     }
 
     /// Returns the fewest mines of all regions together, and how many totals they can have.
@@ -108,7 +121,12 @@ impl Counter {
     }
 
     /// The interior gets whatever the regions leave of `spare_mines`.
-    fn weigh_interior(&mut self, position: &Position, spare_mines: i64, width: usize) -> Result<(), Unsolved> {
+    fn weigh_interior(
+        &mut self,
+        position: &Position,
+        spare_mines: i64,
+        width: usize,
+    ) -> Result<(), Unsolved> {
         let swept: u32 = self.sweep.groups.iter().map(|group| group.cells.count_ones()).sum();
         let cells = position.unknown_cells - swept as usize;
         let (mut layouts, mut mined, mut safe) = (Big::ZERO, Big::ZERO, Big::ZERO);
@@ -136,24 +154,34 @@ impl Counter {
     }
 
     fn weigh_regions(&mut self, position: &Position, mut width: usize) {
-        let Self { odds, sweep, regions, before, after, weights } = self;
+        let Self { odds, sweep, regions, before, after, weights, .. } = self;
         odds.frontier.clear();
         for (index, region) in regions.iter().enumerate().rev() {
             let ways = sweep.layouts(region).1;
             before.truncate(before.len() - width);
             width -= ways.len() - 1;
             let before = &before[before.len() - width..];
-            let weight = |extra: usize| -> Big { before.iter().zip(&after[extra..]).map(|(&a, &b)| a * b).sum() };
+            let weight = |extra: usize| -> Big {
+                before.iter().zip(&after[extra..]).map(|(&a, &b)| a * b).sum()
+            };
             weights.clear();
-            weights.extend((0..ways.len()).map(|extra| if ways[extra] > 0.0 { weight(extra) } else { Big::ZERO }));
+            weights.extend(
+                (0..ways.len())
+                    .map(|extra| if ways[extra] > 0.0 { weight(extra) } else { Big::ZERO }),
+            );
             for total in 0..width {
-                after[total] = after[total..].iter().zip(ways).map(|(&after, &ways)| after * ways).sum();
+                after[total] =
+                    after[total..].iter().zip(ways).map(|(&after, &ways)| after * ways).sum();
             }
             let all: Big = weights.iter().copied().sum();
-            sweep.backwards(region, weights.iter().map(|weight| weight.share_of(all)), |group, mine| {
-                let cells = position.lattice.each(group.number, group.cells);
-                odds.frontier.extend(cells.map(|id| CellOdds { id, mine, region: index }));
-            });
+            sweep.backwards(
+                region,
+                weights.iter().map(|weight| weight.share_of(all)),
+                |group, mine| {
+                    let cells = position.lattice.each(group.number, group.cells);
+                    odds.frontier.extend(cells.map(|id| CellOdds { id, mine, region: index }));
+                },
+            );
         }
     }
 }
@@ -164,12 +192,14 @@ impl Position {
         let (mut counter, lattice) = (Counter::default(), self.lattice);
         let odds = counter.count(self)?;
         let mut probabilities = Vec::with_capacity(lattice.size.area());
-        lattice.cells().for_each(|id| probabilities.push(match self.kind(id) {
-            Kind::Unknown => Some(odds.interior),
-            Kind::Mine => Some(1.0),
-            Kind::Safe => Some(0.0),
-            Kind::Open | Kind::Margin => None,
-        }));
+        lattice.cells().for_each(|id| {
+            probabilities.push(match self.kind(id) {
+                Kind::Unknown => Some(odds.interior),
+                Kind::Mine => Some(1.0),
+                Kind::Safe => Some(0.0),
+                Kind::Open | Kind::Margin => None,
+            });
+        });
         for cell in &odds.frontier {
             probabilities[lattice.size.index(lattice.pos(cell.id))] = Some(cell.mine);
         }

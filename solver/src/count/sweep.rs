@@ -104,7 +104,12 @@ impl Sweep {
     }
 
     /// Counts the region that `number` belongs to.
-    pub fn forwards(&mut self, position: &Position, mut number: Id, budget: &mut Budget) -> Result<Region, Unsolved> {
+    pub fn forwards(
+        &mut self,
+        position: &Position,
+        mut number: Id,
+        budget: &mut Budget,
+    ) -> Result<Region, Unsolved> {
         let (first_group, mut layer) = (self.groups.len(), self.states.len());
         self.states.push(State { needs: 0, fewest: 0, at: self.ways.len() as u32, len: 1 });
         self.ways.push(1.0);
@@ -130,14 +135,21 @@ impl Sweep {
 
     fn next_group(&self, position: &Position, number: Id) -> Around {
         let neighbours = position.lattice.neighbours(number);
-        let numbers_of = |way: usize| window(position.open_around(neighbours[way]), NEIGHBOUR_BITS[way]);
+        let numbers_of =
+            |way: usize| window(position.open_around(neighbours[way]), NEIGHBOUR_BITS[way]);
         let first = self.unswept[number].trailing_zeros() as usize;
         let (numbers, others) = (numbers_of(first), self.unswept[number] & !(1 << first));
         let alike = bits(others.into()).filter(|&way| numbers_of(way) == numbers);
         alike.fold(1 << first, |group, way| group | 1 << way)
     }
 
-    fn find_successors(&mut self, position: &Position, number: Id, cells: Around, layer: Range<usize>) -> Result<(), Unsolved> {
+    fn find_successors(
+        &mut self,
+        position: &Position,
+        number: Id,
+        cells: Around,
+        layer: Range<usize>,
+    ) -> Result<(), Unsolved> {
         let lattice = position.lattice;
         // For each number that the group touches: where its need is, and the room left for that.
         let (mut touched, mut count) = ([(0, 0); 8], 0);
@@ -214,7 +226,12 @@ impl Sweep {
     }
 
     /// Given the weight of each of the region's counts of mines, tells `report` each group's odds.
-    pub fn backwards(&mut self, region: &Region, weights: impl Iterator<Item = f64>, mut report: impl FnMut(&Group, f64)) {
+    pub fn backwards(
+        &mut self,
+        region: &Region,
+        weights: impl Iterator<Item = f64>,
+        mut report: impl FnMut(&Group, f64),
+    ) {
         let Self { groups, states, edges, ways, futures, .. } = self;
         futures.resize(ways.len(), 0.0);
         futures[region.end.range()].iter_mut().zip(weights).for_each(|(future, it)| *future = it);

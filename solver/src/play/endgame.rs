@@ -3,24 +3,30 @@
 use std::collections::HashMap;
 
 use crate::Position;
-use crate::count::Odds;
-use crate::lattice::Id;
+use crate::count::{Budget, Odds};
+use crate::lattice::{Id, bits};
 
 /// The unknown cells, a bit each.
 type Cells = u64;
 /// What a cell shows in a layout: the mines among its unknown neighbours, or this.
 const MINE: usize = 9;
+/// A step takes a few nanoseconds.
+const MOST_STEPS: usize = 4_000_000;
 
-/// The guess that wins in the most layouts, if the search ends within `budget` steps.
-pub(super) fn best_guess(position: &Position, odds: &Odds, budget: usize) -> Option<Id> {
+/// The guess that wins in the most layouts, if the search ends within its budget.
+pub(super) fn best_guess(position: &Position, odds: &Odds) -> Option<Id> {
     if position.unknown_cells > Cells::BITS as usize {
         return None;
     }
     // In the order of the count, a wrong choice shows soon.
     let mut ids: Vec<Id> = odds.frontier.iter().map(|cell| cell.id).collect();
-    ids.extend(position.unknown().filter(|&id| position.open_around(id) == 0));
+    ids.extend(position.interior());
     let around = |id: Id| -> Cells {
-        position.unknown_around(id).filter_map(|near| ids.iter().position(|&it| it == near)).map(|bit| 1 << bit).sum()
+        position
+            .unknown_around(id)
+            .filter_map(|near| ids.iter().position(|&it| it == near))
+            .map(|bit| 1 << bit)
+            .sum()
     };
     let numbers_of = |&id: &Id| {
         let numbers = position.lattice.each(id, position.open_around(id));
@@ -32,7 +38,7 @@ pub(super) fn best_guess(position: &Position, odds: &Odds, budget: usize) -> Opt
         layouts: Vec::new(),
         shown: Vec::new(),
         wins: HashMap::new(),
-        budget,
+        budget: Budget(MOST_STEPS),
     };
     search.list(0, 0, position.unknown_mines as usize)?;
     let all: Vec<u16> = (0..search.layouts.len() as u16).collect();
@@ -48,20 +54,18 @@ struct Search {
     /// By layout and cell.
     shown: Vec<[u8; Cells::BITS as usize]>,
     wins: HashMap<Vec<u16>, usize>,
-    budget: usize,
+    budget: Budget,
 }
 
 impl Search {
-    fn spend(&mut self, steps: usize) -> Option<()> {
-        self.budget.checked_sub(steps).map(|left| self.budget = left)
-    }
-
     /// Lists the layouts that agree with `mines` on the cells before `cell`.
     fn list(&mut self, cell: usize, mines: Cells, mines_left: usize) -> Option<()> {
-        self.spend(4)?;
+        self.budget.spend(4).ok()?;
         if cell == self.numbers.len() {
             let mut shown = [MINE as u8; Cells::BITS as usize];
-            for (cell, neighbours) in self.neighbours.iter().enumerate().filter(|it| mines >> it.0 & 1 == 0) {
+            for (cell, neighbours) in
+                self.neighbours.iter().enumerate().filter(|it| mines >> it.0 & 1 == 0)
+            {
                 shown[cell] = (neighbours & mines).count_ones() as u8;
             }
             self.layouts.push(mines);
@@ -71,7 +75,8 @@ impl Search {
         for is_mine in [0, 1] {
             let (mines, later) = (mines | (is_mine as Cells) << cell, !1 << cell);
             let can_be_met = |&(cells, need): &(Cells, u32)| {
-                ((cells & mines).count_ones()..=(cells & (mines | later)).count_ones()).contains(&need)
+                ((cells & mines).count_ones()..=(cells & (mines | later)).count_ones())
+                    .contains(&need)
             };
             if let Some(left) = mines_left.checked_sub(is_mine)
                 && left < self.numbers.len() - cell
@@ -98,9 +103,9 @@ impl Search {
 
     /// Also returns the cell to reveal, unless none can tell anything, and all are as good.
     fn best(&mut self, layouts: &[u16], cells: Cells) -> Option<(usize, Option<usize>)> {
-        self.spend(50 + layouts.len() * cells.count_ones() as usize)?;
+        self.budget.spend(50 + layouts.len() * cells.count_ones() as usize).ok()?;
         let mut telling = Vec::new();
-        for cell in crate::lattice::bits(cells) {
+        for cell in bits(cells) {
             let (mut numbers, mut safe) = (0_u16, 0);
             for &layout in layouts {
                 let shown = self.shown[usize::from(layout)][cell];
@@ -121,9 +126,12 @@ impl Search {
             }
             sorted.sort_unstable_by_key(|&layout| (self.shown[usize::from(layout)][cell], layout));
             let (mut at_most, mut rest) = (safe, &sorted[..safe]);
-            while let [first, ..] = *rest && at_most > best.0 {
+            while let [first, ..] = *rest
+                && at_most > best.0
+            {
                 let shows = |layout: u16| self.shown[usize::from(layout)][cell];
-                let (alike, others) = rest.split_at(rest.partition_point(|&it| shows(it) == shows(first)));
+                let (alike, others) =
+                    rest.split_at(rest.partition_point(|&it| shows(it) == shows(first)));
                 at_most -= alike.len() - self.wins(alike, cells)?;
                 rest = others;
             }

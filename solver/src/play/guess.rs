@@ -1,53 +1,30 @@
 //! Which guess is best. The safest cell often isn't: what matters is to get through the guess after
-//! it too, and best of all is to need none.
+//! it too, and best of all is to need none. The weights were tuned on expert games.
 
 use cosweep_engine::Pos;
 
-use super::{endgame, tosses};
+use super::endgame;
+use super::tosses::{self, Toss};
 use crate::Position;
 use crate::count::{Big, Counter, Odds};
 use crate::lattice::Id;
 
-pub static P: std::sync::LazyLock<[f64; 16]> = std::sync::LazyLock::new(|| {
-    let mut p = [1000.0, 1e6, 0.9, 0.01, 0.2, 6.0, 1.0, 0.0, 0.08, 0.0, 2.0, 0.5, 1.0, 0.0, 0.0, 0.0];
-    for kv in std::env::var("P").unwrap_or_default().split(',').filter(|s| !s.is_empty()) { let (k, v) = kv.split_once('=').unwrap(); p[k.parse::<usize>().unwrap()] = v.parse().unwrap(); }
-    p
-});
-
+/// Up to this many layouts, perfect play is searched for.
+const ENDGAME_LAYOUTS: f64 = 2500.0;
 /// Looking ahead copies and counts the position many times, so a larger board takes the safest cell.
 const LARGEST_TO_LOOK_AHEAD: usize = 10_000;
-
-pub(super) fn best(position: &Position, odds: &Odds, counter: &mut Counter) -> Option<Id> {
-    let is_endgame = odds.layouts.share_of(odds.layouts + Big::new(P[0])) <= 0.5;
-    if is_endgame && let Some(id) = endgame::best_guess(position, odds, P[1] as usize) {
-        return Some(id);
-    }
-    if position.lattice.size.area() > LARGEST_TO_LOOK_AHEAD {
-        return candidates(position, odds, &[]).first().map(|safest| safest.id);
-    }
-    let tosses = tosses::possible(position, odds, counter);
-    look_ahead(position, odds, &candidates(position, odds, &tosses), P[13] as u32, counter).map(|it| it.0)
-}
-
-fn look_ahead(position: &Position, odds: &Odds, candidates: &[Candidate], depth: u32, counter: &mut Counter) -> Option<(Id, f64)> {
-    let (mut best, mut floor) = ((candidates.first()?.id, 0.0), 0.0_f64);
-    for candidate in candidates {
-        // Its only risk is a toss that has to be made anyway.
-        if P[6] > 0.0 && candidate.safety * candidate.bonus > 1.0 - 1e-9 && P[11] == 0.5 && P[14] > 0.0 {
-            return Some((candidate.id, candidate.safety));
-        }
-        if candidate.safety * candidate.bonus < floor {
-            break;
-        }
-        if let Some(score) = score(position, odds, candidate.id, candidate.safety, best.1 / candidate.bonus, depth, counter) {
-            floor = floor.max(candidate.safety * candidate.bonus * P[2]);
-            if score * candidate.bonus > best.1 {
-                best = (candidate.id, score * candidate.bonus);
-            }
-        }
-    }
-    Some(best)
-}
+/// A guess stops looking ahead once its counts have cost this much.
+const MOST_WORK: usize = 50_000_000;
+/// A cell is considered if it is at least this safe, beside the safest.
+const SAFETY_MARGIN: f64 = 0.9;
+const INTERIOR_CANDIDATES: usize = 8;
+/// The worth of having a safe cell to go on with, and of having many.
+const PROGRESS: f64 = 0.01;
+const MUCH_PROGRESS: f64 = 0.08;
+/// The weight of the second-safest cell in the next guess, since a choice is worth having.
+const SECOND_CHOICE: f64 = 0.2;
+/// Closer than this, two chances differ by rounding alone.
+const ROUNDING: f64 = 1e-9;
 
 struct Candidate {
     id: Id,
@@ -56,55 +33,91 @@ struct Candidate {
     bonus: f64,
 }
 
-/// Cells and their chances of being safe, from the safest.
-fn candidates(position: &Position, odds: &Odds, tosses: &[(Vec<Id>, f64)]) -> Vec<Candidate> {
-    let is_interior = |id: &Id| position.open_around(*id) == 0;
-    let mut interior: Vec<Id> = position.unknown().filter(is_interior).collect();
+impl Candidate {
+    fn promise(&self) -> f64 {
+        self.safety * self.bonus
+    }
+}
+
+pub(super) fn best(position: &Position, odds: &Odds, counter: &mut Counter) -> Option<Id> {
+    let is_endgame = odds.layouts.share_of(odds.layouts + Big::new(ENDGAME_LAYOUTS)) <= 0.5;
+    if is_endgame && let Some(id) = endgame::best_guess(position, odds) {
+        return Some(id);
+    }
+    if position.lattice.size.area() > LARGEST_TO_LOOK_AHEAD {
+        return candidates(position, odds, &[]).first().map(|safest| safest.id);
+    }
+    let limit = counter.work + MOST_WORK;
+    let candidates = candidates(position, odds, &tosses::possible(position, odds, counter, limit));
+    let first = candidates.first()?;
+    // Its only risk is a toss that has to be made anyway.
+    if first.promise() > 1.0 - ROUNDING {
+        return Some(first.id);
+    }
+    let (mut best, mut best_score, mut floor) = (first.id, 0.0, 0.0_f64);
+    for candidate in &candidates {
+        if candidate.promise() < floor || counter.work > limit {
+            break;
+        }
+        if let Some(score) = score(position, odds, candidate, best_score, counter) {
+            floor = floor.max(candidate.promise() * SAFETY_MARGIN);
+            if score > best_score {
+                (best, best_score) = (candidate.id, score);
+            }
+        }
+    }
+    Some(best)
+}
+
+/// From the most promising.
+fn candidates(position: &Position, odds: &Odds, tosses: &[Toss]) -> Vec<Candidate> {
+    let mut interior: Vec<Id> = position.interior().collect();
     // A number tells the most where it has few cells to speak of that no other number does.
     interior.sort_by_cached_key(|&id| {
-        let all = position.spots[id].unknown.count_ones() as usize;
-        (position.unknown_around(id).filter(is_interior).count() * 10 + all * P[7] as usize, all)
+        let unheard_of =
+            position.unknown_around(id).filter(|&near| position.open_around(near) == 0);
+        (unheard_of.count(), position.spots[id].unknown.count_ones())
     });
-    interior.truncate(P[5] as usize);
-    let frontier = odds.frontier.iter().map(|cell| (cell.id, 1.0 - cell.mine));
-    let mut all: Vec<_> = frontier.chain(interior.into_iter().map(|id| (id, 1.0 - odds.interior))).collect();
-    all.retain(|&(_, safety)| safety > 0.0);
-    let candidate = |(id, safety)| {
-        let settled = tosses.iter().filter(|(cells, _)| cells.contains(&id));
-        let toss: f64 = settled.map(|(_, chance)| chance).sum();
-        Candidate { id, safety, bonus: 1.0 / (1.0 - P[11] * toss.min(1.0)) }
+    let interior = interior.into_iter().take(INTERIOR_CANDIDATES).map(|id| (id, odds.interior));
+    let candidate = |(id, mine): (Id, f64)| {
+        let settled = tosses.iter().filter(|toss| toss.cells.contains(&id));
+        let toss: f64 = settled.map(|toss| toss.chance).sum();
+        Candidate { id, safety: 1.0 - mine, bonus: 1.0 / (1.0 - toss.min(1.0) / 2.0) }
     };
-    let mut all: Vec<_> = all.into_iter().map(candidate).collect();
-    all.sort_by(|a, b| (b.safety * b.bonus).total_cmp(&(a.safety * a.bonus)));
+    let cells = odds.frontier.iter().map(|cell| (cell.id, cell.mine)).chain(interior);
+    let mut all: Vec<_> = cells.filter(|&(_, mine)| mine < 1.0).map(candidate).collect();
+    all.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
     all
 }
 
 /// The mean prospect over all that the cell could show. It stops early at one that can't beat
 /// `to_beat`, and is `None` for a cell that can show only one number, which is never worth a risk.
-fn score(position: &Position, odds: &Odds, id: Id, safety: f64, to_beat: f64, depth: u32, counter: &mut Counter) -> Option<f64> {
+fn score(
+    position: &Position,
+    odds: &Odds,
+    &Candidate { id, safety, bonus }: &Candidate,
+    to_beat: f64,
+    counter: &mut Counter,
+) -> Option<f64> {
     let spot = position.spots[id];
     let (mut score, mut unseen) = (0.0, safety);
     for mines in 0..=spot.unknown.count_ones() as i8 {
-        if unseen < 1e-9 || score + unseen * (1.0 + P[3] + P[8]) <= to_beat {
+        if unseen < ROUNDING
+            || (score + unseen * (1.0 + PROGRESS + MUCH_PROGRESS)) * bonus <= to_beat
+        {
             break;
         }
         let mut next = position.clone();
         next.open(id, (mines - spot.need) as u8);
         let Ok(then) = counter.count(&mut next) else { continue };
         let chance = then.layouts.share_of(odds.layouts);
-        if chance > safety * (1.0 - 1e-9) {
+        if chance > safety * (1.0 - ROUNDING) {
             return None;
         }
-        let mut value = prospect(&next, then);
-        if depth > 0 && value < 1.0 {
-            let then = then.clone();
-            let deeper = look_ahead(&next, &then, &candidates(&next, &then, &[]), depth - 1, counter).map_or(0.0, |it| it.1);
-            if deeper > 0.0 { value = value * (1.0 - P[15]) + P[15] * deeper * P[9]; }
-        }
-        score += chance * value;
+        score += chance * prospect(&next, then);
         unseen -= chance;
     }
-    Some(score)
+    Some(score * bonus)
 }
 
 /// About the chance of surviving the next move, with a bonus if that is certain.
@@ -116,16 +129,17 @@ fn prospect(position: &Position, odds: &Odds) -> f64 {
         safe += usize::from(mine == 0.0);
     }
     if safe > 0 || least == 1.0 {
-        1.0 + P[3] + P[8] * (1.0 - 1.0 / safe.max(1) as f64)
+        1.0 + PROGRESS + MUCH_PROGRESS * (1.0 - 1.0 / safe.max(1) as f64)
     } else {
-        1.0 - (least * (1.0 - P[4]) + second * P[4])
+        1.0 - (least * (1.0 - SECOND_CHOICE) + second * SECOND_CHOICE)
     }
 }
 
 pub(super) fn rough(position: &Position) -> Option<Pos> {
     let density = position.unknown_mines as f64 / position.unknown_cells as f64;
     let risk = |&id: &Id| {
-        let numbers = position.lattice.each(id, position.open_around(id)).map(|it| position.spots[it]);
+        let numbers =
+            position.lattice.each(id, position.open_around(id)).map(|it| position.spots[it]);
         let risks = numbers.map(|spot| f64::from(spot.need) / f64::from(spot.unknown.count_ones()));
         risks.reduce(f64::max).unwrap_or(density)
     };

@@ -21,7 +21,9 @@ impl Player {
     pub fn first_reveal(size: Size, start: Option<Start>) -> Pos {
         match start {
             Some(Start::Safe) | None => Pos::new(1, 1),
-            Some(Start::Opening) => Pos::new(size.rows.div_ceil(2).min(4), size.cols.div_ceil(2).min(4)),
+            Some(Start::Opening) => {
+                Pos::new(size.rows.div_ceil(2).min(4), size.cols.div_ceil(2).min(4))
+            }
             Some(Start::NoGuess) => Pos::new(size.rows.div_ceil(2), size.cols.div_ceil(2)),
         }
     }
@@ -31,10 +33,10 @@ impl Player {
         position.deduce()?;
         if position.safe.is_empty() {
             let odds = self.counter.count(position)?;
-            let mut certain: Vec<_> = odds.frontier.iter().map(|cell| (cell.id, cell.mine)).collect();
+            let mut certain: Vec<_> =
+                odds.frontier.iter().map(|cell| (cell.id, cell.mine)).collect();
             if odds.interior_cells > 0 && odds.interior == 0.0 {
-                let interior = position.unknown().filter(|&id| position.open_around(id) == 0);
-                certain.extend(interior.map(|id| (id, 0.0)));
+                certain.extend(position.interior().map(|id| (id, 0.0)));
             }
             for (id, mine) in certain {
                 if mine == 0.0 || mine == 1.0 {
@@ -48,7 +50,9 @@ impl Player {
     /// The cells to reveal next: all that are safe, or else one guess. None, if the game is won.
     pub fn reveals(&mut self, position: &mut Position) -> Result<Vec<Pos>, Unsolved> {
         match self.safe_cells(position) {
-            Ok(safe) if safe.is_empty() => Ok(self.guess(position)?.map(|it| it.0).into_iter().collect()),
+            Ok(safe) if safe.is_empty() => {
+                Ok(self.guess(position)?.map(|it| it.0).into_iter().collect())
+            }
             Err(Unsolved::TooHard) => Ok(guess::rough(position).into_iter().collect()),
             outcome => outcome,
         }
@@ -60,7 +64,10 @@ impl Player {
     }
 
     /// The best guess in a position with no safe cell, and its chance of being a mine.
-    pub(crate) fn guess(&mut self, position: &mut Position) -> Result<Option<(Pos, f64)>, Unsolved> {
+    pub(crate) fn guess(
+        &mut self,
+        position: &mut Position,
+    ) -> Result<Option<(Pos, f64)>, Unsolved> {
         let odds = self.counter.count(position)?.clone();
         let id = guess::best(position, &odds, &mut self.counter);
         Ok(id.map(|id| (position.lattice.pos(id), odds.of(id))))

@@ -7,7 +7,15 @@ use crate::Position;
 use crate::count::{Counter, Odds};
 use crate::lattice::Id;
 use crate::position::Kind;
-use super::guess::P;
+
+/// A toss that takes more mines than this to come about is too unlikely to matter.
+const MOST_UNSETTLED: usize = 2;
+
+pub(super) struct Toss {
+    /// A guess on any of these makes it, or rules it out.
+    pub cells: Vec<Id>,
+    pub chance: f64,
+}
 
 /// Steps down and to the right of a cell.
 type Cells = &'static [(isize, isize)];
@@ -20,31 +28,50 @@ struct Pattern {
 }
 
 const PATTERNS: [Pattern; 3] = [
-    Pattern { mines: &[(0, 0)], safe: &[(0, 1)], witnesses: &[(-1, -1), (0, -1), (1, -1), (-1, 2), (0, 2), (1, 2)] },
-    Pattern { mines: &[(0, 0)], safe: &[(1, 0)], witnesses: &[(-1, -1), (-1, 0), (-1, 1), (2, -1), (2, 0), (2, 1)] },
-    Pattern { mines: &[(0, 0), (1, 1)], safe: &[(0, 1), (1, 0)], witnesses: &[(-1, -1), (-1, 2), (2, -1), (2, 2)] },
+    Pattern {
+        mines: &[(0, 0)],
+        safe: &[(0, 1)],
+        witnesses: &[(-1, -1), (0, -1), (1, -1), (-1, 2), (0, 2), (1, 2)],
+    },
+    Pattern {
+        mines: &[(0, 0)],
+        safe: &[(1, 0)],
+        witnesses: &[(-1, -1), (-1, 0), (-1, 1), (2, -1), (2, 0), (2, 1)],
+    },
+    Pattern {
+        mines: &[(0, 0), (1, 1)],
+        safe: &[(0, 1), (1, 0)],
+        witnesses: &[(-1, -1), (-1, 2), (2, -1), (2, 2)],
+    },
 ];
 
-/// The cells of each likely toss, and the chance that there is one.
-pub(super) fn possible(position: &Position, odds: &Odds, counter: &mut Counter) -> Vec<(Vec<Id>, f64)> {
+/// The likely tosses that are found before the counter's work reaches `limit`.
+pub(super) fn possible(
+    position: &Position,
+    odds: &Odds,
+    counter: &mut Counter,
+    limit: usize,
+) -> Vec<Toss> {
     let mut tosses = Vec::new();
     for (id, pattern) in position.unknown().flat_map(|id| PATTERNS.iter().map(move |it| (id, it))) {
         let stride = position.lattice.stride as isize;
-        let at = |cells: Cells| cells.iter().map(move |(down, right)| id.wrapping_add_signed(down * stride + right));
+        let at = |cells: Cells| {
+            cells.iter().map(move |(down, right)| id.wrapping_add_signed(down * stride + right))
+        };
         let is_unknown = |&cell: &Id| position.kind(cell) == Kind::Unknown;
         let unsettled = || at(pattern.witnesses).filter(is_unknown);
         let is_likely = at(pattern.mines).chain(at(pattern.safe)).all(|cell| is_unknown(&cell))
             && at(pattern.witnesses).all(|cell| position.kind(cell) != Kind::Open)
-            && unsettled().count() <= P[10] as usize;
-        if !is_likely {
+            && unsettled().count() <= MOST_UNSETTLED;
+        if !is_likely || counter.work > limit {
             continue;
         }
         let mut supposed = position.clone();
         at(pattern.mines).chain(unsettled()).for_each(|cell| supposed.decide(cell, Kind::Mine));
         at(pattern.safe).for_each(|cell| supposed.decide(cell, Kind::Safe));
         if let Ok(then) = counter.count(&mut supposed) {
-            let cells = at(pattern.mines).chain(at(pattern.safe)).chain(unsettled().filter(|_| P[12] > 0.0)).collect();
-            tosses.push((cells, 2.0 * then.layouts.share_of(odds.layouts)));
+            let cells = at(pattern.mines).chain(at(pattern.safe)).chain(unsettled()).collect();
+            tosses.push(Toss { cells, chance: 2.0 * then.layouts.share_of(odds.layouts) });
         }
     }
     tosses

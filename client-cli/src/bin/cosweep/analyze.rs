@@ -26,15 +26,18 @@ struct Grid {
 pub fn run(args: AnalyzeArgs) -> Result<(), Failure> {
     let source = Source(args.input);
     let (mut lines, mut output) = (source.open()?, BufWriter::new(io::stdout().lock()));
-    let has_colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    let has_colour =
+        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     for number in 1.. {
-        let placed = |line, fault| Failure::Input(format!("{source}, line {line}, grid {number}: {fault}"));
+        let placed =
+            |line, fault| Failure::Input(format!("{source}, line {line}, grid {number}: {fault}"));
         let grid = match read(&mut lines).map_err(|fault| placed(lines.number(), fault))? {
             Some(grid) => grid,
             None if number == 1 => return Err(Failure::Input(format!("{source} holds no grid"))),
             None => break,
         };
-        let odds = Position::showing(grid.size, args.mines, grid.cells.iter().copied()).probabilities();
+        let odds =
+            Position::showing(grid.size, args.mines, grid.cells.iter().copied()).probabilities();
         let odds = odds.map_err(|fault| placed(grid.first_line, fault.to_string()))?;
         if args.json {
             let rows: Vec<_> = odds.chunks(grid.size.cols as usize).collect();
@@ -46,7 +49,9 @@ pub fn run(args: AnalyzeArgs) -> Result<(), Failure> {
         output.flush()?;
     }
     if !args.json {
-        say("Closed cells show their chance of a mine: S is safe, * a mine, and the rest in percent.");
+        say(
+            "Closed cells show their chance of a mine: S is safe, * a mine, and the rest in percent.",
+        );
     }
     Ok(())
 }
@@ -57,13 +62,16 @@ fn read(lines: &mut Lines) -> Result<Option<Grid>, String> {
         let before = grid.cells.len();
         for glyph in lines.text().chars().filter(|&glyph| !is_invisible(glyph)) {
             let cell = u8::try_from(glyph).ok().and_then(Cell::from_glyph);
-            grid.cells.push(cell.ok_or_else(|| format!("{glyph:?} is no cell; a cell is # or a digit"))?);
+            grid.cells
+                .push(cell.ok_or_else(|| format!("{glyph:?} is no cell; a cell is # or a digit"))?);
         }
         match ((grid.cells.len() - before) as u32, grid.size.cols) {
             (0, 0) => continue,
             (0, _) => break,
             (cols, 0) => (grid.size.cols, grid.first_line) = (cols, lines.number()),
-            (found, cols) if found != cols => return Err(format!("the row has {found} cells, but the first has {cols}")),
+            (found, cols) if found != cols => {
+                return Err(format!("the row has {found} cells, but the first has {cols}"));
+            }
             _ => {}
         }
         grid.size.rows += 1;
@@ -74,7 +82,12 @@ fn read(lines: &mut Lines) -> Result<Option<Grid>, String> {
     Ok(Some(grid).filter(|grid| !grid.cells.is_empty()))
 }
 
-fn draw(grid: &Grid, odds: &[Option<f64>], has_colour: bool, output: &mut impl Write) -> io::Result<()> {
+fn draw(
+    grid: &Grid,
+    odds: &[Option<f64>],
+    has_colour: bool,
+    output: &mut impl Write,
+) -> io::Result<()> {
     for (index, (cell, odds)) in grid.cells.iter().zip(odds).enumerate() {
         let (text, heat) = match *odds {
             None if *cell == Cell::Open(0) => (".".to_owned(), None),
@@ -89,7 +102,9 @@ fn draw(grid: &Grid, odds: &[Option<f64>], has_colour: bool, output: &mut impl W
         };
         let text = format!("{text:>2} ");
         match heat.filter(|_| has_colour) {
-            Some(heat) => write!(output, "{}", text.with(Color::AnsiValue(16)).on(Color::AnsiValue(heat)))?,
+            Some(heat) => {
+                write!(output, "{}", text.with(Color::AnsiValue(16)).on(Color::AnsiValue(heat)))?;
+            }
             None => write!(output, "{text}")?,
         }
         if grid.size.pos(index).col == grid.size.cols {

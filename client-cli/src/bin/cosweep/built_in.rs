@@ -31,7 +31,9 @@ impl BuiltIn {
     pub fn unless_given(given: Option<ServerUrl>) -> io::Result<(ServerUrl, Option<Self>)> {
         match given {
             Some(url) => Ok((url, None)),
-            None => Self::start(Audience::ThisMachine, None, None).map(|it| (it.url.clone(), Some(it))),
+            None => {
+                Self::start(Audience::ThisMachine, None, None).map(|it| (it.url.clone(), Some(it)))
+            }
         }
     }
 

@@ -18,7 +18,8 @@ fn read_or_create(server: &ServerUrl) -> io::Result<Uuid> {
     let folder = state_folder("identities")?;
     cosweep_server::create_private_folder(&folder)?;
     let address = server.to_string().replace("//localhost", "//127.0.0.1");
-    let path = folder.join(url::form_urlencoded::byte_serialize(address.as_bytes()).collect::<String>());
+    let path =
+        folder.join(url::form_urlencoded::byte_serialize(address.as_bytes()).collect::<String>());
     if !path.exists() {
         // Of two processes that get here at once, both read the one that was linked first.
         let (secret, draft) = (Uuid::new_v4(), folder.join(format!(".{}", std::process::id())));

@@ -21,7 +21,8 @@ pub fn read(path: &Path) -> Result<Vec<String>, Failure> {
     read.map_err(|error| unreadable(path, &error))?;
     let is_mbf = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mbf"));
     let rows = if is_mbf { from_mbf(&bytes) } else { from_text(bytes) };
-    let rows = rows.and_then(|rows| Board::from_layout(&rows).map(|_| rows).map_err(|it| it.to_string()));
+    let rows =
+        rows.and_then(|rows| Board::from_layout(&rows).map(|_| rows).map_err(|it| it.to_string()));
     rows.map_err(|fault| Failure::Input(format!("{}: {fault}", path.display())))
 }
 
@@ -39,14 +40,24 @@ fn from_mbf(bytes: &[u8]) -> Result<Vec<String>, String> {
     let [cols @ 1..=255, rows @ 1..=255, high, low, ref places @ ..] = *bytes else {
         return Err("an MBF file starts with a width, a height and a count of mines".to_owned());
     };
-    let (size, count) = (Size::new(rows.into(), cols.into()), usize::from(u16::from_be_bytes([high, low])));
+    let (size, count) =
+        (Size::new(rows.into(), cols.into()), usize::from(u16::from_be_bytes([high, low])));
     if places.len() != 2 * count {
-        return Err(format!("{count} mines take {} bytes, but the file has {}", 4 + 2 * count, bytes.len()));
+        return Err(format!(
+            "by its count of mines it should have {} bytes, not {}",
+            4 + 2 * count,
+            bytes.len()
+        ));
     }
-    let mines = places.chunks(2).map(|place| Pos::new(u32::from(place[1]) + 1, u32::from(place[0]) + 1));
+    let mines =
+        places.chunks(2).map(|place| Pos::new(u32::from(place[1]) + 1, u32::from(place[0]) + 1));
     if let Some(stray) = mines.clone().find(|&mine| !size.contains(mine)) {
         return Err(format!("the mine at {stray} is off the {size} board"));
     }
     let layout = Layout::from_mines(size, mines);
-    if layout.mines().count() < count { Err("two mines are on one cell".to_owned()) } else { Ok(layout.rows()) }
+    if layout.mines().count() < count {
+        Err("two mines are on one cell".to_owned())
+    } else {
+        Ok(layout.rows())
+    }
 }

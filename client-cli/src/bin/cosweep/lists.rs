@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use cosweep::{Connection, Error};
-use cosweep_protocol::records::{AskHistory, AskRooms, AskTop, Credited, GameResult, Page, PublicRoom};
+use cosweep_protocol::records::{
+    AskHistory, AskRooms, AskTop, Credited, GameResult, Page, PublicRoom,
+};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Command, Event, Invitation, Status};
 
@@ -22,7 +24,10 @@ pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result
 
 pub async fn history(args: &ListArgs) -> Result<(), Failure> {
     let unkept = || Failure::Input("your identity can't be read from the state folder".to_owned());
-    let ask = AskHistory { identity: identity::for_server(&args.server).ok_or_else(unkept)?, page: args.page };
+    let ask = AskHistory {
+        identity: identity::for_server(&args.server).ok_or_else(unkept)?,
+        page: args.page,
+    };
     show(args, Command::History(ask), "This server has no game of yours.").await
 }
 
@@ -33,7 +38,10 @@ async fn show(args: &ListArgs, query: Command, if_empty: &str) -> Result<(), Fai
         _ if args.json => (vec![answer.encode()], false),
         Event::Rooms(page) => {
             let link = |it: &PublicRoom| Invitation { server: server.clone(), room: it.room };
-            (page.entries.iter().map(|it| format!("{}  {}", link(it), room_line(it))).collect(), page.more)
+            (
+                page.entries.iter().map(|it| format!("{}  {}", link(it), room_line(it))).collect(),
+                page.more,
+            )
         }
         Event::Results(page) => {
             let places = Page::<GameResult>::skipped(args.page) + 1..;

@@ -32,7 +32,9 @@ use crate::seated::{Entrance, Seated};
 
 fn main() -> ExitCode {
     let outcome = match Args::parse().command {
-        Some(Subcommand::Play(args)) => Entrance::try_from(&args).and_then(|entrance| block_on(play(entrance, &args.player))),
+        Some(Subcommand::Play(args)) => {
+            Entrance::try_from(&args).and_then(|entrance| block_on(play(entrance, &args.player)))
+        }
         Some(Subcommand::Join(args)) => block_on(play(Entrance::from(&args), &args.player)),
         Some(Subcommand::Replay(args)) => replay::run(args),
         Some(Subcommand::Generate(args)) => generate::run(&args),

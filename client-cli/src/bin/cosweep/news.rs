@@ -1,10 +1,10 @@
 //! What happens in a room, in words.
 
 use cosweep_protocol::advice::{Gamble, Hint};
-use cosweep_protocol::records::Rates;
-use cosweep_protocol::standings::{Phase, Standing, Standings};
 use cosweep_protocol::event::{Diff, Member, Settings};
 use cosweep_protocol::game::{Hit, Outcome, Run};
+use cosweep_protocol::records::Rates;
+use cosweep_protocol::standings::{Phase, Standing, Standings};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Mode, Pos, RoomView, Status};
 
@@ -33,15 +33,22 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
         Event::Joined(_) => "Connected again.".to_owned(),
         Event::Settings(Settings { hints, public }) => {
             let hints = if *hints { "on" } else { "off" };
-            format!("Hints are {hints}, and the room is {}.", if *public { "public" } else { "unlisted" })
+            format!(
+                "Hints are {hints}, and the room is {}.",
+                if *public { "public" } else { "unlisted" }
+            )
         }
-        Event::Assisted(by) => format!("{} took a hint, so this game is assisted.", room.name(by.player)),
+        Event::Assisted(by) => {
+            format!("{} took a hint, so this game is assisted.", room.name(by.player))
+        }
         Event::Hint(hint) => advice(hint),
         Event::Review(review) => verdict(review.gamble),
         Event::Standings(now) => {
             let was = room.standings.as_ref()?;
-            let has_changed = (was.phase, was.turn, was.winner) != (now.phase, now.turn, now.winner);
-            let is_routine = was.phase == now.phase && was.turn != now.turn && now.turn != Some(room.you);
+            let has_changed = was.winner != now.winner
+                || now.winner.is_none() && (was.phase, was.turn) != (now.phase, now.turn);
+            let is_routine =
+                was.phase == now.phase && was.turn != now.turn && now.turn != Some(room.you);
             return (has_changed && !is_routine).then(|| format!("{}.", contest(now, room)));
         }
         _ => return None,
@@ -52,21 +59,35 @@ fn advice(Hint { at, risk, numbers, mines, needs_total, .. }: &Hint) -> String {
     let at = Pos::from(*at);
     let grounds = count(numbers.len() as u64, "number", "numbers");
     match (numbers.len(), needs_total) {
-        _ if *risk > 0.0 => format!("No cell is certain. The best guess is {at}, with {} for a mine.", percent(*risk)),
+        _ if *risk > 0.0 => format!(
+            "No cell is certain. The best guess is {at}, with {} for a mine.",
+            percent(*risk)
+        ),
         (0, false) => format!("Start at {at}: the first reveal is safe."),
         (0, true) => format!("Safe: {at}. All the mines that are left are needed elsewhere."),
         (_, true) => format!("Safe: {at}, by {grounds} and the count of mines left."),
         _ if mines.is_empty() => format!("Safe: {at}, by {grounds}."),
-        _ => format!("Safe: {at}, by {grounds} and {}.", count(mines.len() as u64, "mine that follows", "mines that follow")),
+        _ => format!(
+            "Safe: {at}, by {grounds} and {}.",
+            count(mines.len() as u64, "mine that follows", "mines that follow")
+        ),
     }
 }
 
 pub fn verdict(Gamble { risk, safe }: Gamble) -> String {
     match safe.map(Pos::from) {
-        Some(safe) if risk == 1.0 => format!("Avoidable: that was a certain mine, and {safe} was safe."),
-        Some(safe) => format!("Avoidable: that move risked {}, and {safe} was safe.", percent(risk)),
-        None if risk == 1.0 => "Avoidable: a guess was needed, but that was a certain mine.".to_owned(),
-        None => format!("A forced guess: no cell was safe, and that move risked {}.", percent(risk)),
+        Some(safe) if risk == 1.0 => {
+            format!("Avoidable: that was a certain mine, and {safe} was safe.")
+        }
+        Some(safe) => {
+            format!("Avoidable: that move risked {}, and {safe} was safe.", percent(risk))
+        }
+        None if risk == 1.0 => {
+            "Avoidable: a guess was needed, but that was a certain mine.".to_owned()
+        }
+        None => {
+            format!("A forced guess: no cell was safe, and that move risked {}.", percent(risk))
+        }
     }
 }
 
@@ -118,7 +139,14 @@ pub fn mode(mode: Mode) -> &'static str {
 fn deed(diff: &Diff, room: &RoomView) -> String {
     let at = Pos::from(diff.at);
     let was_open = matches!(room.game.board.cell(at), Some(Cell::Open(_)));
-    let verb = match diff.cells.iter().filter(|run| run.0 == at.row).flat_map(Run::cells).find(|it| it.0 == at).map(|it| it.1) {
+    let verb = match diff
+        .cells
+        .iter()
+        .filter(|run| run.0 == at.row)
+        .flat_map(Run::cells)
+        .find(|it| it.0 == at)
+        .map(|it| it.1)
+    {
         _ if was_open => "chorded",
         Some(Cell::FLAG) if room.mode == Mode::Duel => "found the mine at",
         Some(Cell::Closed(Mark::Flag)) => "flagged",
@@ -150,11 +178,14 @@ pub fn scores(standings: &Standings, mode: Mode) -> String {
 }
 
 pub fn figures(result: &Outcome) -> String {
-    speed(result.time_ms, result.bbbv, result.rates) + if result.assisted { ", assisted" } else { "" }
+    speed(result.time_ms, result.bbbv, result.rates)
+        + if result.assisted { ", assisted" } else { "" }
 }
 
 pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>) -> String {
-    let rates = rates.map(|it| format!(", {:.2} 3BV/s, efficiency {:.0}%", it.bbbv_per_s, 100.0 * it.efficiency));
+    let rates = rates.map(|it| {
+        format!(", {:.2} 3BV/s, efficiency {:.0}%", it.bbbv_per_s, 100.0 * it.efficiency)
+    });
     format!("{:.3} s, 3BV {bbbv}{}", time_ms as f64 / 1e3, rates.unwrap_or_default())
 }
 

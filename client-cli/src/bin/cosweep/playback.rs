@@ -18,16 +18,23 @@ pub fn link(server: &ServerUrl, game: Uuid) -> String {
 }
 
 pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
-    let recording = match args.recording.rsplit_once("/g/").filter(|_| args.recording.contains("://")) {
-        Some((server, game)) => {
-            let server = server.parse().map_err(|it: UrlError| Failure::Input(it.to_string()))?;
-            let game = game.trim_end_matches('/').parse();
-            fetch(&server, game.map_err(|_| Failure::Input("the link doesn't end in a uuid".into()))?).await?
-        }
-        None => read(&Source(args.recording.clone().into()))?,
-    };
+    let recording =
+        match args.recording.rsplit_once("/g/").filter(|_| args.recording.contains("://")) {
+            Some((server, game)) => {
+                let server =
+                    server.parse().map_err(|it: UrlError| Failure::Input(it.to_string()))?;
+                let game = game.trim_end_matches('/').parse();
+                fetch(
+                    &server,
+                    game.map_err(|_| Failure::Input("the link doesn't end in a uuid".into()))?,
+                )
+                .await?
+            }
+            None => read(&Source(args.recording.clone().into()))?,
+        };
     if args.judge {
-        let click = first_safe_reveal(&recording).ok_or_else(|| Failure::Input("the game revealed no safe cell".into()))?;
+        let click = first_safe_reveal(&recording)
+            .ok_or_else(|| Failure::Input("the game revealed no safe cell".into()))?;
         return Ok(write!(io::stdout(), "1\n{}", Case { click, layout: recording.layout })?);
     }
     if args.json || PlayerArgs::default().is_plain() {
@@ -45,7 +52,8 @@ pub async fn fetch(server: &ServerUrl, game: Uuid) -> Result<Box<Recording>, Err
 
 fn read(source: &Source) -> Result<Box<Recording>, Failure> {
     let fault = |cause: String| Failure::Input(format!("{source} is no recording: {cause}"));
-    let recording: Box<Recording> = serde_json::from_reader(io::BufReader::new(source.reader()?)).map_err(|it| fault(it.to_string()))?;
+    let recording: Box<Recording> = serde_json::from_reader(io::BufReader::new(source.reader()?))
+        .map_err(|it| fault(it.to_string()))?;
     match recording.format {
         1 => Ok(recording),
         newer => Err(fault(format!("its format {newer} is from a newer Cosweep"))),
@@ -57,5 +65,10 @@ fn first_safe_reveal(recording: &Recording) -> Option<Pos> {
         let row = recording.layout.get((pos.row as usize).wrapping_sub(1));
         row.and_then(|row| row.as_bytes().get((pos.col as usize).wrapping_sub(1))) == Some(&b'.')
     };
-    recording.moves.iter().filter(|it| it.action == Action::Reveal).map(|it| it.at.into()).find(is_safe)
+    recording
+        .moves
+        .iter()
+        .filter(|it| it.action == Action::Reveal)
+        .map(|it| it.at.into())
+        .find(is_safe)
 }

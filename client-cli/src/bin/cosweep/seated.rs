@@ -11,9 +11,9 @@ use uuid::Uuid;
 use crate::args::{JoinArgs, PlayArgs, default_name};
 use crate::built_in::{Audience, BuiltIn};
 use crate::failure::{Failure, say};
-use crate::{identity, invitation, layout_file};
 use crate::saved_game::{Note, SavedGame};
 use crate::saved_seat::SavedSeat;
+use crate::{identity, invitation, layout_file};
 
 /// A way into a room.
 pub enum Entrance {
@@ -49,7 +49,12 @@ impl TryFrom<&PlayArgs> for Entrance {
         let board = layout.map_or_else(|| args.board.spec(mode), BoardSpec::layout);
         let lives = Some(Whole(args.lives.get()));
         let room = Create { board, mode: Some(mode), lives, hints, public, ..Create::default() };
-        Ok(Self::Create { room: room.into(), bots: args.bot.clone(), server: args.server.clone(), audience })
+        Ok(Self::Create {
+            room: room.into(),
+            bots: args.bot.clone(),
+            server: args.server.clone(),
+            audience,
+        })
     }
 }
 
@@ -78,18 +83,26 @@ impl Seated {
     pub async fn enter(entrance: Entrance, name: Option<String>) -> Result<Self, Failure> {
         match entrance {
             Entrance::Create { room, bots, server, audience } => {
-                let (name, identity) = (name.unwrap_or_else(default_name), server.as_ref().and_then(identity::for_server));
+                let (name, identity) = (
+                    name.unwrap_or_else(default_name),
+                    server.as_ref().and_then(identity::for_server),
+                );
                 let create = Command::Create(Create { name, identity, ..*room });
                 let mut seated = match server {
                     Some(server) => Self::new(Session::enter(server, create).await?, None, None)?,
                     // Having nowhere to save the game, on a read-only disk say, is no reason not to play.
                     None => Self::host(create, audience, None, SavedGame::create().ok()).await?,
                 };
-                bots.into_iter().for_each(|strength| seated.session.send(Command::AddBot(AddBot { strength })));
+                bots.into_iter()
+                    .for_each(|strength| seated.session.send(Command::AddBot(AddBot { strength })));
                 Ok(seated)
             }
             Entrance::Quick(server, mode) => {
-                let quick = Quick { name: name.unwrap_or_else(default_name), mode, identity: identity::for_server(&server) };
+                let quick = Quick {
+                    name: name.unwrap_or_else(default_name),
+                    mode,
+                    identity: identity::for_server(&server),
+                };
                 Self::new(Session::enter(server, Command::Quick(quick)).await?, None, None)
             }
             Entrance::Continue => {
@@ -131,8 +144,13 @@ impl Seated {
                 entered => return Self::new(entered?, None, Some(saved)),
             }
         }
-        let join =
-            Join { room: link.room.to_string(), name: name.unwrap_or_else(default_name), watch, identity: identity::for_server(&link.server), bot: false };
+        let join = Join {
+            room: link.room.to_string(),
+            name: name.unwrap_or_else(default_name),
+            watch,
+            identity: identity::for_server(&link.server),
+            bot: false,
+        };
         Self::new(Session::enter(link.server, Command::Join(join)).await?, None, None)
     }
 
@@ -155,7 +173,8 @@ impl Seated {
     /// Deals a new game. In a race or a duel that is over, it is a rematch, and begins at once.
     pub fn restart(&mut self, board: Option<BoardSpec>) {
         let is_rematch = self.room.standings.is_some() && self.room.is_over() && board.is_none();
-        self.session.send(Command::Restart(Restart { board, game: Some(Whole(self.room.game.number)) }));
+        self.session
+            .send(Command::Restart(Restart { board, game: Some(Whole(self.room.game.number)) }));
         if is_rematch && self.room.host == Some(self.room.you) {
             self.session.send(Command::Begin);
         }
@@ -172,8 +191,10 @@ impl Seated {
     /// The recording of the game that this member played or saw, once there is one.
     pub fn recording(&self) -> Option<Uuid> {
         let mut entrants = self.room.standings.iter().flat_map(|it| &it.players);
-        let own = entrants.clone().find(|it| it.player == self.room.you).and_then(|it| it.recording);
-        own.or_else(|| self.room.game.result.as_ref()?.recording).or_else(|| entrants.next()?.recording)
+        let own =
+            entrants.clone().find(|it| it.player == self.room.you).and_then(|it| it.recording);
+        own.or_else(|| self.room.game.result.as_ref()?.recording)
+            .or_else(|| entrants.next()?.recording)
     }
 
     /// Gives up the seat, or saves an unfinished game that is in this process. Merely dropping the

@@ -42,4 +42,3 @@ impl fmt::Display for Source {
 pub fn unreadable(path: &Path, error: &io::Error) -> Failure {
     Failure::Input(format!("can't read {}: {error}", path.display()))
 }
-

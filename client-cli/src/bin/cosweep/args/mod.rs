@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
 use cosweep_protocol::{
-    BoardSpec, Invitation, Lives, Mode, Preset, RoomCode, ServerUrl, Size, Start, Strength, UrlError, text,
+    BoardSpec, Invitation, Lives, Mode, Preset, RoomCode, ServerUrl, Size, Start, Strength,
+    UrlError, text,
 };
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
@@ -176,7 +177,10 @@ pub struct Destination {
 impl Destination {
     /// A `server` that the user names outranks the link's.
     pub fn on(&self, server: Option<&ServerUrl>) -> Invitation {
-        Invitation { server: server.or(self.server.as_ref()).cloned().unwrap_or_default(), room: self.code }
+        Invitation {
+            server: server.or(self.server.as_ref()).cloned().unwrap_or_default(),
+            room: self.code,
+        }
     }
 }
 
@@ -208,8 +212,9 @@ fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(names)
-        .try_map(|name| T::deserialize(StrDeserializer::<ValueError>::new(&name.to_lowercase().replace('-', "_"))))
+    PossibleValuesParser::new(names).try_map(|name| {
+        T::deserialize(StrDeserializer::<ValueError>::new(&name.to_lowercase().replace('-', "_")))
+    })
 }
 
 pub fn size(text: &str) -> Result<Size, &'static str> {

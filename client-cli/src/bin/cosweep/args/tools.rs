@@ -108,4 +108,3 @@ pub struct PlaybackArgs {
     #[arg(long, conflicts_with = "json")]
     pub judge: bool,
 }
-

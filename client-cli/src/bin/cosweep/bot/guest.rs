@@ -13,14 +13,20 @@ use crate::failure::{Failure, say};
 
 pub async fn run(link: Invitation, strength: Strength) -> Result<(), Failure> {
     let mut stop = pin!(stop_signal()?);
-    let join = Join { room: link.room.to_string(), name: strength.bot_name(), bot: true, ..Join::default() };
+    let join = Join {
+        room: link.room.to_string(),
+        name: strength.bot_name(),
+        bot: true,
+        ..Join::default()
+    };
     let (mut session, joined) = Session::enter(link.server, Command::Join(join)).await?;
     let (mut room, mut near) = (RoomView::new(&joined)?, Pos::new(1, 1));
     say(format!("Playing in room {}. Ctrl-C leaves.", room.code));
     let (mut due, mut is_stuck) = (None, false);
     loop {
         let can_move = room.is_your_move() && session.is_idle() && !is_stuck;
-        due = can_move.then(|| due.unwrap_or_else(|| Instant::now() + bot_pause(strength, room.mode)));
+        due = can_move
+            .then(|| due.unwrap_or_else(|| Instant::now() + bot_pause(strength, room.mode)));
         tokio::select! {
             update = session.next() => if let Update::Event { event, .. } = update? {
                 room.apply(&event)?;

@@ -70,12 +70,15 @@ impl Plain {
             let room = &self.seated.room;
             self.awaits_the_end &= !room.is_over();
             // A script can't see a countdown end, or its turn come.
-            let awaits_its_turn = self.is_script && room.standings.as_ref().is_some_and(|it| {
-                let is_entered = it.players.iter().any(|entrant| entrant.player == room.you);
-                it.phase == Phase::Countdown || is_entered && it.turn.is_some_and(|turn| turn != room.you)
-            });
+            let awaits_its_turn = self.is_script
+                && room.standings.as_ref().is_some_and(|it| {
+                    let is_entered = it.players.iter().any(|entrant| entrant.player == room.you);
+                    it.phase == Phase::Countdown
+                        || is_entered && it.turn.is_some_and(|turn| turn != room.you)
+                });
             // Each line is answered before the next is read, so its grid shows what it did.
-            let takes_a_line = self.seated.session.is_idle() && !self.awaits_the_end && !awaits_its_turn;
+            let takes_a_line =
+                self.seated.session.is_idle() && !self.awaits_the_end && !awaits_its_turn;
             let give_up = self.outage.as_ref().map(|&(_, at)| at);
             tokio::select! {
                 update = self.seated.session.next() => self.take_update(update?)?,

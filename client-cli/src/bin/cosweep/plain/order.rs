@@ -1,7 +1,7 @@
 //! The lines that plain mode takes.
 
-use cosweep_protocol::text::is_invisible;
 use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, Lock, Say};
+use cosweep_protocol::text::is_invisible;
 use cosweep_protocol::{Command, Mark, Move, Pos, Strength};
 
 pub const HELP: &str = "\

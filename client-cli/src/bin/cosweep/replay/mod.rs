@@ -13,8 +13,8 @@ use crate::built_in::BuiltIn;
 use crate::failure::{Failure, say};
 use crate::news::count;
 use crate::progress;
-use pipeline::{Pipeline, Played, Step};
 use crate::source::Source;
+use pipeline::{Pipeline, Played, Step};
 use plan::{Answer, Job};
 use verdict::{Judge, Verdict};
 
@@ -140,7 +140,9 @@ impl Replay {
                 done += 1;
                 // A short input arrives whole, and so gets no bar.
                 if is_last_for_now && shows_progress && done < total {
-                    progress.get_or_insert_with(|| progress::bar(input.to_string(), total, "cases")).set_position(done);
+                    progress
+                        .get_or_insert_with(|| progress::bar(input.to_string(), total, "cases"))
+                        .set_position(done);
                 }
             }
         }

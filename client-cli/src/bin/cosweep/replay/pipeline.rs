@@ -12,8 +12,8 @@ use cosweep_protocol::{
 };
 use tokio::sync::mpsc;
 
-use crate::source::Source;
 use crate::failure::Failure;
+use crate::source::Source;
 
 /// The window holds this many cells' worth of cases, but no more cases than `MOST_CASES`.
 const WINDOW_CELLS: usize = 1 << 20;

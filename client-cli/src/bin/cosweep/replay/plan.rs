@@ -5,7 +5,6 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-
 use crate::failure::Failure;
 use crate::source::{Source, unreadable};
 

@@ -6,8 +6,8 @@ use cosweep::Lines;
 use cosweep_protocol::text::{is_invisible, printable};
 use cosweep_protocol::{Pos, Size};
 
-use crate::source::Source;
 use crate::failure::Failure;
+use crate::source::Source;
 
 /// Larger grids are shown only around their first difference.
 const SHOWN: Size = Size::new(40, 56);

@@ -29,13 +29,19 @@ impl Grid<'_> {
         draw_scrollbars(buffer, inside(area), viewport);
         for (pos, spot) in viewport.cells().filter_map(|pos| Some((pos, viewport.spot(pos)?))) {
             let cell = self.board.cell(pos).unwrap_or(Cell::UNTOUCHED);
-            let (symbol, style) = theme.cell(cell, (cell == Cell::FLAG).then(|| (self.owner)(pos)).flatten());
+            let (symbol, style) =
+                theme.cell(cell, (cell == Cell::FLAG).then(|| (self.owner)(pos)).flatten());
             buffer[spot].set_char(symbol).set_style(style);
         }
     }
 }
 
-pub fn highlight(buffer: &mut Buffer, viewport: &Viewport, cells: impl IntoIterator<Item = Pos>, style: Style) {
+pub fn highlight(
+    buffer: &mut Buffer,
+    viewport: &Viewport,
+    cells: impl IntoIterator<Item = Pos>,
+    style: Style,
+) {
     for spot in cells.into_iter().filter_map(|pos| viewport.spot(pos)) {
         buffer[spot].set_style(style);
     }

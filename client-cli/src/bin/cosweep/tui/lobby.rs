@@ -20,7 +20,11 @@ use crate::{lists, news};
 const REFRESH: Duration = Duration::from_secs(3);
 
 /// Returns the user's choice, or `None` if they go back. Quick play is for `mode`.
-pub async fn run(terminal: &mut Terminal, server: ServerUrl, mode: Mode) -> Result<Option<Entrance>, Failure> {
+pub async fn run(
+    terminal: &mut Terminal,
+    server: ServerUrl,
+    mode: Mode,
+) -> Result<Option<Entrance>, Failure> {
     let (mut rooms, mut list) = (Vec::new(), ListState::default().with_selected(Some(0)));
     let mut fetching = Box::pin(fetch(&server, Duration::ZERO));
     loop {
@@ -63,11 +67,21 @@ async fn fetch(server: &ServerUrl, delay: Duration) -> Result<Vec<PublicRoom>, F
     }
 }
 
-fn draw(frame: &mut Frame<'_>, server: &ServerUrl, mode: Mode, rooms: &[PublicRoom], list: &mut ListState) {
+fn draw(
+    frame: &mut Frame<'_>,
+    server: &ServerUrl,
+    mode: Mode,
+    rooms: &[PublicRoom],
+    list: &mut ListState,
+) {
     let quick = format!("Quick play: join a {} room, or open one", news::mode(mode));
     let keys = Line::from(" Enter plays · w watches · Esc goes back ").centered();
     let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::uniform(1));
     let block = block.title(format!(" Public rooms on {server} ")).title_bottom(keys);
     let lines = List::new([quick].into_iter().chain(rooms.iter().map(lists::room_line)));
-    frame.render_stateful_widget(lines.block(block).highlight_style(Style::new().reversed()), frame.area(), list);
+    frame.render_stateful_widget(
+        lines.block(block).highlight_style(Style::new().reversed()),
+        frame.area(),
+        list,
+    );
 }

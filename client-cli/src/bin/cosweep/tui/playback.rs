@@ -42,7 +42,17 @@ struct Playback<'a> {
 pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), Failure> {
     let board = BoardView::new(Size::new(recording.summary.rows, recording.summary.cols))?;
     let (owners, viewport, timeline) = Default::default();
-    let mut playback = Playback { recording, board, owners, shown: 0, time_ms: 0.0, speed: 2, is_paused: false, viewport, timeline };
+    let mut playback = Playback {
+        recording,
+        board,
+        owners,
+        shown: 0,
+        time_ms: 0.0,
+        speed: 2,
+        is_paused: false,
+        viewport,
+        timeline,
+    };
     loop {
         terminal.draw(|frame, theme| playback.draw(frame, theme))?;
         let (since, is_running) = (Instant::now(), !playback.is_paused);
@@ -51,7 +61,9 @@ pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), F
             () = sleep(FRAME), if is_running => None,
         };
         if is_running {
-            playback.seek(playback.time_ms + since.elapsed().as_secs_f64() * 1e3 * SPEEDS[playback.speed])?;
+            playback.seek(
+                playback.time_ms + since.elapsed().as_secs_f64() * 1e3 * SPEEDS[playback.speed],
+            )?;
             playback.is_paused = playback.shown == recording.moves.len();
         }
         match event {
@@ -76,12 +88,16 @@ impl Playback<'_> {
     /// Shows the board after `count` moves.
     fn show(&mut self, count: usize) -> Result<(), ViewError> {
         if count < self.shown {
-            (self.board, self.owners, self.shown) = (BoardView::new(self.board.size())?, BTreeMap::new(), 0);
+            (self.board, self.owners, self.shown) =
+                (BoardView::new(self.board.size())?, BTreeMap::new(), 0);
         }
         for played in self.recording.moves.iter().take(count).skip(self.shown) {
             self.board.apply(&played.cells)?;
             self.owners.insert(played.at.into(), played.by);
-            self.board.size().check(played.at.into()).map_err(|_| ViewError::Run(played.at.into()))?;
+            self.board
+                .size()
+                .check(played.at.into())
+                .map_err(|_| ViewError::Run(played.at.into()))?;
             self.viewport.bring_into_view(played.at.into());
             self.shown += 1;
         }
@@ -100,7 +116,9 @@ impl Playback<'_> {
             && matches!(mouse.kind, MouseEventKind::Down(_) | MouseEventKind::Drag(_))
             && mouse.row == self.timeline.y
         {
-            self.seek(self.length_ms() * f64::from(mouse.column + 1) / f64::from(self.timeline.width))?;
+            self.seek(
+                self.length_ms() * f64::from(mouse.column + 1) / f64::from(self.timeline.width),
+            )?;
         }
         let step_to = match event.as_key_event().map(|key| key.code) {
             Some(KeyCode::Char('q') | KeyCode::Esc) => return Ok(false),
@@ -110,7 +128,9 @@ impl Playback<'_> {
             Some(KeyCode::End) => moves.len(),
             Some(KeyCode::Char('g')) => {
                 let mut onward = (self.shown..moves.len()).chain(0..self.shown);
-                onward.find(|&index| moves[index].gamble.is_some()).map_or(self.shown, |index| index + 1)
+                onward
+                    .find(|&index| moves[index].gamble.is_some())
+                    .map_or(self.shown, |index| index + 1)
             }
             key => return self.take_key(key.and_then(|key| key.as_char())).map(|()| true),
         };
@@ -128,30 +148,53 @@ impl Playback<'_> {
             }
             Some('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
             Some('-') => self.speed = self.speed.saturating_sub(1),
-            Some(key) if let Some(tenths) = key.to_digit(10) => self.seek(self.length_ms() * f64::from(tenths) / 10.0)?,
+            Some(key) if let Some(tenths) = key.to_digit(10) => {
+                self.seek(self.length_ms() * f64::from(tenths) / 10.0)?;
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
-        let [title, main, timeline, caption, keys] = Layout::vertical([Length(1), Fill(1), Length(1), Length(2), Length(1)]).areas(frame.area());
-        let (width, height) = Viewport::extent(self.board.size(), (main.width.saturating_sub(2), main.height.saturating_sub(2)));
+        let [title, main, timeline, caption, keys] =
+            Layout::vertical([Length(1), Fill(1), Length(1), Length(2), Length(1)])
+                .areas(frame.area());
+        let (width, height) = Viewport::extent(
+            self.board.size(),
+            (main.width.saturating_sub(2), main.height.saturating_sub(2)),
+        );
         let area = main.centered(Length(width + 2), Length(height + 2));
         self.timeline = timeline;
         self.viewport.place(self.board.size(), grid::inside(area));
 
-        let state = if self.is_paused { "paused".to_owned() } else { format!("{}x", SPEEDS[self.speed]) };
+        let state =
+            if self.is_paused { "paused".to_owned() } else { format!("{}x", SPEEDS[self.speed]) };
         let colour = |player: PlayerId| Some(player.0.wrapping_sub(1) as u8);
         let owner = &|pos| colour(*self.owners.get(&pos)?);
         let clock = format!(" {:.1} s · {state} ", self.time_ms / 1e3);
-        Grid { board: &self.board, title: clock, owner }.draw(frame.buffer_mut(), area, theme, &self.viewport);
+        Grid { board: &self.board, title: clock, owner }.draw(
+            frame.buffer_mut(),
+            area,
+            theme,
+            &self.viewport,
+        );
         if let Some(played) = self.latest() {
             let safe = played.gamble.and_then(|gamble| gamble.safe).map(Pos::from);
             highlight(frame.buffer_mut(), &self.viewport, safe, theme::GOOD);
-            draw_cursor(frame.buffer_mut(), &self.viewport, played.at.into(), ['[', ']'], theme::player(colour(played.by)).bold());
+            draw_cursor(
+                frame.buffer_mut(),
+                &self.viewport,
+                played.at.into(),
+                ['[', ']'],
+                theme::player(colour(played.by)).bold(),
+            );
         }
-        frame.render_widget(Line::from(format!(" {}", lists::result_line(&self.recording.summary))).style(theme::BAR), title);
+        frame.render_widget(
+            Line::from(format!(" {}", lists::result_line(&self.recording.summary)))
+                .style(theme::BAR),
+            title,
+        );
         frame.render_widget(self.timeline_line(), timeline);
         frame.render_widget(Paragraph::new(self.caption()).wrap(Wrap { trim: true }), caption);
         frame.render_widget(Line::from(KEYS).style(theme::BAR), keys);
@@ -160,12 +203,22 @@ impl Playback<'_> {
     /// `?` marks a forced guess, and `!` a risk that could have been avoided.
     fn timeline_line(&self) -> Line<'static> {
         let width = usize::from(self.timeline.width);
-        let column = |time_ms: f64| ((time_ms / self.length_ms() * width as f64) as usize).min(width.saturating_sub(1));
-        let mut marks: Vec<_> = (0..width).map(|x| Span::raw(if x <= column(self.time_ms) { "━" } else { "─" })).collect();
+        let column = |time_ms: f64| {
+            ((time_ms / self.length_ms() * width as f64) as usize).min(width.saturating_sub(1))
+        };
+        let mut marks: Vec<_> = (0..width)
+            .map(|x| Span::raw(if x <= column(self.time_ms) { "━" } else { "─" }))
+            .collect();
         for played in &self.recording.moves {
-            if let Some((gamble, mark)) = played.gamble.zip(marks.get_mut(column(played.time_ms as f64))) {
+            if let Some((gamble, mark)) =
+                played.gamble.zip(marks.get_mut(column(played.time_ms as f64)))
+            {
                 let is_forced = gamble.safe.is_none() && gamble.risk < 1.0;
-                *mark = if is_forced { Span::styled("?", theme::WARNING) } else { Span::styled("!", theme::BAD) };
+                *mark = if is_forced {
+                    Span::styled("?", theme::WARNING)
+                } else {
+                    Span::styled("!", theme::BAD)
+                };
             }
         }
         marks.into()
@@ -173,7 +226,13 @@ impl Playback<'_> {
 
     fn caption(&self) -> String {
         let Some(played) = self.latest() else { return String::new() };
-        let name = self.recording.result.shares.iter().find(|it| it.player == played.by).map_or("someone", |it| &it.name);
+        let name = self
+            .recording
+            .result
+            .shares
+            .iter()
+            .find(|it| it.player == played.by)
+            .map_or("someone", |it| &it.name);
         let verb = match played.action {
             Action::Reveal => "revealed",
             Action::Chord => "chorded",
@@ -181,8 +240,17 @@ impl Playback<'_> {
             Action::Question => "put a question mark on",
             Action::Unmark => "unmarked",
         };
-        let verdict = if played.unjudged { "Too costly to judge.".to_owned() } else { played.gamble.map(news::verdict).unwrap_or_default() };
-        let count = format!("{}/{}{}", self.shown, self.recording.moves.len(), if self.recording.truncated { "+" } else { "" });
+        let verdict = if played.unjudged {
+            "Too costly to judge.".to_owned()
+        } else {
+            played.gamble.map(news::verdict).unwrap_or_default()
+        };
+        let count = format!(
+            "{}/{}{}",
+            self.shown,
+            self.recording.moves.len(),
+            if self.recording.truncated { "+" } else { "" }
+        );
         format!("Move {count}: {} {verb} {}. {verdict}", printable(name), Pos::from(played.at))
     }
 }

@@ -1,7 +1,7 @@
 //! The start screen: a new game's settings, or a room to join.
 
-use cosweep_protocol::text::LONGEST_NAME;
 use cosweep_protocol::request::Create;
+use cosweep_protocol::text::LONGEST_NAME;
 use cosweep_protocol::{BoardSpec, Cell, Lives, Mode, Preset, Size, Start, UrlError, Whole};
 use crossterm::event::{Event, KeyCode};
 use ratatui::Frame;
@@ -113,7 +113,10 @@ impl Form {
         Self {
             focus: Row::NewGame,
             name: Field::new(&args::default_name(), LONGEST_NAME),
-            mode: 0, start: 0, server: Field::new("127.0.0.1:7878", LONGEST_LINK), board: 0,
+            mode: 0,
+            start: 0,
+            server: Field::new("127.0.0.1:7878", LONGEST_LINK),
+            board: 0,
             size: Field::new("30x50", 9),
             mines: Field::new("300", 6),
             lives: Field::new("1", 3),
@@ -210,7 +213,8 @@ impl Form {
         if self.focus == Row::Join {
             // A friend may have passed on the whole command.
             let link = self.link.text().trim_start_matches("cosweep join ").trim_matches('"');
-            let destination: Destination = link.parse().map_err(|error: UrlError| error.to_string())?;
+            let destination: Destination =
+                link.parse().map_err(|error: UrlError| error.to_string())?;
             return Ok(Entrance::Join { room: destination.on(None), watch: false });
         }
         let board = match BOARDS[self.board].1 {
@@ -221,7 +225,8 @@ impl Form {
             ),
         };
         let board = BoardSpec { start: STARTS[self.start].1, ..board };
-        let (mode, lives) = (Some(MODES[self.mode].1), Some(Whole(args::lives(self.lives.text())?.get())));
+        let (mode, lives) =
+            (Some(MODES[self.mode].1), Some(Whole(args::lives(self.lives.text())?.get())));
         let room = Box::new(Create { board, mode, lives, ..Create::default() });
         Ok(Entrance::Create { room, bots: Vec::new(), server: None, audience: self.audience })
     }
@@ -232,7 +237,9 @@ impl Form {
             return self.entrance().map(Some);
         }
         let server = self.server.text().parse().map_err(|error: UrlError| error.to_string())?;
-        lobby::run(terminal, server, MODES[self.mode].1).await.map_err(|failure| failure.to_string())
+        lobby::run(terminal, server, MODES[self.mode].1)
+            .await
+            .map_err(|failure| failure.to_string())
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {

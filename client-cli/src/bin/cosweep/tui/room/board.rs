@@ -18,15 +18,28 @@ pub fn draw(buffer: &mut Buffer, area: Rect, theme: Theme, screen: &mut RoomScre
         return Grid { board, title, owner: &|_| None }.draw(buffer, area, theme, viewport);
     }
     let owner = &|pos| screen.colour(*game.flags.get(&pos)?);
-    Grid { board: &game.board, title: position(screen, area.width), owner }.draw(buffer, area, theme, viewport);
+    Grid { board: &game.board, title: position(screen, area.width), owner }
+        .draw(buffer, area, theme, viewport);
 
     let around_flash = screen.flash.iter().flat_map(|&(number, _)| game.board.size().block(number));
-    let is_unflagged = |&pos: &Pos| matches!(game.board.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)));
+    let is_unflagged = |&pos: &Pos| {
+        matches!(game.board.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)))
+    };
     highlight(buffer, viewport, around_flash.filter(is_unflagged), theme::FLASH);
     if let Some(hint) = &screen.hint {
         highlight(buffer, viewport, hint.numbers.iter().map(|&at| at.into()), theme::EVIDENCE);
-        highlight(buffer, viewport, hint.mines.iter().map(|&at| at.into()), theme::BAD.underlined());
-        highlight(buffer, viewport, [hint.at.into()], if hint.risk > 0.0 { theme::WARNING } else { theme::GOOD });
+        highlight(
+            buffer,
+            viewport,
+            hint.mines.iter().map(|&at| at.into()),
+            theme::BAD.underlined(),
+        );
+        highlight(
+            buffer,
+            viewport,
+            [hint.at.into()],
+            if hint.risk > 0.0 { theme::WARNING } else { theme::GOOD },
+        );
     }
     for (player, &pos) in &game.cursors {
         if let Some(member) =
@@ -53,4 +66,3 @@ fn position(screen: &RoomScreen, width: u16) -> String {
     let fits = |form: &String| Line::from(&**form).width() + 2 <= width.into();
     forms.into_iter().flatten().find(fits).unwrap_or_default()
 }
-

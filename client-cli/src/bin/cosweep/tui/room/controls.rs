@@ -63,7 +63,9 @@ impl RoomScreen {
                 };
                 self.seated.session.send(Command::AddBot(AddBot { strength }));
             }
-            (Mode::Playing, Some(KeyCode::Char('r'))) if let Some(game) = self.seated.recording() => {
+            (Mode::Playing, Some(KeyCode::Char('r')))
+                if let Some(game) = self.seated.recording() =>
+            {
                 return Ok(Flow::PlayBack(game));
             }
             (Mode::Playing, Some(code)) if let Some(drastic) = drastic_for(code) => {
@@ -231,7 +233,11 @@ impl RoomScreen {
         let game = &self.seated.room.game;
         if game.status.is_over() {
             let is_over = self.room().is_over();
-            return self.notify(if is_over { "The game is over. Press n for a new one." } else { "The others are still racing." });
+            return self.notify(if is_over {
+                "The game is over. Press n for a new one."
+            } else {
+                "The others are still racing."
+            });
         }
         self.seated.session.send(Command::for_move(self.cursor, action, Some(game.number)));
     }
@@ -240,7 +246,9 @@ impl RoomScreen {
         let room = self.room();
         let has_company =
             room.members.values().any(|member| member.player != room.you && !member.away);
-        let may_abandon = (room.game.status == Status::Playing || self.phase() == Some(Phase::Running)) && room.host == Some(room.you);
+        let may_abandon = (room.game.status == Status::Playing
+            || self.phase() == Some(Phase::Running))
+            && room.host == Some(room.you);
         let needs_consent = match drastic {
             // A digit is easily pressed by mistake.
             Drastic::NewGame(preset) => may_abandon && (has_company || preset.is_some()),

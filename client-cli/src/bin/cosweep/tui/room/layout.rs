@@ -6,9 +6,9 @@ use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::state::{Mode, RoomScreen};
-use crate::tui::viewport::Viewport;
 use super::{board, panels, popups, standings};
 use crate::tui::theme::Theme;
+use crate::tui::viewport::Viewport;
 
 const SMALLEST: (u16, u16) = (20, 10);
 /// From this width on, the players are beside the board rather than on a line below it.
@@ -60,7 +60,8 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen) {
 
     frame.render_widget(Paragraph::new(status).style(crate::tui::theme::BAR), status_area);
     board::draw(frame.buffer_mut(), board_area, theme, screen);
-    let players_area = standings::draw(frame, if is_wide { players_area } else { players_line }, screen);
+    let players_area =
+        standings::draw(frame, if is_wide { players_area } else { players_line }, screen);
     panels::draw_players(frame, players_area, theme, screen);
     frame.render_widget(Paragraph::new(invitation), invitation_area);
     panels::draw_prompt(frame, keys_area, screen);

@@ -17,9 +17,9 @@ use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
 use super::playback;
-use crate::playback::fetch;
 use super::terminal::Terminal;
 use crate::failure::Failure;
+use crate::playback::fetch;
 use crate::seated::Seated;
 use controls::Flow;
 use state::{Mode, RoomScreen};
@@ -66,16 +66,20 @@ pub async fn run(mut terminal: Terminal, seated: Seated) -> Result<(), Failure> 
 }
 
 /// The room is followed meanwhile, so that nothing is missed and no ping goes unanswered.
-async fn play_back(terminal: &mut Terminal, screen: &mut RoomScreen, game: Uuid) -> Result<(), Failure> {
+async fn play_back(
+    terminal: &mut Terminal,
+    screen: &mut RoomScreen,
+    game: Uuid,
+) -> Result<(), Failure> {
     let server = screen.seated.session.server().clone();
     let mut watching = pin!(async { playback::run(terminal, &*fetch(&server, game).await?).await });
     loop {
         tokio::select! {
-            update = screen.seated.session.next() => screen.take_update(update?)?,
-            outcome = &mut watching => {
-                if let Err(failure) = outcome { screen.notify(format!("No playback: {failure}.")); }
-return Ok(());
-            }
-        }
+                    update = screen.seated.session.next() => screen.take_update(update?)?,
+                    outcome = &mut watching => {
+                        if let Err(failure) = outcome { screen.notify(format!("No playback: {failure}.")); }
+        return Ok(());
+                    }
+                }
     }
 }

@@ -11,8 +11,8 @@ use ratatui::widgets::Paragraph;
 use tokio::time::Instant;
 
 use super::state::{Drastic, Mode, RoomScreen};
-use crate::{invitation, news};
 use crate::tui::theme::{self, Theme};
+use crate::{invitation, news};
 
 /// A flag in a player's colour, and the space after it.
 const SWATCH_WIDTH: usize = 4;
@@ -32,10 +32,15 @@ pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
         NARROW.. => [format!(" {label} ").into(), format!("{value} ").bold()],
         _ => [format!("{label:.1}").into(), format!("{value} ").bold()],
     };
-    let mut left: Line<'_> = counters.into_iter().take(if room.mode == cosweep_protocol::Mode::Duel { 2 } else { 3 }).flat_map(spans).collect();
+    let mut left: Line<'_> = counters
+        .into_iter()
+        .take(if room.mode == cosweep_protocol::Mode::Duel { 2 } else { 3 })
+        .flat_map(spans)
+        .collect();
     let mut right = Line::from(match room.game.status {
         _ if let Some(standings) = &room.standings => {
-            let left = screen.time_limit.map(|limit| limit.duration_since(Instant::now()).as_secs() + 1);
+            let left =
+                screen.time_limit.map(|limit| limit.duration_since(Instant::now()).as_secs() + 1);
             let left = left.map(|seconds| format!(" · {seconds}")).unwrap_or_default();
             let is_urgent = standings.phase == Phase::Countdown || standings.turn == Some(room.you);
             let text = format!(" {}{left} ", shortened(&news::contest(standings, room), 30));
@@ -157,13 +162,21 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
 fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
     let room = screen.room();
     let particular: &[_] = match (room.mode, screen.phase()) {
-        (_, Some(Phase::Waiting)) if room.host == Some(room.you) => &[("space", "begin"), ("b", "add a bot")],
-        (cosweep_protocol::Mode::Race, Some(Phase::Over)) => &[("n", "rematch"), ("v", "boards"), ("r", "recording")],
+        (_, Some(Phase::Waiting)) if room.host == Some(room.you) => {
+            &[("space", "begin"), ("b", "add a bot")]
+        }
+        (cosweep_protocol::Mode::Race, Some(Phase::Over)) => {
+            &[("n", "rematch"), ("v", "boards"), ("r", "recording")]
+        }
         (_, Some(Phase::Over)) => &[("n", "rematch"), ("e", "result on/off"), ("r", "recording")],
         _ if screen.is_watching() => &[],
-        (_, None) if room.is_over() => &[("n", "new game"), ("e", "result on/off"), ("r", "recording")],
+        (_, None) if room.is_over() => {
+            &[("n", "new game"), ("e", "result on/off"), ("r", "recording")]
+        }
         (cosweep_protocol::Mode::Duel, _) => &[("space", "open")],
-        _ if room.settings.hints => &[("space", "open"), ("f", "flag"), ("c", "chord"), ("x", "hint"), ("n", "new")],
+        _ if room.settings.hints => {
+            &[("space", "open"), ("f", "flag"), ("c", "chord"), ("x", "hint"), ("n", "new")]
+        }
         _ => &[("space", "open"), ("f", "flag"), ("c", "chord"), ("n", "new")],
     };
     let mut line = Line::default().style(theme::BAR);

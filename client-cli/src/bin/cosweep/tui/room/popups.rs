@@ -1,7 +1,7 @@
 //! The boxes that come up over the room: help, the invitation, and a game's result.
 
-use cosweep_protocol::event::Member;
 use cosweep_protocol::PlayerId;
+use cosweep_protocol::event::Member;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
@@ -10,8 +10,8 @@ use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 
 use super::result;
 use super::state::{Mode, RoomScreen};
-use crate::tui::theme::Theme;
 use crate::invitation;
+use crate::tui::theme::Theme;
 
 const KEYS: [(&str, &str); 19] = [
     ("arrows hjkl wasd", "move; with Shift, to the edge"),
@@ -32,7 +32,7 @@ const KEYS: [(&str, &str); 19] = [
     ("q", "quit"),
     ("left, middle click", "reveal or chord; chord"),
     ("right, Shift-click", "mark"),
-        ("wheel", "scroll; with Shift or Alt, sideways"),
+    ("wheel", "scroll; with Shift or Alt, sideways"),
 ];
 const WIDEST: u16 = 66;
 /// Borders and padding, left and right together.

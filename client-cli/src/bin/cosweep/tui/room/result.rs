@@ -30,15 +30,22 @@ pub fn popup(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen)
 
 fn contest(standings: &Standings, outcome: &Outcome, width: usize, screen: &RoomScreen) -> Popup {
     let room = screen.room();
-    let has_raced = room.mode == Mode::Race && standings.players.iter().any(|it| it.player == room.you);
+    let has_raced =
+        room.mode == Mode::Race && standings.players.iter().any(|it| it.player == room.you);
     let own = match room.game.status {
         Status::Won => format!("You cleared it in {}.", news::figures(outcome)),
         _ => "You are out.".to_owned(),
     };
     let scores = format!("{}.", news::scores(standings, room.mode));
-    let sentences = has_raced.then_some(own).into_iter().chain(screen.gamble.map(news::verdict)).chain([scores]);
-    let lines = sentences.flat_map(|sentence| wrapped(&sentence, width)).take(LISTED_SHARES).collect();
-    let keys = if standings.phase == Phase::Over { " n rematch, e hides this " } else { " e hides this " };
+    let sentences = has_raced
+        .then_some(own)
+        .into_iter()
+        .chain(screen.gamble.map(news::verdict))
+        .chain([scores]);
+    let lines =
+        sentences.flat_map(|sentence| wrapped(&sentence, width)).take(LISTED_SHARES).collect();
+    let keys =
+        if standings.phase == Phase::Over { " n rematch, e hides this " } else { " e hides this " };
     Popup { title: format!(" {} ", news::contest(standings, room)).bold(), lines, keys }
 }
 
@@ -93,8 +100,13 @@ fn shares(outcome: &Outcome, width: usize, screen: &RoomScreen) -> Vec<Line<'sta
             |whole: u64| ((u64::from(share.cells) * whole + total / 2) / total).min(whole) as usize;
         let bar = format!("{:1$}", "█".repeat(part(bar_width)), bar_width as usize);
         let name = shortened(&printable(&share.name), 20);
-        let figures =
-            format!(" {:3}%  {name}, {}, {}, {}", part(100), news::count(share.cells, "cell", "cells"), news::count(share.flags, "flag", "flags"), news::count(share.mistakes, "mistake", "mistakes"));
+        let figures = format!(
+            " {:3}%  {name}, {}, {}, {}",
+            part(100),
+            news::count(share.cells, "cell", "cells"),
+            news::count(share.flags, "flag", "flags"),
+            news::count(share.mistakes, "mistake", "mistakes")
+        );
         lines.push(Line::from(vec![
             Span::styled(bar, theme::player(screen.colour(share.player))),
             figures.into(),
@@ -105,4 +117,3 @@ fn shares(outcome: &Outcome, width: usize, screen: &RoomScreen) -> Vec<Line<'sta
     }
     lines
 }
-

@@ -20,7 +20,9 @@ const SCORE_WIDTH: usize = 9;
 /// Draws them once a game has begun, and returns what is left of `area`.
 pub fn draw(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) -> Rect {
     let room = screen.room();
-    let Some(standings) = room.standings.as_ref().filter(|it| it.phase != Phase::Waiting) else { return area };
+    let Some(standings) = room.standings.as_ref().filter(|it| it.phase != Phase::Waiting) else {
+        return area;
+    };
     if area.height == 1 {
         frame.render_widget(news::scores(standings, room.mode), area);
         return Rect::ZERO;
@@ -29,22 +31,47 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) -> Rect {
     let mut entrants: Vec<_> = standings.players.iter().enumerate().collect();
     // Your own place stays in view, however many are ahead.
     let fit = usize::from(area.height / 2);
-    entrants.retain(|(place, it)| place + 1 < fit || it.player == room.you || standings.players.len() <= fit);
-    let lines: Vec<_> = entrants.into_iter().flat_map(|(place, it)| entry(place, it, standings, width, screen)).collect();
+    entrants.retain(|(place, it)| {
+        place + 1 < fit || it.player == room.you || standings.players.len() <= fit
+    });
+    let lines: Vec<_> = entrants
+        .into_iter()
+        .flat_map(|(place, it)| entry(place, it, standings, width, screen))
+        .collect();
     let height = (lines.len() as u16 + 1).min(area.height);
-    frame.render_widget(Paragraph::new(lines), Rect { x: area.x + 1, width: width as u16, height, ..area });
+    frame.render_widget(
+        Paragraph::new(lines),
+        Rect { x: area.x + 1, width: width as u16, height, ..area },
+    );
     let rest = Rect { y: area.y + height, height: area.height - height, ..area };
     if rest.height > 2 { rest } else { Rect::ZERO }
 }
 
-fn entry(place: usize, entrant: &Standing, standings: &Standings, width: usize, screen: &RoomScreen) -> [Line<'static>; 2] {
-    let mark = if standings.turn == Some(entrant.player) { "›".to_owned() } else { format!("{}.", place + 1) };
+fn entry(
+    place: usize,
+    entrant: &Standing,
+    standings: &Standings,
+    width: usize,
+    screen: &RoomScreen,
+) -> [Line<'static>; 2] {
+    let mark = if standings.turn == Some(entrant.player) {
+        "›".to_owned()
+    } else {
+        format!("{}.", place + 1)
+    };
     let wins = if entrant.wins > 0 { format!(" ({})", entrant.wins) } else { String::new() };
-    let name = shortened(&printable(&entrant.name), width.saturating_sub(mark.len() + wins.len() + 1));
+    let name =
+        shortened(&printable(&entrant.name), width.saturating_sub(mark.len() + wins.len() + 1));
     let title = Line::from(format!("{mark} {name}{wins}"));
     let length = width.saturating_sub(SCORE_WIDTH).min(LONGEST_BAR);
     let full = (length * entrant.score as usize / standings.goal.max(1) as usize).min(length);
-    let bar = Span::styled("█".repeat(full) + &"░".repeat(length - full), theme::player(screen.colour(entrant.player)));
+    let bar = Span::styled(
+        "█".repeat(full) + &"░".repeat(length - full),
+        theme::player(screen.colour(entrant.player)),
+    );
     let score = format!(" {}", news::score(entrant, standings, screen.room().mode));
-    [if entrant.player == screen.room().you { title.bold() } else { title }, Line::from(vec![bar, score.into()])]
+    [
+        if entrant.player == screen.room().you { title.bold() } else { title },
+        Line::from(vec![bar, score.into()]),
+    ]
 }

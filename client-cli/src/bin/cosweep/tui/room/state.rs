@@ -4,22 +4,22 @@ use std::time::Duration;
 
 use cosweep::Update;
 use cosweep_protocol::advice::{Gamble, Hint};
-use cosweep_protocol::standings::{Phase, Standings};
-use cosweep_protocol::text::printable;
 use cosweep_protocol::game::Snapshot;
 use cosweep_protocol::request::Point;
+use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::text::printable;
 use cosweep_protocol::{
-    BoardView, CURSOR_INTERVAL, Cell, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Size, Status,
-    ViewError, Whole,
+    BoardView, CURSOR_INTERVAL, Cell, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Size,
+    Status, ViewError, Whole,
 };
 use tokio::time::Instant;
 
 use super::log::Log;
-use crate::tui::viewport::Viewport;
-use crate::playback;
 use crate::news;
+use crate::playback;
 use crate::seated::Seated;
 use crate::tui::field::Field;
+use crate::tui::viewport::Viewport;
 
 const FLASH_TIME: Duration = Duration::from_millis(250);
 const NOTICE_TIME: Duration = Duration::from_secs(4);
@@ -88,7 +88,11 @@ impl RoomScreen {
             shows_result: true,
             flash: None,
             notice: None,
-            sent_mark: None, hint: None, gamble: None, rival: None, time_limit: time_limit(seated.room.standings.as_ref()),
+            sent_mark: None,
+            hint: None,
+            gamble: None,
+            rival: None,
+            time_limit: time_limit(seated.room.standings.as_ref()),
             clock: (Duration::from_millis(seated.joined.game.time_ms), now),
             told_cursor: (cursor, now),
             seated,
@@ -120,7 +124,8 @@ impl RoomScreen {
 
     fn is_untouched_duel(&self) -> bool {
         let room = self.room();
-        room.mode == cosweep_protocol::Mode::Duel && room.game.board.cells().all(|cell| cell == Cell::UNTOUCHED)
+        room.mode == cosweep_protocol::Mode::Duel
+            && room.game.board.cells().all(|cell| cell == Cell::UNTOUCHED)
     }
 
     pub fn phase(&self) -> Option<Phase> {
@@ -175,7 +180,7 @@ impl RoomScreen {
             }
             Event::Diff(diff) => {
                 // A duel is `playing` before its clock starts.
-if diff.status == Some(Status::Playing) || was_untouched {
+                if diff.status == Some(Status::Playing) || was_untouched {
                     self.clock = (Duration::ZERO, Instant::now());
                 }
                 self.log.note(news.filter(|_| diff.lives_left.is_some()));
@@ -184,7 +189,8 @@ if diff.status == Some(Status::Playing) || was_untouched {
                 }
             }
             Event::Hint(hint) => {
-                self.cursor = Some(hint.at.into()).filter(|&at| before.1.contains(at)).unwrap_or(self.cursor);
+                self.cursor =
+                    Some(hint.at.into()).filter(|&at| before.1.contains(at)).unwrap_or(self.cursor);
                 self.viewport.bring_into_view(self.cursor);
                 self.hint = Some(hint);
                 self.log.note(news);
@@ -244,8 +250,10 @@ if diff.status == Some(Status::Playing) || was_untouched {
         let second = is_running.then(|| now + Duration::from_millis(1001) - into_second);
         let (flash, notice) = (self.flash.map(|it| it.1), self.notice.as_ref().map(|it| it.1));
         let left = self.time_limit.and_then(|limit| limit.checked_duration_since(now));
-let countdown = left.map(|left| now + Duration::from_nanos(left.subsec_nanos().into()) + Duration::from_millis(1));
-[second, countdown, flash, notice, self.cursor_due()].into_iter().flatten().min()
+        let countdown = left.map(|left| {
+            now + Duration::from_nanos(left.subsec_nanos().into()) + Duration::from_millis(1)
+        });
+        [second, countdown, flash, notice, self.cursor_due()].into_iter().flatten().min()
     }
 
     fn cursor_due(&self) -> Option<Instant> {

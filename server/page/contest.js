@@ -1,0 +1,67 @@
+// The standings of a race or a duel.
+
+/** @import { Standing, Standings } from "./protocol" */
+/** @import { Room } from "./room.js" */
+import { byId, make, setText } from "./dom.js";
+import { progressEntry } from "./panels.js";
+import { count, isolated } from "./words.js";
+
+let timer = 0;
+
+/** @param {Room} room */
+export function showContest(room) {
+  const { standings } = room;
+  byId("contest").hidden = !standings;
+  if (!standings) return;
+  setText("phase", describePhase(standings, room));
+  byId("contest").classList.toggle("yours", standings.turn === room.you);
+  byId("begin").hidden = !room.isHost || standings.phase !== "waiting";
+  byId("standings").replaceChildren(...standings.players.map((entrant) => entry(entrant, standings, room)));
+  showTimeLeft(room);
+}
+
+/** @param {Room} room */
+function showTimeLeft(room) {
+  const left = Math.max(0, (room.limitAt ?? 0) - performance.now());
+  const seconds = String(Math.ceil(left / 1000) || "");
+  Object.assign(byId("countdown"), { hidden: room.standings?.phase !== "countdown", textContent: seconds });
+  setText("time-left", seconds && `${seconds} s`);
+  clearTimeout(timer);
+  if (left > 0) timer = setTimeout(() => showTimeLeft(room), (left % 1000) + 1);
+}
+
+/**
+ * @param {Standings} standings
+ * @param {Room} room
+ */
+function describePhase({ phase, winner, turn, players }, room) {
+  /** @param {number} wanted */
+  const name = (wanted) => isolated(players.find(({ player }) => player === wanted)?.name ?? "Someone");
+  if (phase === "waiting") return room.isHost ? "Ready when you begin" : "Waiting for the host to begin";
+  if (phase === "countdown") return "Get ready";
+  if (winner !== undefined) return winner === room.you ? "You won" : `${name(winner)} won`;
+  if (phase === "over") return room.mode === "duel" ? "A tie" : "Nobody cleared the board";
+  if (!players.some(({ player }) => player === room.you)) return "You are watching this game";
+  if (turn !== undefined) return turn === room.you ? "Your turn" : `${name(turn)}'s turn`;
+  return "The race is on";
+}
+
+/**
+ * @param {Standing} entrant
+ * @param {Standings} standings
+ * @param {Room} room
+ */
+function entry({ player, name, score, status, wins, time_ms, cells }, { goal, turn, phase }, room) {
+  const progress = room.mode === "duel" ? `${score} of ${goal}` : `${Math.floor((100 * score) / goal)}%`;
+  const parts = [
+    time_ms === undefined ? phase !== "waiting" && progress : `${(time_ms / 1000).toFixed(1)} s`,
+    room.mode === "race" && status === "lost" && "out",
+    wins > 0 && count(wins, "win"),
+  ];
+  const detail = make("span", "quiet", parts.filter(Boolean).join(", "));
+  const isShown = String(room.rival?.player === player);
+  if (cells) detail.append(Object.assign(make("button", "link", "Board"), { value: player, ariaPressed: isShown }));
+  const item = progressEntry(name, detail, score / goal, room.colourOf(player));
+  item.classList.toggle("turn", turn === player);
+  return item;
+}

@@ -1,0 +1,149 @@
+//! Recordings, leaderboards and histories.
+
+use serde_json::{Value, json};
+
+use crate::common::{Client, Server, assert_refused, binary, cosweep, eventually, folder, run};
+
+const ADA: &str = "00000000-0000-4000-8000-00000000000a";
+const IMPOSTOR: &str = "00000000-0000-4000-8000-00000000000b";
+const TOP: &str = "/v1/top?preset=beginner&start=no_guess";
+
+fn beginner(server: &Server, mut fields: Value) -> Client {
+    fields["board"] = json!({"preset": "beginner", "start": "no_guess"});
+    server.create(fields)
+}
+
+/// Clears a no-guess board with the help of `analyze`, the players taking turns. Returns the result.
+fn win(players: &mut [&mut Client]) -> Value {
+    let (mut last, mut turn) = (players[0].reveal(5, 5), 0);
+    while last.get("result").is_none() {
+        let grid = players[turn % players.len()].grid.join("\n");
+        let analysis = run(&mut cosweep(&["analyze", "--mines", "10", "--json"]), grid).stdout;
+        let odds: Value = serde_json::from_str(&analysis).unwrap();
+        for index in (0..81).filter(|index| odds["probabilities"][index / 9][index % 9] == 0.0) {
+            turn += 1;
+            last = players[turn % players.len()].reveal(index as i64 / 9 + 1, index as i64 % 9 + 1);
+            if last.get("result").is_some() {
+                break;
+            }
+        }
+    }
+    assert_eq!(last["status"], "won");
+    // Now and then a board is too easy to count, or to share.
+    if last["result"]["bbbv"].as_u64() < Some(2)
+        || last["result"]["shares"].as_array().unwrap().len() < players.len()
+    {
+        players[0].ask("restart", json!({}));
+        return win(players);
+    }
+    last["result"].clone()
+}
+
+fn games(page: &Value) -> Vec<Value> {
+    page["entries"].as_array().unwrap().iter().map(|entry| entry["game"].clone()).collect()
+}
+
+#[test]
+fn a_leaderboard_holds_each_identitys_best_whatever_the_name_and_survives_a_kill() {
+    let server = Server::start();
+    let results = [ADA, ADA, IMPOSTOR]
+        .map(|identity| win(&mut [&mut beginner(&server, json!({"identity": identity}))]));
+    let server = server.crash();
+
+    let best = results[..2].iter().min_by_key(|it| it["time_ms"].as_u64()).unwrap();
+    let mut expected = [best, &results[2]];
+    expected.sort_by_key(|it| it["time_ms"].as_u64());
+    let top = server.json(TOP);
+    assert_eq!(games(&top), expected.map(|it| it["recording"].clone()));
+    assert_eq!(top["entries"][0]["rates"], expected[0]["rates"]);
+    assert_ne!(top["entries"][0]["players"][0]["tag"], top["entries"][1]["players"][0]["tag"]);
+    let history = games(&server.connect().ask("history", json!({"identity": ADA})));
+    assert!(history[0] == results[1]["recording"] && history.contains(&results[0]["recording"]));
+
+    let uuid = expected[0]["recording"].as_str().unwrap();
+    let printed =
+        run(&mut cosweep(&["top", "--start", "no-guess", "--server", &server.address]), "").stdout;
+    assert!(printed.contains("3BV/s") && printed.contains(&format!("/g/{uuid}")), "{printed}");
+    let remove = || {
+        run(
+            binary("cosweep-server", &["--remove-game", uuid, "--data"]).arg(server.data.path()),
+            "",
+        )
+        .status
+    };
+    assert_eq!([remove(), remove()], [0, 2]);
+    assert_eq!(games(&server.json(TOP)), [expected[1]["recording"].clone()]);
+    assert_refused(&server.json(&format!("/v1/recordings/{uuid}")), "no_such_game");
+}
+
+#[test]
+fn only_fair_games_count_and_only_those_outlive_the_stated_time() {
+    let server = Server::with(&["--limit", "recording_seconds=1"]);
+    let mut hinted = beginner(&server, json!({}));
+    while hinted.reveal(5, 5)["status"] == "won" {
+        hinted.ask("restart", json!({}));
+    }
+    hinted.ask("hint", json!({}));
+    let assisted = win(&mut [&mut hinted]);
+    assert_eq!(assisted["assisted"], true);
+    for unfair in [json!({"lives": 2}), json!({"bot": true}), json!({"scratch": true})] {
+        win(&mut [&mut beginner(&server, unfair)]);
+    }
+    let mut host = beginner(&server, json!({}));
+    let mut guest = server.join(&host);
+    let team = win(&mut [&mut host, &mut guest]);
+
+    let kind = |result: &Value| {
+        server.json(&format!("/v1/recordings/{}", result["recording"].as_str().unwrap()))["type"]
+            .clone()
+    };
+    eventually(|| kind(&assisted) == "error");
+    assert_eq!(games(&server.json(TOP)), [Value::Null; 0]);
+    assert_eq!(games(&server.json(&format!("{TOP}&team=true"))), [team["recording"].clone()]);
+    assert_eq!(kind(&team), "recording");
+}
+
+#[test]
+fn a_recording_marks_its_gambles_and_travels_as_a_file() {
+    let server = Server::start();
+    let mut host = server.host(&["*...", "...*"]);
+    host.reveal(1, 2);
+    host.flag(2, 4);
+    let result = host.reveal(1, 1)["result"].clone();
+    let link = format!("http://{}/g/{}", server.address, result["recording"].as_str().unwrap());
+
+    let exported = run(&mut cosweep(&["playback", &link, "--json"]), "").stdout;
+    let recording: Value = serde_json::from_str(&exported).unwrap();
+    assert_eq!((&recording["layout"], &recording["result"]), (&json!(["*...", "...*"]), &result));
+    let moves = recording["moves"].as_array().unwrap();
+    assert_eq!(
+        moves.iter().map(|it| it["gamble"].clone()).collect::<Value>(),
+        json!([{"risk": 0.25}, null, {"risk": 0.2}])
+    );
+    assert_eq!(moves[2]["cells"], json!([[1, 1, "X"]]));
+
+    let files = folder(&[("game.json", &format!("\u{feff}{exported}"))]);
+    let judge = run(cosweep(&["playback", "--judge"]).arg(files.path().join("game.json")), "");
+    assert_eq!(judge.stdout, "1\n1 2\n*...\n...*\n");
+}
+
+#[test]
+fn a_board_is_imported_from_text_or_mbf() {
+    let mbf = "\x03\x02\x00\x01\x02\x00";
+    let files = folder(&[
+        ("a.txt", ". . *\r\n. . .\r\n\r\n"),
+        ("a.MBF", mbf),
+        ("short.mbf", &mbf[..5]),
+        ("bad.txt", "..\n.x\n"),
+    ]);
+    let play = |name| run(cosweep(&["play", "--layout"]).arg(files.path().join(name)), "r 1 1\n");
+    for name in ["a.txt", "a.MBF"] {
+        assert_eq!(play(name).stdout, "###\n###\n\n01#\n01#\n");
+    }
+    for (name, cause) in
+        [("short.mbf", "should have 6 bytes"), ("bad.txt", "'x' at row 2, column 2")]
+    {
+        let refused = play(name);
+        assert!(refused.status == 2 && refused.stderr.contains(cause), "{refused:?}");
+    }
+}
