@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::common::{Server, assert_refused, binary, eventually, fixture, project_file, run};
+use crate::common::{
+    Server, assert_contains, assert_refused, binary, eventually, fixture, project_file, run,
+};
 
 #[track_caller]
 fn assert_refused_untouched(data: &Path, cause: &str) {
@@ -43,21 +45,11 @@ fn a_database_of_each_version_opens_whole() {
         for line in fixture(&format!("database-v{version}.jsonl")).lines() {
             let then: Value = serde_json::from_str(line).unwrap();
             assert_contains(&server.resume(&then).joined, &then);
+            if let Some(uuid) = then["game"]["result"]["recording"].as_str() {
+                let recording = server.json(&format!("/v1/recordings/{uuid}"));
+                assert_contains(&recording["result"], &then["game"]["result"]);
+            }
         }
-    }
-}
-
-/// A later version may say more.
-fn assert_contains(now: &Value, then: &Value) {
-    match then {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(name, then)| assert_contains(&now[name], then));
-        }
-        Value::Array(items) => {
-            assert_eq!(now.as_array().map(Vec::len), Some(items.len()));
-            items.iter().enumerate().for_each(|(index, then)| assert_contains(&now[index], then));
-        }
-        _ => assert_eq!(now, then),
     }
 }
 

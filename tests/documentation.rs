@@ -5,15 +5,17 @@ use std::fs::read_to_string;
 
 use serde_json::{Value, json};
 
-use crate::common::{Server, project_file};
+use crate::common::{Server, assert_contains, project_file};
 
-/// Fields that differ from run to run. Later requests use the real room and tokens.
-const VARYING: [&str; 3] = ["room", "token", "time_ms"];
+/// Fields that differ from run to run. Later requests use the real room, tokens and recording.
+const VARYING: [&str; 6] = ["room", "token", "time_ms", "recording", "bbbv_per_s", "ms_left"];
 
 struct Example {
     speaker: String,
     is_request: bool,
     message: Value,
+    /// It has a `…` in place of some fields.
+    is_partial: bool,
 }
 
 /// Each is `NAME> request` or `NAME< event`, continued on indented lines, in a `wire` block.
@@ -26,7 +28,8 @@ fn examples(manual: &str) -> Vec<Example> {
         Example {
             speaker,
             is_request: head.ends_with('>'),
-            message: serde_json::from_str(message).unwrap(),
+            message: serde_json::from_str(&message.replace(",…", "")).unwrap(),
+            is_partial: message.contains('…'),
         }
     };
     joined.lines().map(example).collect()
@@ -49,38 +52,51 @@ fn align(expected: &mut Value, actual: &Value, stand_ins: &mut HashMap<String, S
     }
 }
 
+fn validator(schema: &Value, definition: &str) -> jsonschema::Validator {
+    let part = json!({"$defs": schema["$defs"], "$ref": format!("#/$defs/{definition}")});
+    jsonschema::validator_for(&part).unwrap()
+}
+
 #[test]
-fn a_server_says_what_the_examples_say() {
+fn a_server_says_what_the_examples_and_the_schema_say() {
     let (server, mut clients, mut stand_ins) = (Server::start(), HashMap::new(), HashMap::new());
-    for Example { speaker, is_request, mut message } in examples(&manual_and_schema().0) {
+    let (manual, schema) = manual_and_schema();
+    let [requests, events] = ["Request", "Event"].map(|definition| validator(&schema, definition));
+    for Example { speaker, is_request, mut message, is_partial } in examples(&manual) {
         let client = clients.entry(speaker).or_insert_with(|| server.connect());
         if is_request {
+            requests.validate(&message).unwrap();
             let real = |text: String, (fake, real): (&String, &String)| text.replace(fake, real);
             client.send_text(&stand_ins.iter().fold(message.to_string(), real));
         } else {
             let actual = client.receive();
             align(&mut message, &actual, &mut stand_ins);
-            assert_eq!(actual, message);
+            events.validate(&actual).unwrap();
+            if is_partial {
+                assert_contains(&actual, &message)
+            } else {
+                assert_eq!(actual, message)
+            }
         }
     }
     assert!(clients.len() > 1);
 }
 
 #[test]
-fn the_examples_fit_the_schema_and_show_every_type() {
+fn the_examples_show_every_type() {
     let (manual, schema) = manual_and_schema();
     for (definition, is_request) in [("Request", true), ("Event", false)] {
-        let part = json!({"$defs": schema["$defs"], "$ref": format!("#/$defs/{definition}")});
-        let validator = jsonschema::validator_for(&part).unwrap();
         let mut shown = BTreeSet::new();
         for example in examples(&manual).iter().filter(|example| example.is_request == is_request) {
-            validator.validate(&example.message).unwrap();
             shown.insert(example.message["type"].to_string());
         }
         let variants = schema["$defs"][definition]["oneOf"].as_array().unwrap();
         let all = variants.iter().map(|variant| variant["properties"]["type"]["const"].to_string());
         assert_eq!(shown, all.collect());
-        assert!(!validator.is_valid(&json!({"type": if is_request { "reveal" } else { "diff" }})));
+        assert!(
+            !validator(&schema, definition)
+                .is_valid(&json!({"type": if is_request { "reveal" } else { "diff" }}))
+        );
     }
 }
 

@@ -167,3 +167,18 @@ pub fn assert_refused(answer: &Value, code: &str) {
     assert_eq!((&answer["type"], &answer["code"]), (&json!("error"), &json!(code)), "{answer}");
     assert_ne!(answer["message"].as_str().unwrap(), "");
 }
+
+/// `now` may have more fields.
+#[track_caller]
+pub fn assert_contains(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, then)| assert_contains(&now[name], then));
+        }
+        Value::Array(items) => {
+            assert_eq!(now.as_array().map(Vec::len), Some(items.len()));
+            items.iter().enumerate().for_each(|(index, then)| assert_contains(&now[index], then));
+        }
+        _ => assert_eq!(now, then),
+    }
+}

@@ -73,7 +73,6 @@ impl Sum for Big {
 impl Mul for Big {
     type Output = Self;
 
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "exponents add")]
     fn mul(self, other: Self) -> Self {
         Self::normal(self.digits * other.digits, self.exponent + other.exponent)
     }
