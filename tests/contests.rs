@@ -143,3 +143,23 @@ fn a_bot_plays_each_mode_and_goes_on_after_a_crash() {
     duel.reveal(1, 4);
     assert_eq!(duel.next_of("diff")["by"], 2);
 }
+
+#[test]
+fn leaving_erases_neither_a_win_nor_a_loss() {
+    const LEAVER: &str = "00000000-0000-4000-8000-00000000000a";
+    let server = Server::start();
+    for (count, mode) in [(1, "race"), (2, "duel")] {
+        let mut host = server.create(json!({"mode": mode, "board": {"layout": TRACK}}));
+        let mut leaver = server
+            .connect()
+            .enter("join", json!({"room": host.room(), "name": "a", "identity": LEAVER}));
+        host.ask("begin", json!({}));
+        host.standings("running");
+        host.reveal(1, 3);
+        leaver.ask("leave", json!({}));
+        assert_eq!(
+            leaver.ask("history", json!({"identity": LEAVER}))["entries"].as_array().unwrap().len(),
+            count
+        );
+    }
+}

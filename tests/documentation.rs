@@ -73,9 +73,9 @@ fn a_server_says_what_the_examples_and_the_schema_say() {
             align(&mut message, &actual, &mut stand_ins);
             events.validate(&actual).unwrap();
             if is_partial {
-                assert_contains(&actual, &message)
+                assert_contains(&actual, &message);
             } else {
-                assert_eq!(actual, message)
+                assert_eq!(actual, message);
             }
         }
     }

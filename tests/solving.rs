@@ -125,7 +125,12 @@ fn analyze_draws_the_odds_and_names_what_it_cant_take() {
 #[test]
 fn the_bot_wins_every_no_guess_game_over_the_socket() {
     let bot = |more: &[&str]| {
-        run(cosweep(&["bot", "--start", "no-guess", "--games", "20"]).args(more), "").stdout
+        run(
+            cosweep(&["bot", "--preset", "beginner", "--start", "no-guess", "--games", "20"])
+                .args(more),
+            "",
+        )
+        .stdout
     };
     assert_eq!(bot(&["--json"]), "{\"games\":20,\"wins\":20}\n");
     assert_eq!(bot(&[]), "Won 20 of 20: 100.0%, with 95% confidence 83.9% to 100.0%.\n");

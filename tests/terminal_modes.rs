@@ -33,7 +33,7 @@ fn a_race_with_a_bot_its_boards_and_a_rematch() {
     terminal.sees("Get ready").sees("Hard bot won").press("L ");
     terminal.sees("You cleared it").sees("n rematch").press("v");
     terminal.sees("'s board").press("n");
-    terminal.sees("Get ready").sees("Hard bot (1)");
+    terminal.sees("Get ready").sees("Hard bot, 1 win");
 }
 
 #[test]

@@ -136,6 +136,9 @@ pub struct GameResult {
     /// Present if the board was cleared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rates: Option<Rates>,
+    /// Someone took a hint.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub assisted: bool,
     /// Up to 20 of those who played.
     pub players: Vec<Credited>,
 }

@@ -139,11 +139,16 @@ impl RoomView {
 
     /// Whether a game is under way in which this member can move just now.
     pub fn is_your_move(&self) -> bool {
-        let is_entered = |standings: &Standings| {
-            standings.turn.is_none_or(|turn| turn == self.you)
-                && standings.players.iter().any(|entrant| entrant.player == self.you)
-        };
-        self.game.status == Status::Playing && self.standings.as_ref().is_none_or(is_entered)
+        let has_turn =
+            self.standings.as_ref().and_then(|it| it.turn).is_none_or(|turn| turn == self.you);
+        self.game.status == Status::Playing && self.is_entered() && has_turn
+    }
+
+    /// Whether this member is among the entrants, if the mode has any.
+    pub fn is_entered(&self) -> bool {
+        self.standings
+            .as_ref()
+            .is_none_or(|it| it.players.iter().any(|entrant| entrant.player == self.you))
     }
 
     /// What to call `player` in a sentence.

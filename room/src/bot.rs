@@ -11,7 +11,7 @@ use rand::{CryptoRng, Rng, RngExt};
 
 use crate::requests::allow;
 use crate::roster::{Agent, Guest};
-use crate::{Reply, Room, contest};
+use crate::{Errand, Found, Reply, Room, contest};
 
 const MOST_HOUSE_BOTS: usize = 7;
 
@@ -120,8 +120,8 @@ pub struct BotTurn {
 /// What a bot has decided.
 pub struct BotMove {
     player: PlayerId,
-    seq: u64,
     command: Option<Command>,
+    stuck_at: Option<u64>,
 }
 
 impl BotTurn {
@@ -129,11 +129,13 @@ impl BotTurn {
     pub fn think(self, rng: &mut impl Rng) -> BotMove {
         let Self { player, seq, game, mode, strength, near, is_alone } = self;
         let view = GameView::new(&game).ok();
-        BotMove {
-            player,
-            seq,
-            command: view.and_then(|game| bot_move(&game, mode, strength, near, is_alone, rng)),
-        }
+        let command = view.and_then(|game| bot_move(&game, mode, strength, near, is_alone, rng));
+        BotMove { player, stuck_at: command.is_none().then_some(seq), command }
+    }
+
+    /// No move for now.
+    pub fn pass(&self) -> BotMove {
+        BotMove { player: self.player, command: None, stuck_at: None }
     }
 }
 
@@ -143,7 +145,12 @@ impl Room {
         allow(self.area() <= contest::LARGEST_BOARD, "a bot plays boards of up to 10,000 cells")?;
         // The lock is for strangers.
         let was_locked = std::mem::replace(&mut self.roster.is_locked, false);
-        let admitted = self.admit(Guest::house_bot(strength), usize::MAX, now);
+        let mut names = (1..=u32::MAX).map(|count| {
+            strength.bot_name() + &if count > 1 { format!(" {count}") } else { String::new() }
+        });
+        let is_free = |name: &String| self.roster.seats.iter().all(|seat| seat.name != *name);
+        let name = names.find(is_free).unwrap_or_default();
+        let admitted = self.admit(Guest::house_bot(name, strength), usize::MAX, now);
         self.roster.is_locked = was_locked;
         admitted.map(|pass| self.wake_bot(pass.player))
     }
@@ -210,22 +217,23 @@ impl Room {
         turns
     }
 
-    /// Carries out a bot's move like any member's.
+    /// Carries out a bot's move like any member's. If that takes an errand, hand it in again.
     pub fn play_bot(
         &mut self,
-        BotMove { player, seq, command }: BotMove,
+        decided: &BotMove,
+        found: Option<Found>,
         now: Duration,
         rng: &mut impl CryptoRng,
-    ) {
-        let Some(bot) = self.bots.iter_mut().find(|bot| bot.player == player) else { return };
-        bot.doing = if command.is_some() { Doing::Nothing } else { Doing::StuckAt(seq) };
-        bot.near = command.as_ref().and_then(Command::as_move).map_or(bot.near, |it| it.0);
-        if let Some(request) = command.map(|command| Request { command, id: None })
-            && let Reply::Errand(errand) = self.handle(player, &request, None, now, rng)
-        {
-            // Only the first reveal of a no-guess duel has one, and its board is small.
-            self.handle(player, &request, Some(errand.run()), now, rng);
+    ) -> Option<Box<Errand>> {
+        let request = decided.command.clone().map(|command| Request { command, id: None });
+        let reply = request.map(|request| self.handle(decided.player, &request, found, now, rng));
+        if let Some(Reply::Errand(errand)) = reply {
+            return Some(errand);
         }
+        let bot = self.bots.iter_mut().find(|bot| bot.player == decided.player)?;
+        bot.doing = decided.stuck_at.map_or(Doing::Nothing, Doing::StuckAt);
+        bot.near = decided.command.as_ref().and_then(Command::as_move).map_or(bot.near, |it| it.0);
         self.schedule_bots(now);
+        None
     }
 }

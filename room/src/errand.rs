@@ -1,5 +1,8 @@
 //! The solver's work, which a room hands out rather than keep its members waiting.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use cosweep_engine::{Board, Layout, Move, MoveError, Pos, Size, Status};
 use cosweep_protocol::advice::{Gamble, Hint, Review};
 use cosweep_protocol::event::Assisted;
@@ -14,6 +17,8 @@ use crate::output::{Change, Told};
 use crate::requests::allow;
 use crate::{Reply, Room, Tape};
 
+const RACE_REDRAWS: usize = 50;
+
 /// Work that takes up to a second or two, and needs nothing more from its room.
 pub struct Errand {
     game: u32,
@@ -23,7 +28,12 @@ pub struct Errand {
 
 enum Task {
     /// Without a first reveal, it picks one.
-    Lay(Board, Option<Pos>, [u8; 32]),
+    Lay {
+        board: Board,
+        first: Option<Pos>,
+        seed: [u8; 32],
+        is_needless: Arc<AtomicBool>,
+    },
     Advise {
         mines: u32,
         cells: Vec<Run>,
@@ -53,7 +63,12 @@ impl Errand {
     /// Does the work, on the calling thread.
     pub fn run(self) -> Found {
         let outcome = match self.task {
-            Task::Lay(board, first, seed) => lay(&board, first, &mut ChaCha12Rng::from_seed(seed)),
+            Task::Lay { is_needless, .. } if is_needless.load(Relaxed) => {
+                Err(MoveError::NoLayout.into())
+            }
+            Task::Lay { board, first, seed, .. } => {
+                lay(&board, first, &mut ChaCha12Rng::from_seed(seed))
+            }
             Task::Advise { mines, cells, near } => {
                 let mut position = Position::new(self.size, mines);
                 cells.iter().flat_map(Run::cells).for_each(|(pos, cell)| position.see(pos, cell));
@@ -75,7 +90,15 @@ pub(crate) fn unsolved(cause: Unsolved) -> Refusal {
 fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Finding, Refusal> {
     let size = board.size();
     let wanted = first.unwrap_or_else(|| size.pos(rng.random_range(0..size.area())));
-    let layout = cosweep_solver::lay(board, wanted, rng).map_err(|_| MoveError::NoLayout)?;
+    let mut draw = || cosweep_solver::lay(board, wanted, rng).map_err(|_| MoveError::NoLayout);
+    let mut layout = draw()?;
+    // A race needs something left to do after its opening.
+    for _ in 0..if first.is_none() { RACE_REDRAWS } else { 0 } {
+        if layout.bbbv() > 1 {
+            break;
+        }
+        layout = draw()?;
+    }
     // A given layout promises nothing of that cell.
     let first = if board.start().is_some() { wanted } else { layout.opening_near(wanted) };
     Ok(Finding::Layout(layout, first))
@@ -90,8 +113,17 @@ impl Room {
         }))
     }
 
-    pub(crate) fn errand_to_lay(&self, first: Option<Pos>, rng: &mut impl CryptoRng) -> Reply {
-        self.errand(Task::Lay(self.table.board.clone(), first, rng.random()))
+    pub(crate) fn errand_to_lay(&mut self, first: Option<Pos>, rng: &mut impl CryptoRng) -> Reply {
+        let (board, is_needless) =
+            (self.table.board.clone(), self.laying.get_or_insert_default().clone());
+        self.errand(Task::Lay { board, first, seed: rng.random(), is_needless })
+    }
+
+    /// Of many first reveals at once, only one needs its layout.
+    pub(crate) fn call_off_laying(&mut self) {
+        if let Some(is_needless) = self.laying.take() {
+            is_needless.store(true, Relaxed);
+        }
     }
 
     /// Returns the first reveal that the mines were laid for.
@@ -99,6 +131,7 @@ impl Room {
         let Finding::Layout(layout, first) = found.outcome? else {
             return Err(MoveError::NoLayout.into());
         };
+        self.call_off_laying();
         self.table.game.lay(layout).map(|()| first).map_err(|_| MoveError::NoLayout.into())
     }
 

@@ -67,43 +67,43 @@ impl Room {
 
     pub(crate) fn record_games(&mut self) {
         let own = self.contest.iter().flat_map(|contest| contest.boards.values());
-        let finished: Vec<_> =
-            own.chain([&self.table]).filter_map(|it| self.finished(it)).collect();
-        self.output.finished.extend(finished);
+        let games: Vec<_> = own.chain([&self.table]).filter_map(finished).collect();
+        self.output.finished.extend(games);
     }
+}
 
-    fn finished(&self, table: &Table) -> Option<Finished> {
-        let (game, outcome) = (table.recording()?, table.outcome.as_deref()?.clone());
-        let identity = |share: &Share| self.roster.get(share.player)?.identity;
-        let credited = |share: &Share| Credited {
-            player: share.player,
-            name: share.name.clone(),
-            tag: identity(share).map(Identity::tag),
-        };
-        let mut identities: Vec<_> = outcome.shares.iter().filter_map(identity).collect();
-        identities.sort_unstable();
-        identities.dedup();
-        let summary = GameResult {
-            game,
-            finished: 0,
-            mode: table.mode,
-            rows: table.game.size().rows,
-            cols: table.game.size().cols,
-            mines: table.game.mine_count(),
-            status: table.status(),
-            time_ms: outcome.time_ms,
-            bbbv: outcome.bbbv,
-            rates: outcome.rates,
-            players: outcome.shares.iter().take(MOST_CREDITED).map(credited).collect(),
-        };
-        Some(Finished {
-            summary,
-            ranking: ranking(table, &outcome),
-            outcome,
-            tape: Tape::of(table)?,
-            identities,
-        })
-    }
+fn finished(table: &Table) -> Option<Finished> {
+    let (game, outcome) = (table.recording()?, table.outcome.as_deref()?.clone());
+    let identity = |share: &Share| table.notes.identities.get(&share.player).copied();
+    let credited = |share: &Share| Credited {
+        player: share.player,
+        name: share.name.clone(),
+        tag: identity(share).map(Identity::tag),
+    };
+    let mut identities: Vec<_> = outcome.shares.iter().filter_map(identity).collect();
+    identities.sort_unstable();
+    identities.dedup();
+    let summary = GameResult {
+        game,
+        finished: 0,
+        mode: table.mode,
+        rows: table.game.size().rows,
+        cols: table.game.size().cols,
+        mines: table.game.mine_count(),
+        status: table.status(),
+        time_ms: outcome.time_ms,
+        bbbv: outcome.bbbv,
+        rates: outcome.rates,
+        assisted: outcome.assisted,
+        players: outcome.shares.iter().take(MOST_CREDITED).map(credited).collect(),
+    };
+    Some(Finished {
+        summary,
+        ranking: ranking(table, &outcome),
+        outcome,
+        tape: Tape::of(table)?,
+        identities,
+    })
 }
 
 fn ranking(table: &Table, outcome: &Outcome) -> Option<Ranking> {

@@ -187,8 +187,12 @@ impl Room {
         let own = self.contest.as_mut().and_then(|contest| contest.boards.get_mut(&player));
         let (to, table) = (own.is_some().then_some(player), own.unwrap_or(&mut self.table));
         let was_ready = table.game.status() == Status::Ready;
-        let Some(mut diff) =
-            table.play(Author { player, name: &seat.name, id }, pos, action, now)?
+        let Some(mut diff) = table.play(
+            Author { player, name: &seat.name, identity: seat.identity, id },
+            pos,
+            action,
+            now,
+        )?
         else {
             return Ok(false);
         };
@@ -226,6 +230,7 @@ impl Room {
         let seat = seat(&mut self.roster, player)?;
         seat.last_id = id.or(seat.last_id);
         self.abandon_contest();
+        self.call_off_laying();
         self.table = self.table.deal(board.unwrap_or_else(|| self.table.board.clone()), rng);
         self.table.number = self.table.number.wrapping_add(1);
         self.cursors.forget();

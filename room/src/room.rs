@@ -1,6 +1,8 @@
 //! A room's parts, its door and its clock.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use cosweep_engine::{Board, Lives};
@@ -30,6 +32,8 @@ pub struct Room {
     /// Present in a race or a duel.
     pub(crate) contest: Option<Box<Contest>>,
     pub(crate) bots: Vec<HouseBot>,
+    /// Shared with the errands that lay this game's mines, to call them off.
+    pub(crate) laying: Option<Arc<AtomicBool>>,
     pub(crate) chat: VecDeque<Chat>,
     pub(crate) output: Output,
     pub(crate) cursors: CursorRelay,
@@ -57,7 +61,7 @@ impl Room {
         let is_coop = table.mode == Mode::Coop;
         let (settings, contest) =
             (Settings { hints: is_coop, public: false }, (!is_coop).then(Box::default));
-        Self { roster, table, seq: 0, settings, contest, bots, chat, output, cursors }
+        Self { roster, table, seq: 0, settings, contest, bots, laying: None, chat, output, cursors }
     }
 
     /// Gives `guest` one of the room's `capacity` seats.

@@ -44,8 +44,7 @@ impl Guest {
         Self { identity: secret.map(Identity::of), agent, ..self }
     }
 
-    pub(crate) fn house_bot(strength: Strength) -> Self {
-        let name = strength.bot_name();
+    pub(crate) fn house_bot(name: String, strength: Strength) -> Self {
         Self {
             name,
             watch: false,

@@ -1,5 +1,6 @@
 //! One game on one board, as those who see it follow it.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cosweep_engine::{Board, Game, Lives, Mine, Move, MoveError, Pos, Seed, Status};
@@ -11,6 +12,7 @@ use rand::{CryptoRng, RngExt};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::Identity;
 use crate::credit::Credit;
 use crate::moves::{Moves, PlayedMove};
 
@@ -19,6 +21,7 @@ use crate::moves::{Moves, PlayedMove};
 pub(crate) struct Author<'a> {
     pub player: PlayerId,
     pub name: &'a str,
+    pub identity: Option<Identity>,
     pub id: Option<RequestId>,
 }
 
@@ -37,7 +40,7 @@ pub(crate) struct Table {
 }
 
 /// What the room knows of a game, and the engine doesn't. The order is part of the stored format.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Notes {
     /// What it will be recorded as, if it is stored.
     pub recording: Option<Uuid>,
@@ -48,6 +51,8 @@ pub(crate) struct Notes {
     /// The room has ended it, with this status and this time on the clock.
     pub called: Option<(Status, Duration)>,
     pub winner: Option<PlayerId>,
+    /// Of those who are credited, who may leave before the end.
+    pub identities: BTreeMap<PlayerId, Identity>,
 }
 
 impl Table {
@@ -108,6 +113,11 @@ impl Table {
         let Some(change) = game.play(pos, action, now)? else { return Ok(None) };
         let cells = change.runs().map(Run::from).collect();
         self.credit.note(author, pos, action, &change);
+        if let Some(identity) =
+            author.identity.filter(|_| self.credit.players.contains_key(&author.player))
+        {
+            self.notes.identities.insert(author.player, identity);
+        }
         self.moves.push(&PlayedMove::new(author.player, pos, action, game.elapsed(now)));
         Ok(Some(Diff {
             seq: 0,

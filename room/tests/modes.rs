@@ -84,7 +84,8 @@ impl World {
         self.room.tick(self.now);
         self.deliver();
         for turn in self.room.take_bot_turns(self.now) {
-            self.room.play_bot(turn.think(&mut self.rng), self.now, &mut self.rng);
+            let decided = turn.think(&mut self.rng);
+            assert!(self.room.play_bot(&decided, None, self.now, &mut self.rng).is_none());
             self.deliver();
         }
     }

@@ -14,6 +14,8 @@ export function showContest(room) {
   byId("contest").hidden = !standings;
   if (!standings) return;
   setText("phase", describePhase(standings, room));
+  const rival = standings.players.find(({ player }) => player === room.rival?.player);
+  setText("rival", rival ? `${isolated(rival.name)}'s board` : "");
   byId("contest").classList.toggle("yours", standings.turn === room.you);
   byId("begin").hidden = !room.isHost || standings.phase !== "waiting";
   byId("standings").replaceChildren(...standings.players.map((entrant) => entry(entrant, standings, room)));
@@ -39,8 +41,10 @@ function describePhase({ phase, winner, turn, players }, room) {
   const name = (wanted) => isolated(players.find(({ player }) => player === wanted)?.name ?? "Someone");
   if (phase === "waiting") return room.isHost ? "Ready when you begin" : "Waiting for the host to begin";
   if (phase === "countdown") return "Get ready";
+  const rest = room.own.isOver ? "others are finishing" : "there is still time to finish";
+  if (winner !== undefined && phase === "running") return `${name(winner)} won; ${rest}`;
   if (winner !== undefined) return winner === room.you ? "You won" : `${name(winner)} won`;
-  if (phase === "over") return room.mode === "duel" ? "A tie" : "Nobody cleared the board";
+  if (phase === "over") return room.mode === "duel" || room.own.status === "won" ? "A tie" : "Nobody cleared the board";
   if (!players.some(({ player }) => player === room.you)) return "You are watching this game";
   if (turn !== undefined) return turn === room.you ? "Your turn" : `${name(turn)}'s turn`;
   return "The race is on";

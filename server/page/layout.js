@@ -14,6 +14,8 @@ export async function readLayout(file) {
     .split(/[\r\n]/)
     .map((row) => row.replace(/\s/g, ""))
     .filter(Boolean);
+  // Judge input of one case starts with its count and its click.
+  if (rows[0] === "1") rows.splice(0, 2);
   if (rows.length > 500 || rows.some((row) => row.length > 500))
     throw new Error("A layout has up to 500 rows and columns.");
   return rows;

@@ -118,7 +118,8 @@ byId("quick").addEventListener("click", () =>
 
 byId("recording-file").addEventListener("change", () => {
   const file = find("#recording-file", HTMLInputElement).files?.[0];
-  if (file && !hasEntered) void showRecording(file.text().then(JSON.parse));
+  const unreadable = () => Promise.reject(new Error("that file is no recording"));
+  if (file && !hasEntered) void showRecording(file.text().then(JSON.parse).catch(unreadable));
 });
 
 byId("join").addEventListener("submit", (event) => {

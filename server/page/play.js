@@ -21,6 +21,7 @@ import { isolated, news, sentence, typed } from "./words.js";
 /** @param {Session} session */
 export function play(session) {
   byId("room").hidden = false;
+  scrollTo(0, 0);
   const room = new Room(session.joined);
   const board = new Board(room, session);
   const refreshPlayers = oncePerFrame(() => showPlayers(room));

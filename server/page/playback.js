@@ -21,7 +21,7 @@ const NO_SESSION = { send() {}, mention: () => false, isIdle: true };
 
 /** @param {Recording} recording */
 export function playBack(recording) {
-  if (recording.format !== 1 || !Array.isArray(recording.moves))
+  if (recording?.format !== 1 || !Array.isArray(recording.moves))
     throw new Error("that is no recording that this page can play");
   const { summary, moves } = recording;
   const room = new Room(openingOf(recording));
@@ -97,10 +97,7 @@ export function playBack(recording) {
   listGambles(moves, stepTo);
   offerExports(recording);
   const names = summary.players.map(({ name }) => isolated(name)).join(", ");
-  setText(
-    "recorded",
-    `${describeGame(summary)}: ${summary.status} in ${figures({ ...summary, assisted: recording.result.assisted })}. ${names}`,
-  );
+  setText("recorded", `${describeGame(summary)}: ${summary.status} in ${figures(recording.result)}. ${names}`);
   board.canvas.focus({ preventScroll: true });
   play();
 }

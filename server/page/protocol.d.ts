@@ -103,6 +103,7 @@ export interface PublicRoom extends Listed {
 export interface GameResult extends Listed {
   game: string;
   finished: number;
+  assisted?: boolean;
   time_ms: number;
   bbbv: number;
   rates?: Rates;

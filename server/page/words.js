@@ -31,9 +31,9 @@ export function describeHit({ name, at, chord }) {
 
 /**
  * @param {number} number
- * @param {string} one
+ * @param {string} noun
  */
-export const count = (number, one, many = `${one}s`) => `${number.toLocaleString()} ${number === 1 ? one : many}`;
+export const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {{ time_ms: number, bbbv: number, rates?: Rates, assisted?: boolean }} result */
 export function figures({ time_ms, bbbv, rates, assisted }) {
@@ -60,12 +60,9 @@ export function describeHint({ at, risk, numbers = [], mines = [], needs_total }
     return needs_total
       ? `Safe: ${place(at)}. All the mines that are left are needed elsewhere.`
       : `Start at ${place(at)}: the first reveal is safe.`;
-  const grounds = [
-    count(numbers.length, "outlined number"),
-    mines.length > 0 && count(mines.length, "mine that follows", "mines that follow"),
-    needs_total && "the count of mines left",
-  ];
-  return `Safe: ${place(at)}, by ${grounds.filter(Boolean).join(" and ")}.`;
+  const total = needs_total ? ", and the count of mines left" : "";
+  const found = mines.length > 0 ? ` That settles the ${mines.length > 1 ? "mines" : "mine"} marked ✱ too.` : "";
+  return `Safe: ${place(at)}. Look at the ${numbers.length > 1 ? `${numbers.length} outlined numbers` : "outlined number"}${total}.${found}`;
 }
 
 /** @param {Gamble} gamble */

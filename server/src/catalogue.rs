@@ -1,13 +1,16 @@
 //! What can be asked outside a room: the lobby, results and recordings. The socket and HTTP both
 //! come here.
 
-use cosweep_protocol::records::{AskTop, Page};
+use std::sync::Arc;
+
+use cosweep_protocol::records::{AskTop, Page, Recording};
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal, RequestId};
 use cosweep_room::{Identity, Ranking};
 
 use crate::guard::{Account, Cost};
 use crate::live::Rooms;
 use crate::store::Failed;
+use crate::thinkers::Lane;
 
 /// What a query costs, as cells in a pass over a board.
 const QUERY_CELLS: usize = 50_000;
@@ -23,7 +26,7 @@ pub(crate) async fn answer(
     query: &Command,
     id: Option<RequestId>,
     rooms: &Rooms,
-    account: &Account,
+    account: &Arc<Account>,
     cost: &mut Cost,
 ) -> Result<Event, Refusal> {
     account.check_solvent().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
@@ -47,10 +50,10 @@ pub(crate) async fn answer(
             };
             let game = store()?.consult(move |it| it.game(ask.game)).await.map_err(failed)?;
             let (tape, summary, outcome) = game.ok_or_else(unknown)?;
-            let area = summary.rows as usize * summary.cols as usize;
-            let unfolded = rooms.thinkers.run(area, move || tape.unfold(summary, outcome)).await;
-            let Some((Some(mut recording), time)) = unfolded else { return Err(failed(Failed)) };
-            (recording.id, cost.solving) = (id, time);
+            let unfold = move || tape.unfold(summary, outcome);
+            let unfolded =
+                rooms.thinkers.run(Lane::Recordings, Arc::clone(account), unfold).await?;
+            let recording = Recording { id, ..unfolded.ok_or(Failed).map_err(failed)? };
             return Ok(Event::Recording(recording.into()));
         }
         Command::Rooms(ask) => return Ok(Event::Rooms(Page { id, ..rooms.lobby.page(ask.page) })),

@@ -15,6 +15,7 @@ use crate::catalogue;
 use crate::guard::{Account, Bill, Cost, Pace, Share};
 use crate::live::{Door, Seat};
 use crate::server::Shared;
+use crate::thinkers::Lane;
 
 pub(crate) struct Session {
     pub shared: Arc<Shared>,
@@ -25,7 +26,7 @@ pub(crate) struct Session {
     waiting: Option<Pin<Box<dyn Future<Output = Solved> + Send>>>,
 }
 
-type Solved = (Request, Option<(Found, Duration)>);
+type Solved = (Request, Result<Found, Refusal>);
 
 impl Session {
     pub fn new(
@@ -121,7 +122,8 @@ impl Session {
         let errand =
             seat.request(request.as_ref().map_err(Refused::clone), found, &self.pace.account, cost);
         if let (Some(errand), Ok(request)) = (errand, request) {
-            let solving = self.shared.rooms.thinkers.run(errand.area(), || errand.run());
+            let (lane, payer) = (Lane::for_board(errand.area()), Arc::clone(&self.pace.account));
+            let solving = self.shared.rooms.thinkers.run(lane, payer, || errand.run());
             self.waiting = Some(Box::pin(async { (request, solving.await) }));
         }
     }
@@ -131,18 +133,13 @@ impl Session {
         let Some(waiting) = &mut self.waiting else { return Poll::Ready(None) };
         let (request, solved) = ready!(waiting.as_mut().poll(cx));
         self.waiting = None;
-        let (found, solving) = solved.unzip();
-        let mut cost = Cost { solving: solving.unwrap_or_default(), ..Cost::default() };
-        let failed = Refused {
-            id: request.id,
-            refusal: Refusal::new(ErrorCode::Overloaded, "the solver failed"),
-        };
-        self.hand_in(
-            seat,
-            if found.is_some() { Ok(request) } else { Err(failed) },
-            found,
-            &mut cost,
-        );
+        let mut cost = Cost::default();
+        match solved {
+            Ok(found) => self.hand_in(seat, Ok(request), Some(found), &mut cost),
+            Err(refusal) => {
+                self.hand_in(seat, Err(Refused { id: request.id, refusal }), None, &mut cost)
+            }
+        }
         Poll::Ready(Some(cost))
     }
 

@@ -2,41 +2,67 @@
 
 use std::sync::Arc;
 use std::thread::available_parallelism;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use cosweep_protocol::{ErrorCode, Refusal};
 use tokio::sync::Semaphore;
+
+use crate::guard::Account;
+use crate::metrics::Metrics;
 
 /// Up to this many cells, a job usually takes under a millisecond.
 const SMALL_BOARD: usize = 2500;
 
-/// Work on large boards has a queue of its own, so no ordinary game waits behind it.
+/// Each kind of work has a queue of its own, so that no ordinary game waits behind slow work.
+#[derive(Clone, Copy)]
+pub(crate) enum Lane {
+    SmallBoards,
+    LargeBoards,
+    Bots,
+    Recordings,
+}
+
+impl Lane {
+    pub const COUNT: usize = 4;
+
+    pub fn for_board(area: usize) -> Self {
+        if area <= SMALL_BOARD { Self::SmallBoards } else { Self::LargeBoards }
+    }
+}
+
 pub(crate) struct Thinkers {
-    small: Arc<Semaphore>,
-    large: Arc<Semaphore>,
+    lanes: [Arc<Semaphore>; Lane::COUNT],
+    metrics: Arc<Metrics>,
 }
 
 impl Thinkers {
-    pub fn new() -> Self {
-        let cores = available_parallelism().map_or(1, usize::from);
-        let lane = |threads: usize| Arc::new(Semaphore::new(threads));
-        Self { small: lane((cores / 2).max(2)), large: lane(cores.div_ceil(4)) }
+    pub fn new(metrics: Arc<Metrics>) -> Self {
+        // An address has one job in a lane at most, so with two threads it can hold up nobody.
+        let threads = (available_parallelism().map_or(1, usize::from) / 4).max(2);
+        Self { lanes: std::array::from_fn(|_| Arc::new(Semaphore::new(threads))), metrics }
     }
 
-    /// Also returns how long the work took, or `None` if it panicked. Work that is dropped before
-    /// its turn isn't done.
+    /// Work that is dropped before its turn isn't done. Once begun, it is billed whoever still waits.
     pub fn run<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
         &self,
-        area: usize,
+        lane: Lane,
+        payer: Arc<Account>,
         work: F,
-    ) -> impl Future<Output = Option<(T, Duration)>> + use<T, F> {
-        let lane = Arc::clone(if area <= SMALL_BOARD { &self.small } else { &self.large });
+    ) -> impl Future<Output = Result<T, Refusal>> + use<T, F> {
+        let queues = [&payer.turns[lane as usize], &self.lanes[lane as usize]].map(Arc::clone);
+        let metrics = Arc::clone(&self.metrics);
         async move {
-            let turn = lane.acquire_owned().await.ok()?;
-            let timed = move || {
+            let [own, shared] = queues;
+            let turn = (own.acquire_owned().await, shared.acquire_owned().await);
+            payer.check_solvent().map_err(|exceeded| exceeded.refusal(&metrics))?;
+            let billed = move || {
                 let (_turn, started) = (turn, Instant::now());
-                (work(), started.elapsed())
+                let outcome = work();
+                payer.spend_work(started.elapsed().as_micros() as u64);
+                outcome
             };
-            tokio::task::spawn_blocking(timed).await.ok()
+            let failed = |_| Refusal::new(ErrorCode::Overloaded, "the solver failed");
+            tokio::task::spawn_blocking(billed).await.map_err(failed)
         }
     }
 }

@@ -81,7 +81,8 @@ impl Decoder {
         }
         let mask = (self.role == Role::Server).then_some([0; 4]);
         let header = FrameHeader { mask, ..FrameHeader::default() };
-        *unexplained -= header.len(message.len() as u64) + message.len();
+        // A close can come out longer than it was: tungstenite replaces the reason of a bad one.
+        *unexplained = unexplained.saturating_sub(header.len(message.len() as u64) + message.len());
         if *unexplained == 0 {
             self.busy = None;
         }

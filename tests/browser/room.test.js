@@ -162,7 +162,7 @@ test("a terminal and a page clear one board together", async () => {
   await page.mouse.click(...(await spot(page, 1, 5)));
 
   await shows(page, "#verdict", "Cleared!");
-  await shows(page, "#shares", "ada6 cells, 50%grace6 cells, 50%");
+  await shows(page, "#shares", "ada6 cells, 1 flag, 0 mistakesgrace6 cells, 0 flags, 0 mistakes");
   await terminal.shows(new RegExp(`Cleared in ${await page.textContent("#summary")}[^]*50% {2}grace`));
   await page.click("#again");
   await terminal.shows(/grace started a new game/);

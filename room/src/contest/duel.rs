@@ -26,7 +26,16 @@ pub(super) fn choose_opener(state: &mut State) {
     state.opener = Some(state.entrants[0].player);
 }
 
-pub(super) fn start_turn(state: &mut State, now: Duration) {
+/// Both are in the result, even one who never moves.
+pub(super) fn start(state: &mut State, table: &mut Table, now: Duration) {
+    for entrant in &state.entrants {
+        table.credit.players.insert(entrant.player, (entrant.name.clone(), 0));
+        table.notes.identities.extend(entrant.identity.map(|identity| (entrant.player, identity)));
+    }
+    start_turn(state, now);
+}
+
+fn start_turn(state: &mut State, now: Duration) {
     state.clock = Some(now + TURN);
 }
 

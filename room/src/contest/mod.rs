@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::output::Change;
 use crate::requests::allow;
 use crate::table::{Table, millis};
-use crate::{Found, Reply, Room};
+use crate::{Found, Identity, Reply, Room};
 
 /// With the limit on racers, this keeps all their boards within one message.
 pub(crate) const LARGEST_BOARD: usize = 10_000;
@@ -57,6 +57,7 @@ pub(crate) struct State {
 struct Entrant {
     player: PlayerId,
     name: String,
+    identity: Option<Identity>,
     /// In a row.
     missed_turns: u8,
     /// When a racer is out, unless they move or have finished.
@@ -103,6 +104,7 @@ impl Room {
         let entrants = seats.map(|seat| Entrant {
             player: seat.player,
             name: seat.name.clone(),
+            identity: seat.identity,
             missed_turns: 0,
             out_at: None,
         });
@@ -154,7 +156,7 @@ impl Room {
             (Phase::Countdown, _) if has_run_out => {
                 (contest.state.phase, self.table.notes.has_begun) = (Phase::Running, true);
                 match self.table.mode {
-                    Mode::Duel => duel::start_turn(&mut contest.state, now),
+                    Mode::Duel => duel::start(&mut contest.state, &mut self.table, now),
                     _ => contest.start_race(&mut self.table, now),
                 }
                 self.show_games(None, |_| true, now);

@@ -40,10 +40,10 @@ impl Contest {
         let opening = Pos::new(row, col);
         _ = shared.game.play(opening, Move::Reveal, now);
         self.boards = std::mem::take(&mut self.dealt);
-        for Entrant { player, name, .. } in self.state.entrants.clone() {
+        for Entrant { player, name, identity, .. } in self.state.entrants.clone() {
             if let Some(table) = self.boards.get_mut(&player) {
                 _ = table.play(
-                    Author { player, name: &name, id: None },
+                    Author { player, name: &name, identity, id: None },
                     opening,
                     Move::Reveal,
                     now,
@@ -57,7 +57,8 @@ impl Contest {
 
     pub(super) fn score_racer(&mut self, player: PlayerId, now: Duration) {
         let (Some(table), state) = (self.boards.get_mut(&player), &mut self.state) else { return };
-        if table.status() == Status::Won && state.winner.is_none() {
+        // Nobody wins by the opening alone.
+        if table.status() == Status::Won && table.moves.count > 1 && state.winner.is_none() {
             state.declare(player);
             state.clock = Some(now + TIME_TO_FINISH);
         }

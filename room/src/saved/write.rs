@@ -75,14 +75,14 @@ impl Room {
         let mut log = Vec::new();
         let mut add = |record| append(&record, &mut log);
         add(Record::Room(room.into()));
-        add(Record::Notes(self.table.notes));
+        add(Record::Notes(self.table.notes.clone()));
         self.record(Change::Settings)
             .into_iter()
             .chain(self.roster.seats.iter().filter_map(agent))
             .for_each(&mut add);
         if let Some(contest) = &self.contest {
             let board = |(&player, table): (_, &Table)| {
-                (player, saved_table(table, 0), table.notes, unopened_mines(table))
+                (player, saved_table(table, 0), table.notes.clone(), unopened_mines(table))
             };
             let boards = contest.boards.iter().chain(&contest.dealt).map(board).collect();
             add(Record::Contest(SavedContest { state: contest.state.clone(), boards }.into()));

@@ -5,12 +5,14 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 use super::bucket::Bucket;
 use super::quota::Quota;
 use super::{Exceeded, LONGEST_WAIT, Share, Space};
 use crate::Limits;
+use crate::thinkers::Lane;
 
 pub(crate) struct Accounts {
     by_address: Mutex<HashMap<IpAddr, Arc<Account>>>,
@@ -20,6 +22,8 @@ pub(crate) struct Accounts {
 pub(crate) struct Account {
     connections: Arc<Quota>,
     pub space: Space,
+    /// One place in each of the solver's queues.
+    pub turns: [Arc<Semaphore>; Lane::COUNT],
     budgets: Mutex<Budgets>,
 }
 
@@ -65,6 +69,7 @@ impl Account {
         Arc::new(Self {
             connections: Quota::new(limits.address_connections, "address_connections", too_many),
             space: Space::new(rooms, cells, "your address has too many rooms, or too large ones"),
+            turns: std::array::from_fn(|_| Arc::new(Semaphore::new(1))),
             budgets: Mutex::new(Budgets {
                 connects: bucket(limits.address_connect_rate, 100),
                 creates: bucket(limits.address_create_rate, 1000),

@@ -31,8 +31,6 @@ pub(crate) struct Cost {
     /// Cells in passes over a whole board.
     pub cells: usize,
     pub stored_bytes: usize,
-    /// Measured, on a thread of its own.
-    pub solving: Duration,
     /// Messages to the room, their size, and how many other members each goes to.
     pub broadcasts: usize,
     pub broadcast_bytes: usize,
@@ -57,7 +55,7 @@ impl Bill {
         let deliveries = cost.others * each + cost.others.min(1) * cost.broadcast_bytes / 200;
         let work = 2 + (cost.bytes + cost.stored_bytes) / 200 + cost.cells / 100 + deliveries / 4;
         self.requests += 1;
-        self.work += work as u64 + cost.solving.as_micros() as u64;
+        self.work += work as u64;
         self.stored_bytes += cost.stored_bytes as u64;
         self.deliveries += deliveries as u64;
     }

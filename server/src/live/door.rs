@@ -24,7 +24,7 @@ const TAKEN_OVER: Dismissal =
 /// What a connection brings to any room that it enters.
 pub(crate) struct Door<'a> {
     pub rooms: &'a Arc<Rooms>,
-    pub account: &'a Account,
+    pub account: &'a Arc<Account>,
     pub public_url: Option<&'a ServerUrl>,
     pub lan_url: Option<&'a ServerUrl>,
 }
@@ -116,6 +116,9 @@ impl Door<'_> {
             let (public_url, lan_url) = (self.public_url.cloned(), self.lan_url.cloned());
             let joined = Joined { id, public_url, lan_url, ..room.welcome(live.code, pass, now) };
             let player = Some(pass.player);
+            if state.sponsor.is_none() || joined.host == player {
+                state.sponsor = Some(Arc::clone(self.account));
+            }
             state.feed.part(Parting::Dismissed(TAKEN_OVER), |_, old| old.player == player);
             let reader = state.feed.add(pass.player);
             state.collect(None, cost);

@@ -7,7 +7,7 @@ use cosweep_protocol::{PlayerId, close};
 use cosweep_socket::Frames;
 use slab::Slab;
 
-use super::log::{Log, Position};
+use super::log::{CAPACITY_BYTES, Log, Position};
 use super::wakes::Wakes;
 use super::{Dismissal, Parting};
 
@@ -35,6 +35,7 @@ pub(super) struct Reader {
     next: Option<Position>,
     /// What is for it alone, each after the log up to a position.
     letters: Vec<(Position, Result<String, Parting>)>,
+    letter_bytes: usize,
 }
 
 impl Feed {
@@ -47,6 +48,7 @@ impl Feed {
             is_in_doorway: true,
             next: None,
             letters,
+            letter_bytes: 0,
         });
         self.wakes.add(id);
         id
@@ -72,7 +74,13 @@ impl Feed {
 
     /// Gives one reader a message, after all that has been published.
     pub fn send(&mut self, id: ReaderId, text: String) {
-        self.readers[id].letters.push((self.log.end(), Ok(text)));
+        let reader = &mut self.readers[id];
+        reader.letter_bytes += text.len();
+        if reader.letter_bytes <= CAPACITY_BYTES {
+            reader.letters.push((self.log.end(), Ok(text)));
+        } else if reader.letters.last().is_none_or(|(_, letter)| letter.is_ok()) {
+            reader.letters = vec![(0, Err(Parting::Dismissed(TOO_SLOW)))];
+        }
         self.wakes.wake(id);
     }
 
@@ -99,6 +107,7 @@ impl Feed {
     /// Gives `out` all that a reader hasn't read, unless some of it is gone.
     pub fn read(&mut self, id: ReaderId, out: &mut Frames) -> Result<(), Parting> {
         let Self { log, readers, .. } = self;
+        readers[id].letter_bytes = 0;
         let (letters, next) = (std::mem::take(&mut readers[id].letters), &mut readers[id].next);
         if next.is_some_and(|next| next < log.start()) {
             // It must not come back if it was meant to stay away.
@@ -139,7 +148,6 @@ mod tests {
     use cosweep_protocol::MAX_EVENT_BYTES;
 
     use super::*;
-    use crate::live::log::CAPACITY_BYTES;
     use crate::live::tests::texts;
 
     fn follower(feed: &mut Feed) -> ReaderId {
@@ -171,6 +179,15 @@ mod tests {
         assert_eq!(kept_bytes(&feed), 2 + "two".len());
         feed.remove(leaver);
         assert_eq!(kept_bytes(&feed), 0);
+    }
+
+    #[test]
+    fn letters_are_bounded_like_the_log() {
+        let mut feed = Feed::default();
+        let stalled = follower(&mut feed);
+        (0..10).for_each(|_| feed.send(stalled, "x".repeat(MAX_EVENT_BYTES)));
+        assert_eq!(feed.readers[stalled].letters.len(), 1);
+        assert_eq!(read(&mut feed, stalled), Err(Parting::Dismissed(TOO_SLOW)));
     }
 
     #[test]

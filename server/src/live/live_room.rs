@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use cosweep_protocol::{RoomCode, close};
-use cosweep_room::BotTurn;
 use tokio::sync::OnceCell;
 use tokio::task::yield_now;
 use tokio::time::{Instant, interval_at};
@@ -115,17 +114,6 @@ impl LiveRoom {
         }
     }
 
-    async fn play_bot(self: Arc<Self>, turn: BotTurn, area: usize) {
-        let thought = self.rooms.thinkers.run(area, || turn.think(&mut rand::rng())).await;
-        self.with(false, |state, now| {
-            if let Some((room, (decided, _))) = state.room.as_mut().zip(thought) {
-                room.play_bot(decided, now, &mut rand::rng());
-                state.collect(None, &mut Cost::default());
-                self.settle(state, now);
-            }
-        });
-    }
-
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(|poisoned| {
             // A panic may have left the room half changed.
@@ -145,12 +133,16 @@ impl LiveRoom {
     pub fn settle(self: &Arc<Self>, state: &mut State, now: Duration) {
         let Some(room) = &mut state.room else { return };
         room.tick(now);
-        for turn in room.take_bot_turns(now) {
-            tokio::spawn(Arc::clone(self).play_bot(turn, room.area()));
+        if let Some(sponsor) = &state.sponsor {
+            for turn in room.take_bot_turns(now) {
+                tokio::spawn(Arc::clone(self).play_bot(turn, Arc::clone(sponsor)));
+            }
         }
         let mut deadline = room.deadline(now);
+        // A race or a duel runs out by its clocks, and is recorded only then.
+        let must_stay = self.is_stored && room.play_deadline().is_some();
         state.collect(None, &mut Cost::default());
-        if state.feed.readers.is_empty() {
+        if state.feed.readers.is_empty() && !must_stay {
             let end = state.idle_since.saturating_add(self.linger);
             if end <= now && !state.is_committing {
                 return self.end(state);

@@ -1,6 +1,7 @@
 //! Rooms in a running server: found by their codes, shared between connections, stored, and kept
 //! on time.
 
+mod bots;
 mod commit;
 mod door;
 mod feed;

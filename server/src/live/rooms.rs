@@ -75,7 +75,7 @@ impl Rooms {
         };
         let by_code = Mutex::new(listings.into_iter().map(slot).collect());
         let (in_memory, clock) = (Space::new(rooms, cells, full), Clock::starting_at(time));
-        let (lobby, thinkers) = (Lobby::default(), Thinkers::new());
+        let (lobby, thinkers) = (Lobby::default(), Thinkers::new(Arc::clone(&metrics)));
         Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, metrics })
     }
 

@@ -124,21 +124,15 @@ impl Seat {
         now: Duration,
     ) -> Reply {
         let area = room.area();
-        let refuse = |exceeded: Exceeded| {
-            let refusal = exceeded.refusal(&self.live.rooms.metrics);
-            Reply::Answer(Event::Error(Refused { id: request.id, refusal }))
-        };
         if let Err(exceeded) = self.make_way(&request.command, area, account) {
-            return refuse(exceeded);
+            let refusal = exceeded.refusal(&self.live.rooms.metrics);
+            return Reply::Answer(Event::Error(Refused { id: request.id, refusal }));
         }
         let reply = room.handle(player, request, found, now, &mut rand::rng());
         if new_area(&request.command) > area || room.area() != area {
             self.live.note_area(room.area());
         }
-        match reply {
-            Reply::Errand(_) if let Err(exceeded) = account.check_solvent() => refuse(exceeded),
-            reply => reply,
-        }
+        reply
     }
 
     fn make_way(&self, command: &Command, area: usize, account: &Account) -> Result<(), Exceeded> {

@@ -4,6 +4,7 @@
 //! goes on to the feed if the commit succeeds, and turns into refusals if it fails.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cosweep_protocol::event::Refused;
@@ -14,7 +15,7 @@ use tokio::task::AbortHandle;
 use super::feed::{Feed, ReaderId};
 use super::journal::Journal;
 use super::{Dismissal, Parting};
-use crate::guard::Cost;
+use crate::guard::{Account, Cost};
 
 /// After a burst, the gate gives back its space beyond this many notices.
 const RESTING_NOTICES: usize = 4;
@@ -35,6 +36,8 @@ pub(super) struct State {
     /// When the last connection went.
     pub last_used: Duration,
     pub alarm: Option<Alarm>,
+    /// Who pays for the bots' thinking: the host, or until they come, the first to enter.
+    pub sponsor: Option<Arc<Account>>,
     pub is_listed: bool,
     /// The lobby may show something that is out of date.
     pub is_listing_stale: bool,
@@ -98,6 +101,8 @@ impl State {
             // Cursors go out at a bounded rate, whoever moves them.
             if to.is_none() && !matches!(event, Event::Cursors(_)) {
                 cost.broadcasts += 1;
+                cost.broadcast_bytes += text.len();
+            } else if to.is_some() && !is_answer {
                 cost.broadcast_bytes += text.len();
             }
             let (is_pass_over_board, is_for_lobby) = match &event {

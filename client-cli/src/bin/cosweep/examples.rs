@@ -12,6 +12,9 @@ Examples:
 Exit status: 0 success, 1 wrong answer, 2 bad usage or input, 3 server unreachable or lost.";
 
 pub const PLAY: &str = "\
+By default co-op is beginner with an opening, a race is intermediate and no-guess, and a duel is
+16x16 with 51 mines and a safe start.
+
 Examples:
   cosweep play --preset expert --lives 3
   cosweep play --start no-guess
@@ -36,6 +39,8 @@ Examples:
   cosweep replay --size 9x9 --server localhost:7878 < small.in";
 
 pub const GENERATE: &str = "\
+The default board is expert, with an opening.
+
 Examples:
   cosweep generate --preset expert --start no-guess --count 100 --seed 7 > boards.in
   cosweep generate --size 9x9 --mines 10 --count 1 | cosweep replay --size 9x9";
@@ -46,6 +51,8 @@ Examples:
   cosweep analyze position.txt --mines 40 --json";
 
 pub const BOT: &str = "\
+The default board is expert, with an opening.
+
 Examples:
   cosweep bot --preset expert --start safe --games 1000
   cosweep bot --join http://192.168.1.20:7878/r/K7QF2M9X --strength hard";

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use cosweep::judge::Case;
-use cosweep_protocol::Mode;
+use cosweep_protocol::{BoardSpec, Mode, Preset};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha12Rng;
 
@@ -11,7 +11,7 @@ use crate::args::GenerateArgs;
 use crate::failure::Failure;
 
 pub fn run(args: &GenerateArgs) -> Result<(), Failure> {
-    let board = args.board.spec(Mode::Coop).to_board(Mode::Coop)?;
+    let board = args.board.spec(BoardSpec::preset(Preset::Expert)).to_board(Mode::Coop)?;
     let mut rng = ChaCha12Rng::seed_from_u64(args.seed.unwrap_or_else(rand::random));
     let (size, mut output) = (board.size(), BufWriter::new(io::stdout().lock()));
     writeln!(output, "{}", args.count)?;

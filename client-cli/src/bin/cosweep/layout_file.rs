@@ -32,6 +32,10 @@ fn from_text(bytes: Vec<u8>) -> Result<Vec<String>, String> {
         rows.push(lines.text().replace(is_invisible, ""));
     }
     rows.retain(|row| !row.is_empty());
+    // Judge input of one case starts with its count and its click.
+    if rows.len() > 2 && rows[0] == "1" {
+        rows.drain(..2);
+    }
     Ok(rows)
 }
 

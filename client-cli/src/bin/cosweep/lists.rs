@@ -71,7 +71,7 @@ pub fn room_line(room: &PublicRoom) -> String {
 pub fn result_line(game: &GameResult) -> String {
     let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
     let date = ended.to_zoned(jiff::tz::TimeZone::system()).date();
-    let figures = news::speed(game.time_ms, game.bbbv, game.rates);
+    let figures = news::speed(game.time_ms, game.bbbv, game.rates, game.assisted);
     let verdict = if game.status == Status::Won { "" } else { "lost, " };
     let name = |it: &Credited| match &it.tag {
         Some(tag) => format!("{}#{tag}", it.name),

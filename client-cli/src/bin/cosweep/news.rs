@@ -2,7 +2,7 @@
 
 use cosweep_protocol::advice::{Gamble, Hint};
 use cosweep_protocol::event::{Diff, Member, Settings};
-use cosweep_protocol::game::{Hit, Outcome, Run};
+use cosweep_protocol::game::{At, Hit, Outcome, Run};
 use cosweep_protocol::records::Rates;
 use cosweep_protocol::standings::{Phase, Standing, Standings};
 use cosweep_protocol::text::printable;
@@ -57,7 +57,6 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
 
 fn advice(Hint { at, risk, numbers, mines, needs_total, .. }: &Hint) -> String {
     let at = Pos::from(*at);
-    let grounds = count(numbers.len() as u64, "number", "numbers");
     match (numbers.len(), needs_total) {
         _ if *risk > 0.0 => format!(
             "No cell is certain. The best guess is {at}, with {} for a mine.",
@@ -65,12 +64,27 @@ fn advice(Hint { at, risk, numbers, mines, needs_total, .. }: &Hint) -> String {
         ),
         (0, false) => format!("Start at {at}: the first reveal is safe."),
         (0, true) => format!("Safe: {at}. All the mines that are left are needed elsewhere."),
-        (_, true) => format!("Safe: {at}, by {grounds} and the count of mines left."),
-        _ if mines.is_empty() => format!("Safe: {at}, by {grounds}."),
-        _ => format!(
-            "Safe: {at}, by {grounds} and {}.",
-            count(mines.len() as u64, "mine that follows", "mines that follow")
-        ),
+        _ => {
+            let total = if *needs_total { ", and the count of mines left" } else { "" };
+            let found = if mines.is_empty() {
+                String::new()
+            } else {
+                format!(" That settles {} too.", cells(mines, "mine"))
+            };
+            format!("Safe: {at}. Look at {}{total}.{found}", cells(numbers, "number"))
+        }
+    }
+}
+
+/// "the numbers at 4,4 and 4,5", or only how many if that would be long.
+fn cells(cells: &[At], noun: &str) -> String {
+    let places: Vec<_> = cells.iter().map(|At(row, col)| format!("{row},{col}")).collect();
+    match &places[..] {
+        [only] => format!("the {noun} at {only}"),
+        [first @ .., last] if first.len() < 6 => {
+            format!("the {noun}s at {} and {last}", first.join("; "))
+        }
+        _ => format!("{} {noun}s", places.len()),
     }
 }
 
@@ -106,12 +120,19 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
         (Phase::Waiting, ..) if room.host == Some(room.you) => "Ready when you begin".to_owned(),
         (Phase::Waiting, ..) => "Waiting for the host to begin".to_owned(),
         (Phase::Countdown, ..) => "Get ready".to_owned(),
+        (Phase::Running, Some(winner), _) if room.is_your_move() => {
+            format!("{} won; you can still finish", name(winner))
+        }
+        (Phase::Running, Some(winner), _) => format!("{} won; others are finishing", name(winner)),
         (_, Some(winner), _) if winner == room.you => "You won".to_owned(),
         (_, Some(winner), _) => format!("{} won", name(winner)),
-        (Phase::Over, ..) if room.mode == Mode::Duel => "A tie".to_owned(),
+        (Phase::Over, ..) if room.mode == Mode::Duel || room.game.status == Status::Won => {
+            "A tie".to_owned()
+        }
         (Phase::Over, ..) => "Nobody cleared the board".to_owned(),
         (_, _, Some(turn)) if turn == room.you => "Your turn".to_owned(),
         (_, _, Some(turn)) => format!("{}'s turn", name(turn)),
+        _ if !room.is_entered() => "You watch this race".to_owned(),
         _ => "The race is on".to_owned(),
     }
 }
@@ -178,15 +199,15 @@ pub fn scores(standings: &Standings, mode: Mode) -> String {
 }
 
 pub fn figures(result: &Outcome) -> String {
-    speed(result.time_ms, result.bbbv, result.rates)
-        + if result.assisted { ", assisted" } else { "" }
+    speed(result.time_ms, result.bbbv, result.rates, result.assisted)
 }
 
-pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>) -> String {
+pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>, is_assisted: bool) -> String {
     let rates = rates.map(|it| {
         format!(", {:.2} 3BV/s, efficiency {:.0}%", it.bbbv_per_s, 100.0 * it.efficiency)
     });
-    format!("{:.3} s, 3BV {bbbv}{}", time_ms as f64 / 1e3, rates.unwrap_or_default())
+    let help = if is_assisted { ", assisted" } else { "" };
+    format!("{:.3} s, 3BV {bbbv}{}{help}", time_ms as f64 / 1e3, rates.unwrap_or_default())
 }
 
 /// Who hit which mine, and how.

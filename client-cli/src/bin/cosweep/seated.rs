@@ -4,7 +4,8 @@ use cosweep::Session;
 use cosweep_protocol::event::{Diff, Joined};
 use cosweep_protocol::request::{AddBot, AskHint, Create, Join, Quick, Restart};
 use cosweep_protocol::{
-    BoardSpec, Command, Event, Invitation, Mode, RoomView, ServerUrl, Status, Strength, Whole,
+    BoardSpec, Command, Event, Invitation, Mode, Preset, RoomView, ServerUrl, Status, Strength,
+    Whole,
 };
 use uuid::Uuid;
 
@@ -46,7 +47,12 @@ impl TryFrom<&PlayArgs> for Entrance {
         }
         let audience = if args.host { Audience::LocalNetwork } else { Audience::ThisMachine };
         let layout = args.layout.as_deref().map(layout_file::read).transpose()?;
-        let board = layout.map_or_else(|| args.board.spec(mode), BoardSpec::layout);
+        let usual = if mode == Mode::Coop {
+            BoardSpec::preset(Preset::Beginner)
+        } else {
+            mode.usual_board()
+        };
+        let board = layout.map_or_else(|| args.board.spec(usual), BoardSpec::layout);
         let lives = Some(Whole(args.lives.get()));
         let room = Create { board, mode: Some(mode), lives, hints, public, ..Create::default() };
         Ok(Self::Create {

@@ -98,7 +98,7 @@ pub struct PlayArgs {
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("custom").args(["size", "mines"]).multiple(true).conflicts_with("preset")))]
 pub struct BoardArgs {
-    /// A standard board [default: beginner; in a race intermediate; in a duel 16x16 with 51 mines]
+    /// A standard board
     #[arg(long, value_name = "NAME", ignore_case = true)]
     #[arg(value_parser = preset())]
     preset: Option<Preset>,
@@ -108,19 +108,16 @@ pub struct BoardArgs {
     /// A custom board's number of mines
     #[arg(long, value_name = "N", requires = "size")]
     mines: Option<u32>,
-    /// What the first reveal is promised [default: opening; in a race no-guess; in a duel safe]
+    /// What the first reveal is promised
     #[arg(long, value_name = "RULE", value_parser = start())]
     start: Option<Start>,
 }
 
 impl BoardArgs {
-    pub fn spec(&self, mode: Mode) -> BoardSpec {
-        let board = match (self.size.zip(self.mines), self.preset, mode) {
-            (Some((size, mines)), ..) => BoardSpec::custom(size, mines),
-            (_, Some(preset), _) => BoardSpec::preset(preset),
-            (_, _, Mode::Coop) => BoardSpec::preset(Preset::Beginner),
-            _ => mode.usual_board(),
-        };
+    /// The board that is asked for, or else the `usual` one.
+    pub fn spec(&self, usual: BoardSpec) -> BoardSpec {
+        let custom = self.size.zip(self.mines).map(|(size, mines)| BoardSpec::custom(size, mines));
+        let board = custom.or(self.preset.map(BoardSpec::preset)).unwrap_or(usual);
         BoardSpec { start: self.start, ..board }
     }
 }

@@ -7,7 +7,7 @@ use cosweep::{Connection, Error};
 use cosweep_protocol::game::Run;
 use cosweep_protocol::request::{Create, Restart};
 use cosweep_protocol::{
-    Board, BoardSpec, Command, ErrorCode, Event, Mode, Move, Request, ServerUrl, Status,
+    Board, BoardSpec, Command, ErrorCode, Event, Mode, Move, Preset, Request, ServerUrl, Status,
 };
 use cosweep_solver::{Player, Position};
 use futures::future::try_join_all;
@@ -21,7 +21,8 @@ use crate::progress;
 const ROOMS: u64 = 8;
 
 pub async fn run(args: BotArgs) -> Result<(), Failure> {
-    let (spec, games) = (args.board.spec(Mode::Coop), args.games.unwrap_or(1));
+    let (spec, games) =
+        (args.board.spec(BoardSpec::preset(Preset::Expert)), args.games.unwrap_or(1));
     let board = spec.to_board(Mode::Coop)?;
     let (server, _built_in) = BuiltIn::unless_given(args.server)?;
     let (bar, wins) = (progress::bar(String::new(), games, "games"), Cell::new(0));

@@ -72,9 +72,8 @@ impl Plain {
             // A script can't see a countdown end, or its turn come.
             let awaits_its_turn = self.is_script
                 && room.standings.as_ref().is_some_and(|it| {
-                    let is_entered = it.players.iter().any(|entrant| entrant.player == room.you);
                     it.phase == Phase::Countdown
-                        || is_entered && it.turn.is_some_and(|turn| turn != room.you)
+                        || room.is_entered() && it.turn.is_some_and(|turn| turn != room.you)
                 });
             // Each line is answered before the next is read, so its grid shows what it did.
             let takes_a_line =

@@ -123,7 +123,7 @@ impl Form {
             audience: Audience::ThisMachine,
             link: Field::new("", LONGEST_LINK),
             can_continue: SavedGame::latest().is_some(),
-            message: String::new(),
+            message: "For results, run cosweep top or cosweep history.".to_owned(),
         }
     }
 

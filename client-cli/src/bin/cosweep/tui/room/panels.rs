@@ -2,7 +2,7 @@
 
 use cosweep_protocol::event::Member;
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Cell, Status};
+use cosweep_protocol::{Cell, Mode as GameMode, Status};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
@@ -34,16 +34,16 @@ pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
     };
     let mut left: Line<'_> = counters
         .into_iter()
-        .take(if room.mode == cosweep_protocol::Mode::Duel { 2 } else { 3 })
+        .take(if room.mode == GameMode::Duel { 2 } else { 3 })
         .flat_map(spans)
         .collect();
     let mut right = Line::from(match room.game.status {
         _ if let Some(standings) = &room.standings => {
             let left =
                 screen.time_limit.map(|limit| limit.duration_since(Instant::now()).as_secs() + 1);
-            let left = left.map(|seconds| format!(" · {seconds}")).unwrap_or_default();
+            let left = left.map(|seconds| format!(" · {seconds} s")).unwrap_or_default();
             let is_urgent = standings.phase == Phase::Countdown || standings.turn == Some(room.you);
-            let text = format!(" {}{left} ", shortened(&news::contest(standings, room), 30));
+            let text = format!(" {}{left} ", shortened(&news::contest(standings, room), 38));
             Span::styled(text, if is_urgent { theme::WARNING } else { theme::BAR.bold() })
         }
         Status::Won => Span::styled(" WON ", theme::GOOD),
@@ -165,15 +165,19 @@ fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
         (_, Some(Phase::Waiting)) if room.host == Some(room.you) => {
             &[("space", "begin"), ("b", "add a bot")]
         }
-        (cosweep_protocol::Mode::Race, Some(Phase::Over)) => {
+        (GameMode::Race, Some(Phase::Over)) if room.host != Some(room.you) => {
+            &[("v", "boards"), ("r", "recording")]
+        }
+        (_, Some(Phase::Over)) if room.host != Some(room.you) => &[("r", "recording")],
+        (GameMode::Race, Some(Phase::Over)) => {
             &[("n", "rematch"), ("v", "boards"), ("r", "recording")]
         }
         (_, Some(Phase::Over)) => &[("n", "rematch"), ("e", "result on/off"), ("r", "recording")],
-        _ if screen.is_watching() => &[],
+        _ if screen.is_watching() || !room.is_entered() => &[],
         (_, None) if room.is_over() => {
             &[("n", "new game"), ("e", "result on/off"), ("r", "recording")]
         }
-        (cosweep_protocol::Mode::Duel, _) => &[("space", "open")],
+        (GameMode::Duel, _) => &[("space", "open")],
         _ if room.settings.hints => {
             &[("space", "open"), ("f", "flag"), ("c", "chord"), ("x", "hint"), ("n", "new")]
         }

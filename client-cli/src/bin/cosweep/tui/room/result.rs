@@ -1,7 +1,7 @@
 //! The box that sums up a game.
 
 use cosweep_protocol::game::Outcome;
-use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::standings::Standings;
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Mode, Status};
 use ratatui::style::Stylize;
@@ -34,6 +34,7 @@ fn contest(standings: &Standings, outcome: &Outcome, width: usize, screen: &Room
         room.mode == Mode::Race && standings.players.iter().any(|it| it.player == room.you);
     let own = match room.game.status {
         Status::Won => format!("You cleared it in {}.", news::figures(outcome)),
+        _ if room.game.lives_left > 0 => "Your time ran out.".to_owned(),
         _ => "You are out.".to_owned(),
     };
     let scores = format!("{}.", news::scores(standings, room.mode));
@@ -44,8 +45,11 @@ fn contest(standings: &Standings, outcome: &Outcome, width: usize, screen: &Room
         .chain([scores]);
     let lines =
         sentences.flat_map(|sentence| wrapped(&sentence, width)).take(LISTED_SHARES).collect();
-    let keys =
-        if standings.phase == Phase::Over { " n rematch, e hides this " } else { " e hides this " };
+    let keys = if room.is_over() && room.host == Some(room.you) {
+        " n rematch, e hides this "
+    } else {
+        " e hides this "
+    };
     Popup { title: format!(" {} ", news::contest(standings, room)).bold(), lines, keys }
 }
 

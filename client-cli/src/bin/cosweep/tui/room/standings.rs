@@ -59,7 +59,11 @@ fn entry(
     } else {
         format!("{}.", place + 1)
     };
-    let wins = if entrant.wins > 0 { format!(" ({})", entrant.wins) } else { String::new() };
+    let wins = if entrant.wins > 0 {
+        format!(", {}", news::count(entrant.wins, "win", "wins"))
+    } else {
+        String::new()
+    };
     let name =
         shortened(&printable(&entrant.name), width.saturating_sub(mark.len() + wins.len() + 1));
     let title = Line::from(format!("{mark} {name}{wins}"));
