@@ -137,7 +137,7 @@ impl Session {
         match solved {
             Ok(found) => self.hand_in(seat, Ok(request), Some(found), &mut cost),
             Err(refusal) => {
-                self.hand_in(seat, Err(Refused { id: request.id, refusal }), None, &mut cost)
+                self.hand_in(seat, Err(Refused { id: request.id, refusal }), None, &mut cost);
             }
         }
         Poll::Ready(Some(cost))

@@ -11,7 +11,7 @@ type Cells = u64;
 /// What a cell shows in a layout: the mines among its unknown neighbours, or this.
 const MINE: usize = 9;
 /// A step takes a few nanoseconds.
-const MOST_STEPS: usize = 4_000_000;
+const MOST_STEPS: usize = 8_000_000;
 
 /// The guess that wins in the most layouts, if the search ends within its budget.
 pub(super) fn best_guess(position: &Position, odds: &Odds) -> Option<Id> {

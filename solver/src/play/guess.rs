@@ -10,7 +10,7 @@ use crate::count::{Big, Counter, Odds};
 use crate::lattice::Id;
 
 /// Up to this many layouts, perfect play is searched for.
-const ENDGAME_LAYOUTS: f64 = 2500.0;
+const ENDGAME_LAYOUTS: f64 = 5000.0;
 /// Looking ahead copies and counts the position many times, so a larger board takes the safest cell.
 const LARGEST_TO_LOOK_AHEAD: usize = 10_000;
 /// A guess stops looking ahead once its counts have cost this much.
@@ -21,6 +21,9 @@ const INTERIOR_CANDIDATES: usize = 8;
 /// The worth of having a safe cell to go on with, and of having many.
 const PROGRESS: f64 = 0.01;
 const MUCH_PROGRESS: f64 = 0.08;
+const BEST_PROSPECT: f64 = 1.0 + PROGRESS + MUCH_PROGRESS;
+/// The worth of a reveal that took no guess.
+const FREE_REVEAL: f64 = 0.04;
 /// The weight of the second-safest cell in the next guess, since a choice is worth having.
 const SECOND_CHOICE: f64 = 0.2;
 /// Closer than this, two chances differ by rounding alone.
@@ -99,25 +102,44 @@ fn score(
     to_beat: f64,
     counter: &mut Counter,
 ) -> Option<f64> {
-    let spot = position.spots[id];
     let (mut score, mut unseen) = (0.0, safety);
-    for mines in 0..=spot.unknown.count_ones() as i8 {
-        if unseen < ROUNDING
-            || (score + unseen * (1.0 + PROGRESS + MUCH_PROGRESS)) * bonus <= to_beat
-        {
+    for mut next in outcomes(position, id) {
+        if unseen < ROUNDING || (score + unseen * BEST_PROSPECT) * bonus <= to_beat {
             break;
         }
-        let mut next = position.clone();
-        next.open(id, (mines - spot.need) as u8);
         let Ok(then) = counter.count(&mut next) else { continue };
-        let chance = then.layouts.share_of(odds.layouts);
+        let (layouts, mut worth) = (then.layouts, prospect(&next, then));
+        let chance = layouts.share_of(odds.layouts);
         if chance > safety * (1.0 - ROUNDING) {
             return None;
         }
-        score += chance * prospect(&next, then);
+        // A safe cell or two may well lead nowhere, so what they could show is looked at too.
+        if let [safe] | [safe, _] = safe_cells(&next, then).take(3).collect::<Vec<_>>()[..] {
+            let later = outcomes(&next, safe).filter_map(|mut last| {
+                let odds = counter.count(&mut last).ok()?;
+                Some(odds.layouts.share_of(layouts) * prospect(&last, odds))
+            });
+            worth = worth.midpoint((later.sum::<f64>() + FREE_REVEAL).min(BEST_PROSPECT));
+        }
+        score += chance * worth;
         unseen -= chance;
     }
     Some(score * bonus)
+}
+
+/// The position after each number that a cell might show.
+fn outcomes(position: &Position, id: Id) -> impl Iterator<Item = Position> {
+    let spot = position.spots[id];
+    (0..=spot.unknown.count_ones() as i8).map(move |mines| {
+        let mut next = position.clone();
+        next.open(id, (mines - spot.need) as u8);
+        next
+    })
+}
+
+fn safe_cells(position: &Position, odds: &Odds) -> impl Iterator<Item = Id> {
+    let counted = odds.frontier.iter().filter(|cell| cell.mine == 0.0).map(|cell| cell.id);
+    position.safe.iter().copied().chain(counted)
 }
 
 /// About the chance of surviving the next move, with a bonus if that is certain.

@@ -30,6 +30,10 @@ use crate::args::{Args, PlayerArgs, Subcommand};
 use crate::failure::{Failure, say};
 use crate::seated::{Entrance, Seated};
 
+/// Replay spends a fifth of its time allocating, and frees on other threads, which this suits.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let outcome = match Args::parse().command {
         Some(Subcommand::Play(args)) => {
