@@ -1,5 +1,7 @@
 //! Recordings, leaderboards and histories.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use crate::common::{Client, Server, assert_refused, binary, cosweep, eventually, folder, run};
@@ -146,4 +148,28 @@ fn a_board_is_imported_from_text_or_mbf() {
         let refused = play(name);
         assert!(refused.status == 2 && refused.stderr.contains(cause), "{refused:?}");
     }
+}
+
+#[test]
+fn every_game_that_ended_is_recorded_once_wherever_the_server_is_killed() {
+    let mut server = Server::with(&["--no-limits"]);
+    let mut host = server.create(json!({"board": {"layout": ["*."]}, "identity": ADA}));
+    for heard in [1, 40, 7, 90, 23] {
+        for _ in 0..150 {
+            host.send("restart", json!({}));
+            host.send("reveal", json!({"row": 1, "col": 2}));
+        }
+        (0..heard).for_each(|_| _ = host.next_of("diff"));
+        server = server.crash();
+        host = server.resume(&host.joined);
+        // The next restart must not abandon a game, so that each number is one finished game.
+        host.reveal(1, 2);
+    }
+    let mut asker = server.connect();
+    let pages =
+        (1..).map(|page| games(&asker.ask("history", json!({"identity": ADA, "page": page}))));
+    let recorded: Vec<String> =
+        pages.take_while(|it| !it.is_empty()).flatten().map(|it| it.to_string()).collect();
+    let played = host.joined["game"]["number"].as_u64().unwrap() as usize - 1;
+    assert_eq!((recorded.len(), recorded.iter().collect::<HashSet<_>>().len()), (played, played));
 }

@@ -1,12 +1,17 @@
 //! What happens in a room, in words.
 
-use cosweep_protocol::advice::{Gamble, Hint};
+mod solver;
+mod standings;
+
 use cosweep_protocol::event::{Diff, Member, Settings};
-use cosweep_protocol::game::{At, Hit, Outcome, Run};
+use cosweep_protocol::game::{Hit, Outcome, Run};
 use cosweep_protocol::records::Rates;
-use cosweep_protocol::standings::{Phase, Standing, Standings};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Mode, Pos, RoomView, Status};
+
+use solver::advice;
+pub use solver::verdict;
+pub use standings::{contest, score, scores};
 
 /// A sentence on what `event` does to `room`, which hasn't taken it in yet.
 pub fn of(event: &Event, room: &RoomView) -> Option<String> {
@@ -55,100 +60,6 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
     })
 }
 
-fn advice(Hint { at, risk, numbers, mines, needs_total, .. }: &Hint) -> String {
-    let at = Pos::from(*at);
-    match (numbers.len(), needs_total) {
-        _ if *risk > 0.0 => format!(
-            "No cell is certain. The best guess is {at}, with {} for a mine.",
-            percent(*risk)
-        ),
-        (0, false) => format!("Start at {at}: the first reveal is safe."),
-        (0, true) => format!("Safe: {at}. All the mines that are left are needed elsewhere."),
-        _ => {
-            let total = if *needs_total { ", and the count of mines left" } else { "" };
-            let found = if mines.is_empty() {
-                String::new()
-            } else {
-                format!(" That settles {} too.", cells(mines, "mine"))
-            };
-            format!("Safe: {at}. Look at {}{total}.{found}", cells(numbers, "number"))
-        }
-    }
-}
-
-/// "the numbers at 4,4 and 4,5", or only how many if that would be long.
-fn cells(cells: &[At], noun: &str) -> String {
-    let places: Vec<_> = cells.iter().map(|At(row, col)| format!("{row},{col}")).collect();
-    match &places[..] {
-        [only] => format!("the {noun} at {only}"),
-        [first @ .., last] if first.len() < 6 => {
-            format!("the {noun}s at {} and {last}", first.join("; "))
-        }
-        _ => format!("{} {noun}s", places.len()),
-    }
-}
-
-pub fn verdict(Gamble { risk, safe }: Gamble) -> String {
-    match safe.map(Pos::from) {
-        Some(safe) if risk == 1.0 => {
-            format!("Avoidable: that was a certain mine, and {safe} was safe.")
-        }
-        Some(safe) => {
-            format!("Avoidable: that move risked {}, and {safe} was safe.", percent(risk))
-        }
-        None if risk == 1.0 => {
-            "Avoidable: a guess was needed, but that was a certain mine.".to_owned()
-        }
-        None => {
-            format!("A forced guess: no cell was safe, and that move risked {}.", percent(risk))
-        }
-    }
-}
-
-/// It never rounds to a certainty.
-fn percent(chance: f64) -> String {
-    format!("{:.1}%", (100.0 * chance).clamp(0.1, 99.9))
-}
-
-/// Where a race or a duel stands, as a clause.
-pub fn contest(standings: &Standings, room: &RoomView) -> String {
-    let name = |player| match standings.players.iter().find(|it| it.player == player) {
-        Some(entrant) => printable(&entrant.name).into_owned(),
-        None => room.name(player).to_owned(),
-    };
-    match (standings.phase, standings.winner, standings.turn) {
-        (Phase::Waiting, ..) if room.host == Some(room.you) => "Ready when you begin".to_owned(),
-        (Phase::Waiting, ..) => "Waiting for the host to begin".to_owned(),
-        (Phase::Countdown, ..) => "Get ready".to_owned(),
-        (Phase::Running, Some(winner), _) if room.is_your_move() => {
-            format!("{} won; you can still finish", name(winner))
-        }
-        (Phase::Running, Some(winner), _) => format!("{} won; others are finishing", name(winner)),
-        (_, Some(winner), _) if winner == room.you => "You won".to_owned(),
-        (_, Some(winner), _) => format!("{} won", name(winner)),
-        (Phase::Over, ..) if room.mode == Mode::Duel || room.game.status == Status::Won => {
-            "A tie".to_owned()
-        }
-        (Phase::Over, ..) => "Nobody cleared the board".to_owned(),
-        (_, _, Some(turn)) if turn == room.you => "Your turn".to_owned(),
-        (_, _, Some(turn)) => format!("{}'s turn", name(turn)),
-        _ if !room.is_entered() => "You watch this race".to_owned(),
-        _ => "The race is on".to_owned(),
-    }
-}
-
-/// An entrant's score, in a few characters.
-pub fn score(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
-    match (entrant.time_ms, mode) {
-        (Some(time_ms), _) => format!("{:.1} s", time_ms as f64 / 1e3),
-        (_, Mode::Duel) => format!("{}/{}", entrant.score, standings.goal),
-        _ => {
-            let out = if entrant.status == Status::Lost { " out" } else { "" };
-            format!("{}%{out}", u64::from(entrant.score) * 100 / u64::from(standings.goal.max(1)))
-        }
-    }
-}
-
 pub fn mode(mode: Mode) -> &'static str {
     match mode {
         Mode::Coop => "co-op",
@@ -190,12 +101,6 @@ pub fn standing(room: &RoomView) -> String {
         None => format!("Mines left: {}. Lives: {}.", game.mines_left, game.lives_left),
     };
     if room.mode == Mode::Duel { format!("Mines left: {}.", game.mines_left) } else { own }
-}
-
-/// Every entrant's score.
-pub fn scores(standings: &Standings, mode: Mode) -> String {
-    let entry = |it: &Standing| format!("{} {}", printable(&it.name), score(it, standings, mode));
-    standings.players.iter().map(entry).collect::<Vec<_>>().join(", ")
 }
 
 pub fn figures(result: &Outcome) -> String {
