@@ -56,11 +56,14 @@ impl Game {
         for word in span.start / WORD_BITS..span.end.div_ceil(WORD_BITS) {
             let cells = runs::within(&span, word);
             let others = cells & (self.closed[word] | self.field.mines[word]);
-            if cells & !others & !self.field.blank[word] != 0 {
-                let (numbers, first) = (self.field.numbers(word), word * WORD_BITS);
-                for bit in (span.start.max(first)..span.end.min(first + WORD_BITS)).step_by(8) {
-                    let glyphs = numbers.eight_from(bit - first).map(|number| zero + number);
-                    text[bit - span.start..][..8].copy_from_slice(&glyphs);
+            let mut numbered = cells & !others & !self.field.blank[word];
+            if numbered != 0 {
+                let numbers = self.field.numbers(word);
+                while numbered != 0 {
+                    let offset = numbered.trailing_zeros() as usize;
+                    let glyphs = numbers.eight_from(offset).map(|number| zero + number);
+                    text[word * WORD_BITS + offset - span.start..][..8].copy_from_slice(&glyphs);
+                    numbered &= !(0xff << offset);
                 }
             }
             for bit in bits(word, others) {

@@ -14,9 +14,9 @@ use super::feed::ReaderId;
 /// A room with more connections is a crowd.
 const SMALL_ROOM: usize = 32;
 /// The time between a crowd's turns.
-pub(super) const TURN: Duration = Duration::from_millis(2);
+pub(super) const TURN: Duration = Duration::from_millis(3);
 /// This many turns reach every member of any crowd.
-const TURNS_FOR_ALL: usize = 20;
+const TURNS_FOR_ALL: usize = 17;
 
 #[derive(Default)]
 pub(super) struct Wakes {
@@ -166,6 +166,6 @@ mod tests {
 
     #[test]
     fn any_crowd_is_woken_within_a_fixed_number_of_turns() {
-        assert_eq!([turns(100, 1), turns(1000, 0), turns(9999, 50)], [4, 20, 20]);
+        assert_eq!([turns(100, 1), turns(1000, 0), turns(9999, 50)], [4, 17, 17]);
     }
 }
