@@ -38,6 +38,11 @@ impl Cell {
     /// A closed cell with a flag.
     pub const FLAG: Self = Self::Closed(Mark::Flag);
 
+    /// Whether a reveal would open it: it is closed, and has no flag.
+    pub const fn is_revealable(self) -> bool {
+        matches!(self, Self::Closed(Mark::None | Mark::Question))
+    }
+
     /// The ASCII character for this cell, on the wire and in a printed grid.
     #[inline]
     pub const fn glyph(self) -> u8 {

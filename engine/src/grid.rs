@@ -52,6 +52,11 @@ impl Size {
         self.rows as usize * self.cols as usize
     }
 
+    /// The middle cell, or the one above and to the left of the middle.
+    pub const fn centre(self) -> Pos {
+        Pos::new(self.rows.div_ceil(2), self.cols.div_ceil(2))
+    }
+
     /// Whether `pos` is on the board.
     pub fn contains(self, pos: Pos) -> bool {
         (1..=self.rows).contains(&pos.row) && (1..=self.cols).contains(&pos.col)

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use cosweep_engine::saved::{Bitmap, SavedBoard};
-use cosweep_engine::{
-    Board, Cell, Game, Lives, Mark, Mine, Move, Pos, Preset, Seed, Start, Status,
-};
+use cosweep_engine::{Board, Cell, Game, Lives, Mine, Move, Pos, Preset, Seed, Start, Status};
 use cosweep_protocol::advice::Gamble;
 use cosweep_protocol::game::{Outcome, Run, Share};
 use cosweep_protocol::records::{Credited, GameResult, RecordedMove, Recording};
@@ -214,9 +212,7 @@ impl Replay {
         judged_cells: &mut usize,
     ) -> Result<Option<Gamble>, Unsolved> {
         let size = self.game.size();
-        let opens = |&pos: &Pos| {
-            matches!(self.game.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)))
-        };
+        let opens = |&pos: &Pos| self.game.cell(pos).is_some_and(Cell::is_revealable);
         let cells: Vec<Pos> = match played.action() {
             _ if self.game.status() == Status::Ready && self.start.is_some() => return Ok(None),
             Move::Mark(_) => return Ok(None),

@@ -63,7 +63,7 @@ impl Room {
             allow(!is_watcher, "a watcher makes no moves")?;
             self.check_current(game)?;
             self.check_entrant(player, action)?;
-            if self.table.game.awaits_layout(pos, action) && self.table.mode != Mode::Race {
+            if self.table.game.awaits_layout(pos, action) {
                 let Some(found) = found else { return Ok(self.errand_to_lay(Some(pos), rng)) };
                 self.lay(found)?;
             }

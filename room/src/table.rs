@@ -188,7 +188,7 @@ impl Table {
     }
 }
 
-pub(crate) fn mine_in(mode: Mode) -> Mine {
+fn mine_in(mode: Mode) -> Mine {
     match mode {
         Mode::Coop => Mine::Hazard,
         Mode::Race => Mine::Secret,

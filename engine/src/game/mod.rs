@@ -150,7 +150,7 @@ impl Game {
         let mut hits = Vec::new();
         match (action, self.cell_at(bit)) {
             (Move::Mark(mark), Cell::Closed(old)) if mark != old => self.mark(bit, old, mark),
-            (Move::Reveal, Cell::Closed(Mark::None | Mark::Question)) => {
+            (Move::Reveal, cell) if cell.is_revealable() => {
                 if self.status == Status::Ready {
                     self.begin(pos, now);
                 }

@@ -21,10 +21,8 @@ impl Player {
     pub fn first_reveal(size: Size, start: Option<Start>) -> Pos {
         match start {
             Some(Start::Safe) | None => Pos::new(1, 1),
-            Some(Start::Opening) => {
-                Pos::new(size.rows.div_ceil(2).min(4), size.cols.div_ceil(2).min(4))
-            }
-            Some(Start::NoGuess) => Pos::new(size.rows.div_ceil(2), size.cols.div_ceil(2)),
+            Some(Start::Opening) => Pos::new(size.centre().row.min(4), size.centre().col.min(4)),
+            Some(Start::NoGuess) => size.centre(),
         }
     }
 

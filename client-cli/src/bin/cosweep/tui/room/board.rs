@@ -1,6 +1,6 @@
 //! A room's board, with what its members are doing to it.
 
-use cosweep_protocol::{Cell, Mark, Pos};
+use cosweep_protocol::{Cell, Pos};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
@@ -22,9 +22,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, theme: Theme, screen: &mut RoomScre
         .draw(buffer, area, theme, viewport);
 
     let around_flash = screen.flash.iter().flat_map(|&(number, _)| game.board.size().block(number));
-    let is_unflagged = |&pos: &Pos| {
-        matches!(game.board.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)))
-    };
+    let is_unflagged = |&pos: &Pos| game.board.cell(pos).is_some_and(Cell::is_revealable);
     highlight(buffer, viewport, around_flash.filter(is_unflagged), theme::FLASH);
     if let Some(hint) = &screen.hint {
         highlight(buffer, viewport, hint.numbers.iter().map(|&at| at.into()), theme::EVIDENCE);

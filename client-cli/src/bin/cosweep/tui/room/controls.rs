@@ -201,8 +201,7 @@ impl RoomScreen {
         let from = size.index(self.cursor) as isize;
         let mut onward =
             (1..area).map(|steps| size.pos((from + steps * direction).rem_euclid(area) as usize));
-        let is_closed =
-            |&pos: &Pos| matches!(board.cell(pos), Some(Cell::Closed(Mark::None | Mark::Question)));
+        let is_closed = |&pos: &Pos| board.cell(pos).is_some_and(Cell::is_revealable);
         self.cursor = onward.find(is_closed).unwrap_or(self.cursor);
         self.viewport.bring_into_view(self.cursor);
     }

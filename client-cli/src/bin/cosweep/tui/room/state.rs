@@ -75,7 +75,7 @@ pub struct RoomScreen {
 
 impl RoomScreen {
     pub fn new(seated: Seated) -> Self {
-        let (cursor, now) = (centre(&seated.room), Instant::now());
+        let (cursor, now) = (seated.room.game.board.size().centre(), Instant::now());
         let mut log = Log::default();
         log.catch_up(&seated.joined.chat, &seated.room);
         log.note(seated.advice.map(str::to_owned));
@@ -224,7 +224,7 @@ impl RoomScreen {
         (self.shows_result, self.flash, self.sent_mark) = (true, None, None);
         (self.hint, self.gamble, self.rival) = (None, None, None);
         if self.room().game.board.size() != previous_size {
-            self.cursor = centre(self.room());
+            self.cursor = self.room().game.board.size().centre();
         }
         self.viewport.bring_into_view(self.cursor);
         if let Mode::Confirm(Drastic::NewGame(_)) = self.mode {
@@ -260,11 +260,6 @@ impl RoomScreen {
         let (told, quiet_until) = self.told_cursor;
         (told != self.cursor && !self.is_watching()).then_some(quiet_until)
     }
-}
-
-fn centre(room: &RoomView) -> Pos {
-    let size = room.game.board.size();
-    Pos::new(size.rows.div_ceil(2), size.cols.div_ceil(2))
 }
 
 fn time_limit(standings: Option<&Standings>) -> Option<Instant> {
