@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::advice::{Hint, Review};
-use crate::game::{At, Outcome, PlayerAt, Run, Snapshot};
-use crate::records::{GameResult, Page, PublicRoom, Recording};
+use crate::game::{At, BoardResult, PlayerAt, Run, Snapshot};
+use crate::records::{GameSummary, Page, PublicRoom, Recording};
 use crate::request::{Lock, Resume};
 use crate::standings::Standings;
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
@@ -49,7 +49,7 @@ pub enum Event {
     /// To the sender: public rooms, the fullest first.
     Rooms(Page<PublicRoom>),
     /// To the sender: a leaderboard, the fastest first, or a history, the latest first.
-    Results(Page<GameResult>),
+    Results(Page<GameSummary>),
     /// To the sender: a finished game.
     Recording(Box<Recording>),
     /// To the sender: the request was accepted, and changed no board.
@@ -198,7 +198,7 @@ pub struct Diff {
     pub cells: Vec<Run>,
     /// Present if the move ended the game.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<Box<Outcome>>,
+    pub result: Option<Box<BoardResult>>,
 }
 
 /// The fields of `game`.

@@ -42,7 +42,7 @@ pub struct Snapshot {
     pub assisted: bool,
     /// Present once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<Outcome>,
+    pub result: Option<BoardResult>,
 }
 
 /// A cell's row and column.
@@ -96,7 +96,7 @@ impl From<cosweep_engine::Run> for Run {
 
 /// The figures of a finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Outcome {
+pub struct BoardResult {
     /// From the first reveal to the end.
     pub time_ms: u64,
     /// The board's 3BV: the fewest reveals that clear it.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::advice::Gamble;
-use crate::game::{At, Outcome, Run};
+use crate::game::{At, BoardResult, Run};
 use crate::{Mode, PlayerId, RequestId, RoomCode};
 
 /// The entries on a page.
@@ -114,7 +114,7 @@ pub struct PublicRoom {
 
 /// A finished game, on a leaderboard or in a history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct GameResult {
+pub struct GameSummary {
     /// Its recording.
     pub game: Uuid,
     /// When it ended, in seconds since 1970.
@@ -173,7 +173,7 @@ pub struct Recording {
     /// The version of this format: 1.
     pub format: u32,
     /// What was played, and by whom.
-    pub summary: GameResult,
+    pub summary: GameSummary,
     /// The rule for the first reveal. A given layout has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Start>,
@@ -187,7 +187,7 @@ pub struct Recording {
     #[serde(default, skip_serializing_if = "Not::not")]
     pub truncated: bool,
     /// As the players saw it.
-    pub result: Outcome,
+    pub result: BoardResult,
 }
 
 /// One move of a recording.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cosweep_engine::{Cell, Pos, Size, Start, Status};
 
 use crate::event::{Diff, Joined, Member, Settings};
-use crate::game::{Outcome, Snapshot};
+use crate::game::{BoardResult, Snapshot};
 use crate::standings::{Phase, Standings};
 use crate::text::printable;
 use crate::{BoardView, Event, Mode, PlayerId, RoomCode};
@@ -72,7 +72,7 @@ pub struct GameView {
     /// Whether someone has taken a hint.
     pub assisted: bool,
     /// Present once the game is over.
-    pub result: Option<Outcome>,
+    pub result: Option<BoardResult>,
 }
 
 impl RoomView {

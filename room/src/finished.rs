@@ -5,8 +5,8 @@ use std::time::Duration;
 use cosweep_engine::saved::{Bitmap, SavedBoard};
 use cosweep_engine::{Board, Cell, Game, Lives, Mine, Move, Pos, Preset, Seed, Start, Status};
 use cosweep_protocol::advice::Gamble;
-use cosweep_protocol::game::{Outcome, Run, Share};
-use cosweep_protocol::records::{Credited, GameResult, RecordedMove, Recording};
+use cosweep_protocol::game::{BoardResult, Run, Share};
+use cosweep_protocol::records::{Credited, GameSummary, RecordedMove, Recording};
 use cosweep_protocol::{ErrorCode, Mode, Refusal};
 use cosweep_solver::{Position, Unsolved};
 use serde::{Deserialize, Serialize};
@@ -27,9 +27,9 @@ const RANKED: [(Preset, u32); 3] =
 /// A game for the archive.
 pub struct Finished {
     /// The store fills in when it ended.
-    pub summary: GameResult,
+    pub summary: GameSummary,
     /// As the players saw it.
-    pub outcome: Outcome,
+    pub outcome: BoardResult,
     /// Its layout and its moves.
     pub tape: Tape,
     /// Whose histories it belongs to, sorted.
@@ -81,7 +81,7 @@ fn finished(table: &Table) -> Option<Finished> {
     let mut identities: Vec<_> = outcome.shares.iter().filter_map(identity).collect();
     identities.sort_unstable();
     identities.dedup();
-    let summary = GameResult {
+    let summary = GameSummary {
         game,
         finished: 0,
         mode: table.mode,
@@ -104,7 +104,7 @@ fn finished(table: &Table) -> Option<Finished> {
     })
 }
 
-fn ranking(table: &Table, outcome: &Outcome) -> Option<Ranking> {
+fn ranking(table: &Table, outcome: &BoardResult) -> Option<Ranking> {
     let shape = (table.game.size(), table.game.mine_count());
     let (preset, least_bbbv) = RANKED.into_iter().find(|(preset, _)| preset.shape() == shape)?;
     let is_fair = table.lives == Lives::ONE && !table.notes.is_assisted && !table.notes.has_bot;
@@ -132,7 +132,7 @@ impl Tape {
     }
 
     /// Plays the moves again, and judges each. `None` if the tape is damaged.
-    pub fn unfold(&self, summary: GameResult, result: Outcome) -> Option<Recording> {
+    pub fn unfold(&self, summary: GameSummary, result: BoardResult) -> Option<Recording> {
         let mut replay = Replay::of(self)?;
         let (layout, start) = (replay.game.layout()?.rows(), replay.start);
         let mut judged_cells = 0;

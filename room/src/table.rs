@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cosweep_engine::{Board, Game, Lives, Mine, Move, MoveError, Pos, Seed, Status};
 use cosweep_protocol::event::Diff;
-use cosweep_protocol::game::{Outcome, Run, Snapshot};
+use cosweep_protocol::game::{BoardResult, Run, Snapshot};
 use cosweep_protocol::records::Rates;
 use cosweep_protocol::{Mode, PlayerId, Refusal, RequestId};
 use rand::{CryptoRng, RngExt};
@@ -36,7 +36,7 @@ pub(crate) struct Table {
     pub number: u32,
     pub notes: Notes,
     /// Kept, since the 3BV takes a pass over the board.
-    pub outcome: Option<Box<Outcome>>,
+    pub outcome: Option<Box<BoardResult>>,
 }
 
 /// What the room knows of a game, and the engine doesn't. The order is part of the stored format.
@@ -139,7 +139,7 @@ impl Table {
     }
 
     /// Works out the result, if the game is over.
-    pub fn conclude(&mut self) -> Option<&Outcome> {
+    pub fn conclude(&mut self) -> Option<&BoardResult> {
         if !self.status().is_over() {
             return None;
         }
@@ -150,7 +150,7 @@ impl Table {
             bbbv_per_s: per(time_ms.max(1) as f64 / 1000.0),
             efficiency: per(self.moves.count.max(1).into()),
         };
-        Some(self.outcome.insert(Box::new(Outcome {
+        Some(self.outcome.insert(Box::new(BoardResult {
             time_ms,
             bbbv,
             rates: (self.game.status() == Status::Won).then_some(rates),

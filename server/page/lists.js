@@ -1,6 +1,6 @@
 // The first page's lists: public rooms, leaderboards and one's own games.
 
-/** @import { GameResult, Page, PublicRoom } from "./protocol" */
+/** @import { GameSummary, Page, PublicRoom } from "./protocol" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { identity } from "./memory.js";
 import { ask, Refusal } from "./session.js";
@@ -55,7 +55,7 @@ export function attachLists(join) {
 
 /**
  * @param {number} page
- * @returns {Promise<Page<GameResult>>}
+ * @returns {Promise<Page<GameSummary>>}
  */
 async function results(page) {
   const [who, level, rule] = ["who", "level", "rule"].map((name) => find(`[name="${name}"]`, HTMLSelectElement));
@@ -82,7 +82,7 @@ function roomEntry(room, join) {
 }
 
 /**
- * @param {GameResult} game
+ * @param {GameSummary} game
  * @param {number} place
  */
 function resultEntry(game, place) {

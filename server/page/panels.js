@@ -1,6 +1,6 @@
 // What is shown around the board: the counters, the players and a game's result.
 
-/** @import { Member, Outcome } from "./protocol" */
+/** @import { Member, BoardResult } from "./protocol" */
 /** @import { Room } from "./room.js" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { tint } from "./palette.js";
@@ -109,7 +109,7 @@ export function showResult(room) {
 }
 
 /**
- * @param {Outcome["shares"][number]} share
+ * @param {BoardResult["shares"][number]} share
  * @param {Room} room
  */
 function shareEntry({ player, name, cells, flags, mistakes }, room) {

@@ -100,7 +100,7 @@ export interface PublicRoom extends Listed {
   players: number;
 }
 
-export interface GameResult extends Listed {
+export interface GameSummary extends Listed {
   game: string;
   finished: number;
   assisted?: boolean;
@@ -123,11 +123,11 @@ export interface RecordedMove {
 
 export interface Recording {
   format: number;
-  summary: GameResult;
+  summary: GameSummary;
   layout: string[];
   moves: RecordedMove[];
   truncated?: boolean;
-  result: Outcome;
+  result: BoardResult;
 }
 
 export interface Member {
@@ -139,7 +139,7 @@ export interface Member {
   bot?: boolean;
 }
 
-export interface Outcome {
+export interface BoardResult {
   time_ms: number;
   bbbv: number;
   rates?: Rates;
@@ -161,7 +161,7 @@ export interface Snapshot {
   time_ms: number;
   cells: Run[];
   flags?: PlayerAt[];
-  result?: Outcome;
+  result?: BoardResult;
 }
 
 export interface Chat {
@@ -202,7 +202,7 @@ export interface Diff {
   mines_left?: number;
   lives_left?: number;
   cells: Run[];
-  result?: Outcome;
+  result?: BoardResult;
 }
 
 export type ServerEvent =
@@ -220,6 +220,6 @@ export type ServerEvent =
   | { type: "assisted"; player: number }
   | ({ type: "hint"; id?: number } & Hint)
   | { type: "review"; id?: number; gamble: Gamble }
-  | ({ type: "results" } & Page<GameResult>)
+  | ({ type: "results" } & Page<GameSummary>)
   | { type: "ok"; id?: number }
   | { type: "error"; id?: number; code: string; message: string };

@@ -1,6 +1,6 @@
 // What happens in a room, in words.
 
-/** @import { At, Gamble, Hint, Listed, Outcome, Rates, ServerEvent } from "./protocol" */
+/** @import { At, Gamble, Hint, Listed, BoardResult, Rates, ServerEvent } from "./protocol" */
 /** @import { Room } from "./room.js" */
 
 /** @type {Record<string, string>} */
@@ -23,7 +23,7 @@ export const isolated = (name) => `\u2068${name}\u2069`;
 /** @param {string} message A server's message, which is a clause. */
 export const sentence = (message) => `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
 
-/** @param {NonNullable<Outcome["hits"]>[number]} hit */
+/** @param {NonNullable<BoardResult["hits"]>[number]} hit */
 export function describeHit({ name, at, chord }) {
   const how = chord ? `, chording ${place(chord)} beside a wrong flag` : "";
   return `${isolated(name)} hit the mine at ${place(at)}${how}.`;

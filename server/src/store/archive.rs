@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use cosweep_protocol::game::Outcome;
-use cosweep_protocol::records::{GameResult, PAGE_LENGTH, Page};
+use cosweep_protocol::game::BoardResult;
+use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
 use cosweep_room::{Finished, Identity, Ranking, Tape};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, ToSql, params};
 use uuid::Uuid;
@@ -29,7 +29,7 @@ impl Archive<'_> {
         let (finished, uuid) = (unix_seconds(), game.summary.game.into_bytes());
         // A commit that failed may have reached the disk all the same, with another ending.
         self.run("DELETE FROM games WHERE uuid = ?", params![uuid])?;
-        let summary = json(&GameResult { finished, ..game.summary.clone() });
+        let summary = json(&GameSummary { finished, ..game.summary.clone() });
         let tape = postcard::to_stdvec(&game.tape).expect("a vector takes any bytes");
         let row = params![
             uuid,
@@ -63,7 +63,7 @@ impl Archive<'_> {
         self.run(beyond, params![board, PLACES]).map(drop)
     }
 
-    pub fn top(&self, ranking: Ranking, page: Option<u32>) -> Result<Page<GameResult>, OpenError> {
+    pub fn top(&self, ranking: Ranking, page: Option<u32>) -> Result<Page<GameSummary>, OpenError> {
         let games =
             "SELECT game, time_ms AS rank FROM leaders WHERE board = ? ORDER BY time_ms, game";
         self.page(games, &name(ranking), page)
@@ -73,7 +73,7 @@ impl Archive<'_> {
         &self,
         identity: Identity,
         page: Option<u32>,
-    ) -> Result<Page<GameResult>, OpenError> {
+    ) -> Result<Page<GameSummary>, OpenError> {
         let games = "SELECT game, -game AS rank FROM plays WHERE identity = ? ORDER BY game DESC";
         self.page(games, &identity.0, page)
     }
@@ -83,17 +83,18 @@ impl Archive<'_> {
         games: &str,
         key: &dyn ToSql,
         page: Option<u32>,
-    ) -> Result<Page<GameResult>, OpenError> {
+    ) -> Result<Page<GameSummary>, OpenError> {
         let sql = format!(
             "SELECT summary FROM ({games} LIMIT ? OFFSET ?) JOIN games ON id = game ORDER BY rank, game"
         );
-        let values = params![key, PAGE_LENGTH as i64 + 1, Page::<GameResult>::skipped(page) as i64];
+        let values =
+            params![key, PAGE_LENGTH as i64 + 1, Page::<GameSummary>::skipped(page) as i64];
         let mut query = self.0.prepare_cached(&sql)?;
         let results = query.query_and_then(values, |row| parsed(&row.get::<_, String>(0)?))?;
         Ok(Page::of(page, results.collect::<Result<Vec<_>, _>>()?))
     }
 
-    pub fn game(&self, uuid: Uuid) -> Result<Option<(Tape, GameResult, Outcome)>, OpenError> {
+    pub fn game(&self, uuid: Uuid) -> Result<Option<(Tape, GameSummary, BoardResult)>, OpenError> {
         let mut query = self
             .0
             .prepare_cached("SELECT crc, tape, summary, outcome FROM games WHERE uuid = ?")?;

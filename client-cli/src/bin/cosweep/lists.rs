@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use cosweep::{Connection, Error};
 use cosweep_protocol::records::{
-    AskHistory, AskRooms, AskTop, Credited, GameResult, Page, PublicRoom,
+    AskHistory, AskRooms, AskTop, Credited, GameSummary, Page, PublicRoom,
 };
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Command, Event, Invitation, Status};
@@ -44,8 +44,8 @@ async fn show(args: &ListArgs, query: Command, if_empty: &str) -> Result<(), Fai
             )
         }
         Event::Results(page) => {
-            let places = Page::<GameResult>::skipped(args.page) + 1..;
-            let line = |(place, it): (usize, &GameResult)| {
+            let places = Page::<GameSummary>::skipped(args.page) + 1..;
+            let line = |(place, it): (usize, &GameSummary)| {
                 format!("{place:4}. {}\n      {}", result_line(it), playback::link(server, it.game))
             };
             (places.zip(&page.entries).map(line).collect(), page.more)
@@ -68,7 +68,7 @@ pub fn room_line(room: &PublicRoom) -> String {
     format!("{:5} {board:9} {state} {players:10} {}", news::mode(room.mode), printable(&room.host))
 }
 
-pub fn result_line(game: &GameResult) -> String {
+pub fn result_line(game: &GameSummary) -> String {
     let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
     let date = ended.to_zoned(jiff::tz::TimeZone::system()).date();
     let figures = news::speed(game.time_ms, game.bbbv, game.rates, game.assisted);

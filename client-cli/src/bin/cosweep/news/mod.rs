@@ -4,7 +4,7 @@ mod solver;
 mod standings;
 
 use cosweep_protocol::event::{Diff, Member, Settings};
-use cosweep_protocol::game::{Hit, Outcome, Run};
+use cosweep_protocol::game::{BoardResult, Hit, Run};
 use cosweep_protocol::records::Rates;
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Mode, Pos, RoomView, Status};
@@ -103,7 +103,7 @@ pub fn standing(room: &RoomView) -> String {
     if room.mode == Mode::Duel { format!("Mines left: {}.", game.mines_left) } else { own }
 }
 
-pub fn figures(result: &Outcome) -> String {
+pub fn figures(result: &BoardResult) -> String {
     speed(result.time_ms, result.bbbv, result.rates, result.assisted)
 }
 

@@ -1,6 +1,6 @@
 //! The box that sums up a game.
 
-use cosweep_protocol::game::Outcome;
+use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::standings::Standings;
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Mode, Status};
@@ -17,10 +17,10 @@ const LISTED_HITS: usize = 3;
 const LISTED_SHARES: usize = 6;
 const SHARE_BAR: u64 = 10;
 
-pub fn popup(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
+pub fn popup(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
     let mut popup = match &screen.room().standings {
-        Some(standings) => contest(standings, outcome, width, screen),
-        None => shared(outcome, width, theme, screen),
+        Some(standings) => contest(standings, result, width, screen),
+        None => shared(result, width, theme, screen),
     };
     // A server inside this process takes its recordings with it.
     let link = screen.recording_link().filter(|_| screen.seated.built_in.is_none());
@@ -28,12 +28,17 @@ pub fn popup(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen)
     popup
 }
 
-fn contest(standings: &Standings, outcome: &Outcome, width: usize, screen: &RoomScreen) -> Popup {
+fn contest(
+    standings: &Standings,
+    result: &BoardResult,
+    width: usize,
+    screen: &RoomScreen,
+) -> Popup {
     let room = screen.room();
     let has_raced =
         room.mode == Mode::Race && standings.players.iter().any(|it| it.player == room.you);
     let own = match room.game.status {
-        Status::Won => format!("You cleared it in {}.", news::figures(outcome)),
+        Status::Won => format!("You cleared it in {}.", news::figures(result)),
         _ if room.game.lives_left > 0 => "Your time ran out.".to_owned(),
         _ => "You are out.".to_owned(),
     };
@@ -53,22 +58,22 @@ fn contest(standings: &Standings, outcome: &Outcome, width: usize, screen: &Room
     Popup { title: format!(" {} ", news::contest(standings, room)).bold(), lines, keys }
 }
 
-fn shared(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
+fn shared(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
     let is_won = screen.room().game.status == Status::Won;
     let summary = match (is_won, screen.room().lives) {
-        (true, _) => format!("Cleared in {}.", news::figures(outcome)),
-        (false, 1) => format!("The only life is gone, after {}.", news::figures(outcome)),
-        (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(outcome)),
+        (true, _) => format!("Cleared in {}.", news::figures(result)),
+        (false, 1) => format!("The only life is gone, after {}.", news::figures(result)),
+        (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(result)),
     };
     let mut lines = wrapped(&summary, width);
     // What matters most comes first, in case the box has to be cut short.
     if is_won {
-        lines.extend(shares(outcome, width, screen));
+        lines.extend(shares(result, width, screen));
     }
-    let hits = outcome.hits.iter().rev().take(LISTED_HITS);
+    let hits = result.hits.iter().rev().take(LISTED_HITS);
     lines.extend(hits.flat_map(|hit| wrapped(&news::hit(hit), width)));
     lines.extend(screen.gamble.iter().flat_map(|&gamble| wrapped(&news::verdict(gamble), width)));
-    if let Some(unlisted @ 1..) = outcome.hits.len().checked_sub(LISTED_HITS) {
+    if let Some(unlisted @ 1..) = result.hits.len().checked_sub(LISTED_HITS) {
         lines.push(
             format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
         );
@@ -83,8 +88,8 @@ fn shared(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) ->
                 .collect(),
         );
     }
-    if !is_won && outcome.shares.len() > 1 {
-        lines.extend(shares(outcome, width, screen));
+    if !is_won && result.shares.len() > 1 {
+        lines.extend(shares(result, width, screen));
     }
     let title = if is_won {
         Span::styled(" Won ", theme::GOOD)
@@ -94,12 +99,12 @@ fn shared(outcome: &Outcome, width: usize, theme: Theme, screen: &RoomScreen) ->
     Popup { title, lines, keys: " n new game, e hides this " }
 }
 
-fn shares(outcome: &Outcome, width: usize, screen: &RoomScreen) -> Vec<Line<'static>> {
+fn shares(result: &BoardResult, width: usize, screen: &RoomScreen) -> Vec<Line<'static>> {
     let game = &screen.room().game;
     let total = (game.board.size().area() as u64).saturating_sub(game.mines.into()).max(1);
     let bar_width = SHARE_BAR.min(width as u64 / 4);
     let mut lines = Vec::new();
-    for share in outcome.shares.iter().take(LISTED_SHARES) {
+    for share in result.shares.iter().take(LISTED_SHARES) {
         let part =
             |whole: u64| ((u64::from(share.cells) * whole + total / 2) / total).min(whole) as usize;
         let bar = format!("{:1$}", "█".repeat(part(bar_width)), bar_width as usize);
@@ -116,8 +121,8 @@ fn shares(outcome: &Outcome, width: usize, screen: &RoomScreen) -> Vec<Line<'sta
             figures.into(),
         ]));
     }
-    if outcome.shares.len() > LISTED_SHARES {
-        lines.push(format!("and {} more", outcome.shares.len() - LISTED_SHARES).into());
+    if result.shares.len() > LISTED_SHARES {
+        lines.push(format!("and {} more", result.shares.len() - LISTED_SHARES).into());
     }
     lines
 }
