@@ -10,7 +10,7 @@ use cosweep_protocol::request::{Create, Lock, Point, Remove, Rename, Restart, Re
 use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole,
 };
-use cosweep_room::{Guest, Pass, Room, Told, Weight};
+use cosweep_room::{Guest, Pass, Room, Message, Durability};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -105,10 +105,10 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
                 room.handle(player, &request, None, now, rng);
             }
         }
-        if room.take_records(&mut log) == Some(Weight::Everything) {
+        if room.take_records(&mut log) == Some(Durability::Everything) {
             log = room.save();
         }
-        for Told { event, .. } in room.take_events() {
+        for Message { event, .. } in room.take_events() {
             view.apply(&Event::decode(&event.encode()).unwrap().unwrap()).unwrap();
         }
     }

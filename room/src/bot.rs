@@ -11,7 +11,7 @@ use rand::{CryptoRng, Rng, RngExt};
 
 use crate::requests::allow;
 use crate::roster::{Agent, Guest};
-use crate::{Errand, Found, Reply, Room, contest};
+use crate::{Reply, Room, SolverJob, SolverResult, contest};
 
 const MOST_HOUSE_BOTS: usize = 7;
 
@@ -217,18 +217,18 @@ impl Room {
         turns
     }
 
-    /// Carries out a bot's move like any member's. If that takes an errand, hand it in again.
+    /// Carries out a bot's move like any member's. If that takes a solver job, hand it in again.
     pub fn play_bot(
         &mut self,
         decided: &BotMove,
-        found: Option<Found>,
+        found: Option<SolverResult>,
         now: Duration,
         rng: &mut impl CryptoRng,
-    ) -> Option<Box<Errand>> {
+    ) -> Option<Box<SolverJob>> {
         let request = decided.command.clone().map(|command| Request { command, id: None });
         let reply = request.map(|request| self.handle(decided.player, &request, found, now, rng));
-        if let Some(Reply::Errand(errand)) = reply {
-            return Some(errand);
+        if let Some(Reply::NeedsSolver(job)) = reply {
+            return Some(job);
         }
         let bot = self.bots.iter_mut().find(|bot| bot.player == decided.player)?;
         bot.doing = decided.stuck_at.map_or(Doing::Nothing, Doing::StuckAt);

@@ -11,9 +11,9 @@ use cosweep_protocol::{ErrorCode, Mode, Refusal};
 use cosweep_solver::{Position, Unsolved};
 use serde::{Deserialize, Serialize};
 
-use crate::errand::unsolved;
 use crate::moves::Moves;
 use crate::requests::allow;
+use crate::solver_job::unsolved;
 use crate::table::Table;
 use crate::{Identity, PlayedMove, Room};
 
@@ -31,7 +31,7 @@ pub struct Finished {
     /// As the players saw it.
     pub outcome: BoardResult,
     /// Its layout and its moves.
-    pub tape: Tape,
+    pub log: GameLog,
     /// Whose histories it belongs to, sorted.
     pub identities: Vec<Identity>,
     /// The leaderboard that it competes for.
@@ -49,7 +49,7 @@ pub struct Ranking {
 
 /// All that it takes to play a game again. The order of the fields is part of the stored format.
 #[derive(Serialize, Deserialize)]
-pub struct Tape {
+pub struct GameLog {
     board: SavedBoard,
     mines: Bitmap,
     lives: u32,
@@ -99,7 +99,7 @@ fn finished(table: &Table) -> Option<Finished> {
         summary,
         ranking: ranking(table, &outcome),
         outcome,
-        tape: Tape::of(table)?,
+        log: GameLog::of(table)?,
         identities,
     })
 }
@@ -119,7 +119,7 @@ fn ranking(table: &Table, outcome: &BoardResult) -> Option<Ranking> {
     })
 }
 
-impl Tape {
+impl GameLog {
     pub(crate) fn of(table: &Table) -> Option<Self> {
         let (board, mines, moves) =
             (table.board.save(), table.game.save_mines()?, table.moves.clone());
@@ -188,7 +188,7 @@ struct Replay {
 }
 
 impl Replay {
-    fn of(tape: &Tape) -> Option<Self> {
+    fn of(tape: &GameLog) -> Option<Self> {
         let board = Board::restore(&tape.board).ok()?;
         let game = Game::new(&board, Lives::new(tape.lives).ok()?, Seed::from([0; 32]));
         let mut game =

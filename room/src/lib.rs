@@ -14,7 +14,7 @@
 //!
 //! let command = Command::for_move(Pos::new(8, 15), Move::Reveal, None);
 //! room.handle(pass.player, &Request { command, id: None }, None, now, &mut rng);
-//! assert!(matches!(room.take_events().last().map(|told| told.event), Some(Event::Diff(_))));
+//! assert!(matches!(room.take_events().last().map(|message| message.event), Some(Event::Diff(_))));
 //!
 //! let restored = Room::restore(&room.save(), now, &mut rng)?;
 //! assert_eq!(restored.member(pass.player).map(|ada| ada.away), Some(true));
@@ -25,7 +25,6 @@ mod bot;
 mod contest;
 mod credit;
 mod cursors;
-mod errand;
 mod finished;
 mod moves;
 mod output;
@@ -33,14 +32,15 @@ mod requests;
 mod room;
 mod roster;
 mod saved;
+mod solver_job;
 mod table;
 
 pub use bot::{BotMove, BotTurn, bot_move, bot_pause};
-pub use errand::{Errand, Found};
-pub use finished::{Finished, Ranking, Tape};
+pub use finished::{Finished, GameLog, Ranking};
 pub use moves::PlayedMove;
-pub use output::Told;
+pub use output::Message;
 pub use requests::Reply;
 pub use room::Room;
 pub use roster::{Guest, Identity, Pass};
-pub use saved::{Damaged, Weight};
+pub use saved::{Damaged, Durability};
+pub use solver_job::{SolverJob, SolverResult};

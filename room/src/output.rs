@@ -9,13 +9,13 @@ use crate::Finished;
 
 #[derive(Default)]
 pub(crate) struct Output {
-    pub events: Vec<Told>,
+    pub events: Vec<Message>,
     pub changes: Vec<Change>,
     pub finished: Vec<Finished>,
 }
 
 /// An event, and who is to hear it.
-pub struct Told {
+pub struct Message {
     /// What is said.
     pub event: Event,
     /// `None` for every member.
@@ -47,11 +47,11 @@ impl Output {
     }
 
     pub fn tell(&mut self, event: Event) {
-        self.events.push(Told { event, to: None, is_answer: false });
+        self.events.push(Message { event, to: None, is_answer: false });
     }
 
     pub fn answer(&mut self, event: Event, to: Option<PlayerId>, change: Change) {
-        self.events.push(Told { event, to, is_answer: true });
+        self.events.push(Message { event, to, is_answer: true });
         self.changes.push(change);
     }
 }

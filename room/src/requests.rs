@@ -10,11 +10,11 @@ use cosweep_protocol::{
 };
 use rand::CryptoRng;
 
-use crate::output::{Change, Told};
+use crate::output::{Change, Message};
 use crate::room::board_for;
 use crate::roster::{Agent, Roster, Seat};
 use crate::table::Author;
-use crate::{Errand, Found, Room};
+use crate::{Room, SolverJob, SolverResult};
 
 /// How many lines of chat a newcomer is shown.
 const CHAT_HISTORY: usize = 50;
@@ -22,11 +22,11 @@ const CHAT_HISTORY: usize = 50;
 /// What becomes of a request.
 pub enum Reply {
     /// It is answered among the room's events, or needs no answer.
-    Told,
+    Sent,
     /// This is for the sender alone.
     Answer(Event),
     /// Nothing has happened yet. Run this, and hand in the request again with what it finds.
-    Errand(Box<Errand>),
+    NeedsSolver(Box<SolverJob>),
 }
 
 impl Room {
@@ -35,7 +35,7 @@ impl Room {
         &mut self,
         player: PlayerId,
         request: &Request,
-        found: Option<Found>,
+        found: Option<SolverResult>,
         now: Duration,
         rng: &mut impl CryptoRng,
     ) -> Reply {
@@ -50,7 +50,7 @@ impl Room {
         &mut self,
         player: PlayerId,
         &Request { ref command, id }: &Request,
-        found: Option<Found>,
+        found: Option<SolverResult>,
         now: Duration,
         rng: &mut impl CryptoRng,
     ) -> Result<Reply, Refusal> {
@@ -64,10 +64,10 @@ impl Room {
             self.check_current(game)?;
             self.check_entrant(player, action)?;
             if self.table.game.awaits_layout(pos, action) {
-                let Some(found) = found else { return Ok(self.errand_to_lay(Some(pos), rng)) };
+                let Some(found) = found else { return Ok(self.job_to_lay(Some(pos), rng)) };
                 self.lay(found)?;
             }
-            return if self.play(player, id, pos, action, now)? { Ok(Reply::Told) } else { ok() };
+            return if self.play(player, id, pos, action, now)? { Ok(Reply::Sent) } else { ok() };
         }
         match command {
             Command::Restart(restart) => {
@@ -82,12 +82,12 @@ impl Room {
                     is_host || self.table.status().is_over(),
                     "only the host starts a new game before this one is over",
                 )?;
-                return self.restart(player, id, restart, now, rng).map(|()| Reply::Told);
+                return self.restart(player, id, restart, now, rng).map(|()| Reply::Sent);
             }
             Command::Begin => {
                 allow(is_host, "only the host begins a game")?;
-                if let Some(errand) = self.begin(found, now, rng)? {
-                    return Ok(errand);
+                if let Some(job) = self.begin(found, now, rng)? {
+                    return Ok(job);
                 }
             }
             Command::Hint(ask) => {
@@ -105,7 +105,7 @@ impl Room {
             }
             Command::Chat(say) => {
                 self.say(player, id, text::chat(&say.text)?.to_owned())?;
-                return Ok(Reply::Told);
+                return Ok(Reply::Sent);
             }
             Command::Cursor(point) => {
                 allow(!is_watcher, "a watcher has no cursor")?;
@@ -118,7 +118,7 @@ impl Room {
                 }
                 // Cursors are many, and nobody waits for their answers.
                 if id.is_none() {
-                    return Ok(Reply::Told);
+                    return Ok(Reply::Sent);
                 }
             }
             Command::Rename(new) => {
@@ -274,7 +274,7 @@ impl Room {
         let game =
             NewGame { seq: self.seq_of(viewer), by, id, game: self.table_of(viewer).snapshot(now) };
         let is_answer = asker.is_some() && viewer == by;
-        self.output.events.push(Told { event: Event::Game(game.into()), to, is_answer });
+        self.output.events.push(Message { event: Event::Game(game.into()), to, is_answer });
     }
 
     pub(crate) fn say(

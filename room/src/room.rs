@@ -15,7 +15,7 @@ use rand::CryptoRng;
 use crate::bot::HouseBot;
 use crate::contest::{self, Contest};
 use crate::cursors::CursorRelay;
-use crate::output::{Change, Output, Told};
+use crate::output::{Change, Message, Output};
 use crate::roster::{Guest, Pass, Roster, Seat};
 use crate::table::Table;
 
@@ -32,7 +32,7 @@ pub struct Room {
     /// Present in a race or a duel.
     pub(crate) contest: Option<Box<Contest>>,
     pub(crate) bots: Vec<HouseBot>,
-    /// Shared with the errands that lay this game's mines, to call them off.
+    /// Shared with the solver jobs that lay this game's mines, to call them off.
     pub(crate) laying: Option<Arc<AtomicBool>>,
     pub(crate) chat: VecDeque<Chat>,
     pub(crate) output: Output,
@@ -196,7 +196,7 @@ impl Room {
 
     /// What members are to hear, in order. It also drops any records not yet
     /// [taken](Room::take_records), and any games not yet [taken](Room::take_finished).
-    pub fn take_events(&mut self) -> impl Iterator<Item = Told> {
+    pub fn take_events(&mut self) -> impl Iterator<Item = Message> {
         self.output.changes.clear();
         self.output.finished.clear();
         self.output.events.drain(..)

@@ -10,7 +10,7 @@ use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Mode, Move, PlayerId, Request, RoomCode, RoomView, Size,
     Strength, Whole,
 };
-use cosweep_room::{Guest, Pass, Reply, Room, Told, Weight};
+use cosweep_room::{Durability, Guest, Message, Pass, Reply, Room};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -62,11 +62,11 @@ impl World {
         let (request, mut found) = (Request { command, id: Some(7_u64.into()) }, None);
         let reply = loop {
             match self.room.handle(player, &request, found, self.now, &mut self.rng) {
-                Reply::Errand(errand) => found = Some(errand.run()),
+                Reply::NeedsSolver(job) => found = Some(job.run()),
                 reply => break reply,
             }
         };
-        assert_eq!(self.deliver(), usize::from(matches!(reply, Reply::Told)), "{request:?}");
+        assert_eq!(self.deliver(), usize::from(matches!(reply, Reply::Sent)), "{request:?}");
     }
 
     fn admit(&mut self) {
@@ -92,15 +92,15 @@ impl World {
 
     /// Returns how many of the events are answers.
     fn deliver(&mut self) -> usize {
-        if self.room.take_records(&mut self.log) == Some(Weight::Everything) {
+        if self.room.take_records(&mut self.log) == Some(Durability::Everything) {
             self.log = self.room.save();
         }
         for game in self.room.take_finished() {
             assert!(self.recorded.insert(game.summary.game), "a game was recorded twice");
-            assert!(!game.tape.unfold(game.summary, game.outcome).unwrap().moves.is_empty());
+            assert!(!game.log.unfold(game.summary, game.outcome).unwrap().moves.is_empty());
         }
         let mut answers = 0;
-        for Told { event, to, is_answer } in self.room.take_events() {
+        for Message { event, to, is_answer } in self.room.take_events() {
             answers += usize::from(is_answer);
             for (_, view) in
                 self.members.values_mut().filter(|it| to.is_none_or(|to| to == it.0.player))

@@ -12,9 +12,9 @@ use cosweep_protocol::event::Refused;
 use cosweep_protocol::records::AskRecording;
 use cosweep_protocol::{Command, ErrorCode, Event};
 
-use crate::catalogue;
 use crate::guard::{Bill, Cost};
 use crate::http::Peer;
+use crate::queries;
 use crate::server::Shared;
 
 type Asker = (State<Arc<Shared>>, Extension<Peer>, HeaderMap);
@@ -33,7 +33,7 @@ async fn answer((shared, peer, headers): Asker, query: Command) -> Response {
     let account = shared.accounts.of(shared.config.client_address(peer.address, &headers));
     let mut cost = Cost::default();
     let (status, event) =
-        match catalogue::answer(&query, None, &shared.rooms, &account, &mut cost).await {
+        match queries::answer(&query, None, &shared.rooms, &account, &mut cost).await {
             Ok(event) => (StatusCode::OK, event),
             Err(refusal) => {
                 let is_busy = refusal.code == ErrorCode::Overloaded;

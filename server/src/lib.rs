@@ -13,7 +13,6 @@
 
 mod access;
 mod api;
-mod catalogue;
 mod clock;
 mod config;
 mod connection;
@@ -24,11 +23,12 @@ mod limits;
 mod live;
 mod metrics;
 mod page;
+mod queries;
 mod server;
 mod session;
 mod signal;
+mod solver_pool;
 mod store;
-mod thinkers;
 
 pub use config::{Config, create_private_folder, default_data_folder};
 pub use limits::Limits;

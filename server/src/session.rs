@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use cosweep_protocol::event::{Accepted, Refused};
 use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, Request};
-use cosweep_room::Found;
+use cosweep_room::SolverResult;
 use cosweep_socket::{Frames, Incoming};
 
-use crate::catalogue;
 use crate::guard::{Account, Bill, Cost, Pace, Share};
-use crate::live::{Door, Seat};
+use crate::live::{Admission, Seat};
+use crate::queries;
 use crate::server::Shared;
-use crate::thinkers::Lane;
+use crate::solver_pool::Lane;
 
 pub(crate) struct Session {
     pub shared: Arc<Shared>,
@@ -26,7 +26,7 @@ pub(crate) struct Session {
     waiting: Option<Pin<Box<dyn Future<Output = Solved> + Send>>>,
 }
 
-type Solved = (Request, Result<Found, Refusal>);
+type Solved = (Request, Result<SolverResult, Refusal>);
 
 impl Session {
     pub fn new(
@@ -52,8 +52,8 @@ impl Session {
         };
         let outcome = match request {
             Ok(Request { command: Command::Ping, id }) => Err(Event::Ok(Accepted { id })),
-            Ok(Request { command, id }) if catalogue::is_query(&command) => {
-                let answer = catalogue::answer(
+            Ok(Request { command, id }) if queries::is_query(&command) => {
+                let answer = queries::answer(
                     &command,
                     id,
                     &self.shared.rooms,
@@ -84,8 +84,8 @@ impl Session {
         }
         let public_url = config.public_url.as_ref();
         let lan_url = lan_url.as_ref().filter(|_| self.is_local && public_url.is_none());
-        let door = Door { rooms, account: &self.pace.account, public_url, lan_url };
-        let entered = door.enter(request, cost).await;
+        let admission = Admission { rooms, account: &self.pace.account, public_url, lan_url };
+        let entered = admission.enter(request, cost).await;
         let refusal =
             entered.as_ref().map_or_else(|refusal| Some(refusal.code), |seat| seat.rebuff);
         if let Some(ErrorCode::NoSuchRoom | ErrorCode::BadToken) = refusal {
@@ -116,14 +116,18 @@ impl Session {
         &mut self,
         seat: &mut Seat,
         request: Result<Request, Refused>,
-        found: Option<Found>,
+        solved: Option<SolverResult>,
         cost: &mut Cost,
     ) {
-        let errand =
-            seat.request(request.as_ref().map_err(Refused::clone), found, &self.pace.account, cost);
-        if let (Some(errand), Ok(request)) = (errand, request) {
-            let (lane, payer) = (Lane::for_board(errand.area()), Arc::clone(&self.pace.account));
-            let solving = self.shared.rooms.thinkers.run(lane, payer, || errand.run());
+        let job = seat.request(
+            request.as_ref().map_err(Refused::clone),
+            solved,
+            &self.pace.account,
+            cost,
+        );
+        if let (Some(job), Ok(request)) = (job, request) {
+            let (lane, payer) = (Lane::for_board(job.area()), Arc::clone(&self.pace.account));
+            let solving = self.shared.rooms.solver_pool.run(lane, payer, || job.run());
             self.waiting = Some(Box::pin(async { (request, solving.await) }));
         }
     }
@@ -135,7 +139,7 @@ impl Session {
         self.waiting = None;
         let mut cost = Cost::default();
         match solved {
-            Ok(found) => self.hand_in(seat, Ok(request), Some(found), &mut cost),
+            Ok(solved) => self.hand_in(seat, Ok(request), Some(solved), &mut cost),
             Err(refusal) => {
                 self.hand_in(seat, Err(Refused { id: request.id, refusal }), None, &mut cost);
             }

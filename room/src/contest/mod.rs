@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::output::Change;
 use crate::requests::allow;
 use crate::table::{Table, millis};
-use crate::{Found, Identity, Reply, Room};
+use crate::{Identity, Reply, Room, SolverResult};
 
 /// With the limit on racers, this keeps all their boards within one message.
 pub(crate) const LARGEST_BOARD: usize = 10_000;
@@ -111,10 +111,10 @@ impl Room {
         entrants.take(most).collect()
     }
 
-    /// Starts the countdown, or returns the errand that has to come first.
+    /// Starts the countdown, or returns the job that has to come first.
     pub(crate) fn begin(
         &mut self,
-        found: Option<Found>,
+        found: Option<SolverResult>,
         now: Duration,
         rng: &mut impl CryptoRng,
     ) -> Result<Option<Reply>, Refusal> {
@@ -131,7 +131,7 @@ impl Room {
         let opening = match found {
             _ if is_duel => None,
             Some(found) => Some(self.lay(found)?),
-            None => return Ok(Some(self.errand_to_lay(None, rng))),
+            None => return Ok(Some(self.job_to_lay(None, rng))),
         };
         let Some(contest) = &mut self.contest else { return Ok(None) };
         let state = &mut contest.state;

@@ -19,7 +19,7 @@ pub enum Damaged {
 
 /// How much some records matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Weight {
+pub enum Durability {
     /// They say only who is connected, which is no loss to anyone.
     Presence,
     /// Nobody may hear of what they say until they are safe.

@@ -4,7 +4,7 @@ use cosweep_engine::Status;
 use cosweep_engine::saved::Bitmap;
 
 use super::format::{Door, Record, SavedContest, SavedRoom, SavedSeat, SavedTable};
-use super::{Weight, append};
+use super::{Durability, append};
 use crate::output::Change;
 use crate::roster::{Agent, Seat};
 use crate::table::{Table, millis};
@@ -13,13 +13,13 @@ use crate::{PlayedMove, Room};
 impl Room {
     /// Adds to `log` the records of what the latest call changed, if anything. Take them after
     /// every call, before its events.
-    pub fn take_records(&mut self, log: &mut Vec<u8>) -> Option<Weight> {
-        let weight = self.output.changes.iter().map(|change| match change {
-            Change::Presence(_) => Weight::Presence,
-            Change::Everything => Weight::Everything,
-            _ => Weight::Vital,
+    pub fn take_records(&mut self, log: &mut Vec<u8>) -> Option<Durability> {
+        let durability = self.output.changes.iter().map(|change| match change {
+            Change::Presence(_) => Durability::Presence,
+            Change::Everything => Durability::Everything,
+            _ => Durability::Vital,
         });
-        let weight = weight.max();
+        let durability = durability.max();
         for &change in &self.output.changes {
             let agent = if let Change::Seat(player) = change {
                 self.roster.get(player).and_then(agent)
@@ -29,7 +29,7 @@ impl Room {
             self.record(change).into_iter().chain(agent).for_each(|record| append(&record, log));
         }
         self.output.changes.clear();
-        weight
+        durability
     }
 
     fn record(&self, change: Change) -> Option<Record> {

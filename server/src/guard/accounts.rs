@@ -12,7 +12,7 @@ use super::bucket::Bucket;
 use super::quota::Quota;
 use super::{Exceeded, LONGEST_WAIT, Share, Space};
 use crate::Limits;
-use crate::thinkers::Lane;
+use crate::solver_pool::Lane;
 
 pub(crate) struct Accounts {
     by_address: Mutex<HashMap<IpAddr, Arc<Account>>>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cosweep_room::{Room, Weight};
+use cosweep_room::{Durability, Room};
 use tokio::task::yield_now;
 use tokio::time::sleep;
 
@@ -25,7 +25,7 @@ impl LiveRoom {
             let round = self.with(false, |state, now| {
                 state.release(safe);
                 let unsaved = state.journal.as_mut().zip(state.room.as_ref());
-                let Some((entry, weight)) =
+                let Some((entry, durability)) =
                     unsaved.and_then(|(it, room)| it.take_entry(self.code, room.area()))
                 else {
                     state.release(state.held.len());
@@ -35,13 +35,13 @@ impl LiveRoom {
                 // Queued under the lock, it is ahead of any load that follows this room's end.
                 Some((
                     self.rooms.store.as_ref()?.commit(vec![entry], now),
-                    weight,
+                    durability,
                     state.held.len(),
                 ))
             });
-            let Some((committed, weight, covered)) = round else { return };
+            let Some((committed, durability, covered)) = round else { return };
             safe = covered;
-            if committed.await.is_err() && weight > Weight::Presence {
+            if committed.await.is_err() && durability > Durability::Presence {
                 Box::pin(self.roll_back()).await;
                 safe = 0;
             }

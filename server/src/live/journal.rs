@@ -1,7 +1,7 @@
 //! A stored room's records on their way to the store.
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::{Finished, Room, Weight};
+use cosweep_room::{Durability, Finished, Room};
 
 use crate::store::{Effect, Entry};
 
@@ -17,7 +17,7 @@ const GAME_BYTES: usize = 700;
 pub(super) struct Journal {
     unsaved: Vec<u8>,
     games: Vec<Finished>,
-    weight: Option<Weight>,
+    durability: Option<Durability>,
     replaces: bool,
     /// The length of the whole log, and of its first record.
     length: usize,
@@ -32,29 +32,31 @@ impl Journal {
     /// Takes what `room` has changed, and returns how many bytes that stores.
     pub fn take_from(&mut self, room: &mut Room) -> usize {
         let before = self.unsaved.len();
-        let Some(weight) = room.take_records(&mut self.unsaved) else { return 0 };
+        let Some(durability) = room.take_records(&mut self.unsaved) else { return 0 };
         let added = self.unsaved.len() - before;
-        self.weight = self.weight.max(Some(weight));
+        self.durability = self.durability.max(Some(durability));
         self.length += added;
         let is_long = self.length > SHORTEST_LOG_TO_REPLACE.max(3 * self.first_length);
-        if weight == Weight::Everything || is_long {
+        if durability == Durability::Everything || is_long {
             (self.unsaved, self.replaces) = (room.save(), true);
             (self.length, self.first_length) = (self.unsaved.len(), self.unsaved.len());
         }
         let games = room.take_finished();
         let archived: usize =
-            games.iter().map(|game| GAME_BYTES + game.tape.stored_bytes() + room.area() / 8).sum();
+            games.iter().map(|game| GAME_BYTES + game.log.stored_bytes() + room.area() / 8).sum();
         self.games.extend(games);
         // A long log is everyone's doing, not that of the one who made it too long.
-        ENTRY_BYTES + archived + if weight == Weight::Everything { self.length } else { added }
+        ENTRY_BYTES
+            + archived
+            + if durability == Durability::Everything { self.length } else { added }
     }
 
     /// All that is unsaved, and whether the room can go on if storing it fails.
-    pub fn take_entry(&mut self, code: RoomCode, cells: usize) -> Option<(Entry, Weight)> {
-        let weight = self.weight.take()?;
+    pub fn take_entry(&mut self, code: RoomCode, cells: usize) -> Option<(Entry, Durability)> {
+        let durability = self.durability.take()?;
         let effect =
             if std::mem::take(&mut self.replaces) { Effect::Replace } else { Effect::Append };
         let (bytes, games) = (std::mem::take(&mut self.unsaved), std::mem::take(&mut self.games));
-        Some((Entry { code, effect, cells, bytes, games }, weight))
+        Some((Entry { code, effect, cells, bytes, games }, durability))
     }
 }

@@ -1,9 +1,9 @@
 //! Rooms in a running server: found by their codes, shared between connections, stored, and kept
 //! on time.
 
+mod admission;
 mod bots;
 mod commit;
-mod door;
 mod feed;
 mod journal;
 mod live_room;
@@ -18,7 +18,7 @@ mod wakes;
 
 use tokio::runtime::{Handle, RuntimeFlavor};
 
-pub(crate) use door::Door;
+pub(crate) use admission::Admission;
 pub(crate) use rooms::Rooms;
 pub(crate) use seat::Seat;
 

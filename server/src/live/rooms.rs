@@ -18,8 +18,8 @@ use crate::Limits;
 use crate::clock::Clock;
 use crate::guard::{Account, Exceeded, Footprint, Space};
 use crate::metrics::Metrics;
+use crate::solver_pool::SolverPool;
 use crate::store::{EXPIRED_AT_ONCE, Effect, Entry, Failed, Listing, Store};
-use crate::thinkers::Thinkers;
 
 /// So that deleting a great many rooms is no one long commit.
 const DELETIONS_AT_ONCE: usize = 1000;
@@ -33,7 +33,7 @@ pub(crate) struct Rooms {
     pub clock: Clock,
     pub store: Option<Store>,
     pub lobby: Lobby,
-    pub thinkers: Thinkers,
+    pub solver_pool: SolverPool,
     pub metrics: Arc<Metrics>,
 }
 
@@ -75,8 +75,18 @@ impl Rooms {
         };
         let by_code = Mutex::new(listings.into_iter().map(slot).collect());
         let (in_memory, clock) = (Space::new(rooms, cells, full), Clock::starting_at(time));
-        let (lobby, thinkers) = (Lobby::default(), Thinkers::new(Arc::clone(&metrics)));
-        Arc::new(Self { by_code, all, in_memory, limits, clock, store, lobby, thinkers, metrics })
+        let (lobby, solver_pool) = (Lobby::default(), SolverPool::new(Arc::clone(&metrics)));
+        Arc::new(Self {
+            by_code,
+            all,
+            in_memory,
+            limits,
+            clock,
+            store,
+            lobby,
+            solver_pool,
+            metrics,
+        })
     }
 
     /// A new room under a code of its own. The caller enters it next.

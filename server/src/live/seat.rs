@@ -8,7 +8,7 @@ use std::time::Duration;
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Request};
-use cosweep_room::{Errand, Found, Reply, Room};
+use cosweep_room::{Reply, Room, SolverJob, SolverResult};
 use cosweep_socket::Frames;
 
 use super::feed::ReaderId;
@@ -50,16 +50,16 @@ impl Seat {
         }
     }
 
-    /// Carries out a request, or answers one that is refused already. If the room needs an errand
+    /// Carries out a request, or answers one that is refused already. If the room needs a solver job
     /// run first, nothing happens until the request comes again with what that has `found`.
     pub fn request(
         &mut self,
         request: Result<&Request, Refused>,
-        found: Option<Found>,
+        solved: Option<SolverResult>,
         account: &Account,
         cost: &mut Cost,
-    ) -> Option<Box<Errand>> {
-        let (reader, mut errand) = (self.reader, None);
+    ) -> Option<Box<SolverJob>> {
+        let (reader, mut job) = (self.reader, None);
         let is_slow = request.as_ref().is_ok_and(|request| self.is_slow(&request.command));
         cost.cells += if is_slow { CELLS_PER_STEP_ASIDE } else { 0 };
         self.standing = self.live.with(is_slow, |state, now| {
@@ -72,7 +72,7 @@ impl Seat {
                 Ok(request) => (
                     request.id,
                     matches!(request.command, Command::Leave),
-                    self.handle(room, player, request, found, account, now),
+                    self.handle(room, player, request, solved, account, now),
                 ),
                 Err(refused) => (refused.id, false, Reply::Answer(Event::Error(refused))),
             };
@@ -84,8 +84,8 @@ impl Seat {
             let asker = Asker { reader, id };
             state.collect(Some(asker), cost);
             match reply {
-                Reply::Told => {}
-                Reply::Errand(needed) => errand = Some(needed),
+                Reply::Sent => {}
+                Reply::NeedsSolver(needed) => job = Some(needed),
                 Reply::Answer(answer) => {
                     state.answer(
                         asker,
@@ -97,7 +97,7 @@ impl Seat {
             }
             self.standing_in(state)
         });
-        errand
+        job
     }
 
     /// Whether it may take a pass over a large board.
@@ -119,7 +119,7 @@ impl Seat {
         room: &mut Room,
         player: PlayerId,
         request: &Request,
-        found: Option<Found>,
+        solved: Option<SolverResult>,
         account: &Account,
         now: Duration,
     ) -> Reply {
@@ -128,7 +128,7 @@ impl Seat {
             let refusal = exceeded.refusal(&self.live.rooms.metrics);
             return Reply::Answer(Event::Error(Refused { id: request.id, refusal }));
         }
-        let reply = room.handle(player, request, found, now, &mut rand::rng());
+        let reply = room.handle(player, request, solved, now, &mut rand::rng());
         if new_area(&request.command) > area || room.area() != area {
             self.live.note_area(room.area());
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, close};
-use cosweep_room::{Room, Told};
+use cosweep_room::{Message, Room};
 use tokio::task::AbortHandle;
 
 use super::feed::{Feed, ReaderId};
@@ -95,7 +95,7 @@ impl State {
         cost.stored_bytes += stored_bytes;
         cost.others = self.feed.readers.len().saturating_sub(1);
         let area = room.area();
-        for Told { event, to, is_answer } in room.take_events() {
+        for Message { event, to, is_answer } in room.take_events() {
             let text = event.encode();
             cost.bytes += text.len();
             // Cursors go out at a bounded rate, whoever moves them.

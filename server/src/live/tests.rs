@@ -17,7 +17,7 @@ use cosweep_socket::Frames;
 use tokio::time::sleep;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameSocket;
 
-use super::{Door, Parting, Rooms, Seat};
+use super::{Admission, Parting, Rooms, Seat};
 use crate::Limits;
 use crate::guard::{Account, Accounts, Cost};
 use crate::metrics::Metrics;
@@ -31,8 +31,8 @@ fn account() -> Arc<Account> {
 }
 
 async fn enter(rooms: &Arc<Rooms>, command: Command) -> Result<(Seat, Joined), Refusal> {
-    let door = Door { rooms, account: &account(), public_url: None, lan_url: None };
-    let mut seat = door.enter(&Request { command, id: None }, &mut Cost::default()).await?;
+    let admission = Admission { rooms, account: &account(), public_url: None, lan_url: None };
+    let mut seat = admission.enter(&Request { command, id: None }, &mut Cost::default()).await?;
     loop {
         match heard(&mut seat).first().map(|text| Event::decode(text).unwrap()) {
             Some(Some(Event::Joined(joined))) => return Ok((seat, *joined)),
@@ -71,9 +71,9 @@ async fn resume(rooms: &Arc<Rooms>, member: &Joined) -> Result<(Seat, Joined), R
 }
 
 fn request(seat: &mut Seat, command: Command) -> Result<(), Parting> {
-    let (request, mut found) = (Request { command, id: None }, None);
-    while let Some(errand) = seat.request(Ok(&request), found, &account(), &mut Cost::default()) {
-        found = Some(errand.run());
+    let (request, mut solved) = (Request { command, id: None }, None);
+    while let Some(job) = seat.request(Ok(&request), solved, &account(), &mut Cost::default()) {
+        solved = Some(job.run());
     }
     seat.look(&mut Frames::default())
 }
@@ -169,9 +169,12 @@ async fn a_deserted_room_ends_on_time_whatever_wrong_tokens_come() {
 
     sleep(2 * SECOND).await;
     assert_eq!(join(&rooms, &host, false).await.err().unwrap().code, ErrorCode::NoSuchRoom);
-    let door = Door { rooms: &rooms, account: &account(), public_url: None, lan_url: None };
+    let admission =
+        Admission { rooms: &rooms, account: &account(), public_url: None, lan_url: None };
     assert!(
-        door.seat(found_just_in_time, None, &mut Cost::default(), |_, _| unreachable!()).is_none()
+        admission
+            .seat(found_just_in_time, None, &mut Cost::default(), |_, _| unreachable!())
+            .is_none()
     );
     assert_eq!(rooms.counts(), (0, 0));
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
-use cosweep_room::{Finished, Identity, Ranking, Tape};
+use cosweep_room::{Finished, GameLog, Identity, Ranking};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, ToSql, params};
 use uuid::Uuid;
 
@@ -30,7 +30,7 @@ impl Archive<'_> {
         // A commit that failed may have reached the disk all the same, with another ending.
         self.run("DELETE FROM games WHERE uuid = ?", params![uuid])?;
         let summary = json(&GameSummary { finished, ..game.summary.clone() });
-        let tape = postcard::to_stdvec(&game.tape).expect("a vector takes any bytes");
+        let tape = postcard::to_stdvec(&game.log).expect("a vector takes any bytes");
         let row = params![
             uuid,
             finished as i64,
@@ -94,7 +94,10 @@ impl Archive<'_> {
         Ok(Page::of(page, results.collect::<Result<Vec<_>, _>>()?))
     }
 
-    pub fn game(&self, uuid: Uuid) -> Result<Option<(Tape, GameSummary, BoardResult)>, OpenError> {
+    pub fn game(
+        &self,
+        uuid: Uuid,
+    ) -> Result<Option<(GameLog, GameSummary, BoardResult)>, OpenError> {
         let mut query = self
             .0
             .prepare_cached("SELECT crc, tape, summary, outcome FROM games WHERE uuid = ?")?;

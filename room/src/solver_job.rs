@@ -13,14 +13,14 @@ use cosweep_solver::{Advice, Player, Position, Proof, Unsolved};
 use rand::{CryptoRng, RngExt, SeedableRng};
 use rand_chacha::ChaCha12Rng;
 
-use crate::output::{Change, Told};
+use crate::output::{Change, Message};
 use crate::requests::allow;
-use crate::{Reply, Room, Tape};
+use crate::{GameLog, Reply, Room};
 
 const RACE_REDRAWS: usize = 50;
 
 /// Work that takes up to a second or two, and needs nothing more from its room.
-pub struct Errand {
+pub struct SolverJob {
     game: u32,
     size: Size,
     task: Task,
@@ -39,11 +39,11 @@ enum Task {
         cells: Vec<Run>,
         near: Pos,
     },
-    Review(Tape),
+    Review(GameLog),
 }
 
-/// What came of an [`Errand`].
-pub struct Found {
+/// What came of an [`SolverJob`].
+pub struct SolverResult {
     pub(crate) game: u32,
     outcome: Result<Finding, Refusal>,
 }
@@ -54,14 +54,14 @@ enum Finding {
     Gamble(Gamble),
 }
 
-impl Errand {
+impl SolverJob {
     /// The number of cells that it deals with.
     pub fn area(&self) -> usize {
         self.size.area()
     }
 
     /// Does the work, on the calling thread.
-    pub fn run(self) -> Found {
+    pub fn run(self) -> SolverResult {
         let outcome = match self.task {
             Task::Lay { is_needless, .. } if is_needless.load(Relaxed) => {
                 Err(MoveError::NoLayout.into())
@@ -79,7 +79,7 @@ impl Errand {
             }
             Task::Review(tape) => tape.last_gamble().map(Finding::Gamble),
         };
-        Found { game: self.game, outcome }
+        SolverResult { game: self.game, outcome }
     }
 }
 
@@ -105,18 +105,18 @@ fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Findi
 }
 
 impl Room {
-    fn errand(&self, task: Task) -> Reply {
-        Reply::Errand(Box::new(Errand {
+    fn job(&self, task: Task) -> Reply {
+        Reply::NeedsSolver(Box::new(SolverJob {
             game: self.table.number,
             size: self.table.game.size(),
             task,
         }))
     }
 
-    pub(crate) fn errand_to_lay(&mut self, first: Option<Pos>, rng: &mut impl CryptoRng) -> Reply {
+    pub(crate) fn job_to_lay(&mut self, first: Option<Pos>, rng: &mut impl CryptoRng) -> Reply {
         let (board, is_needless) =
             (self.table.board.clone(), self.laying.get_or_insert_default().clone());
-        self.errand(Task::Lay { board, first, seed: rng.random(), is_needless })
+        self.job(Task::Lay { board, first, seed: rng.random(), is_needless })
     }
 
     /// Of many first reveals at once, only one needs its layout.
@@ -127,7 +127,7 @@ impl Room {
     }
 
     /// Returns the first reveal that the mines were laid for.
-    pub(crate) fn lay(&mut self, found: Found) -> Result<Pos, Refusal> {
+    pub(crate) fn lay(&mut self, found: SolverResult) -> Result<Pos, Refusal> {
         let Finding::Layout(layout, first) = found.outcome? else {
             return Err(MoveError::NoLayout.into());
         };
@@ -140,7 +140,7 @@ impl Room {
         player: PlayerId,
         id: Option<RequestId>,
         ask: &AskHint,
-        found: Option<Found>,
+        found: Option<SolverResult>,
     ) -> Result<Reply, Refusal> {
         allow(self.settings.hints, "hints are off in this room")?;
         self.check_entrant(player, Move::Reveal)?;
@@ -159,12 +159,12 @@ impl Room {
             _ => {
                 let near = ask.near.map_or(Pos::new(1, 1), Pos::from);
                 let cells = game.snapshot().map(Run::from).collect();
-                return Ok(self.errand(Task::Advise { mines: game.mine_count(), cells, near }));
+                return Ok(self.job(Task::Advise { mines: game.mine_count(), cells, near }));
             }
         };
         if self.assist(player) {
             let to = (self.table.mode == Mode::Race).then_some(player);
-            self.output.events.push(Told {
+            self.output.events.push(Message {
                 event: Event::Assisted(Assisted { player }),
                 to,
                 is_answer: false,
@@ -183,18 +183,18 @@ impl Room {
         &self,
         player: PlayerId,
         id: Option<RequestId>,
-        found: Option<Found>,
+        found: Option<SolverResult>,
     ) -> Result<Reply, Refusal> {
         let table = self.table_of(player);
         allow(
             table.game.status() == Status::Lost,
             "only a game that a mine has ended is reviewed",
         )?;
-        match (found.map(|found| found.outcome).transpose()?, Tape::of(table)) {
+        match (found.map(|found| found.outcome).transpose()?, GameLog::of(table)) {
             (Some(Finding::Gamble(gamble)), _) => {
                 Ok(Reply::Answer(Event::Review(Review { id, gamble })))
             }
-            (_, tape) => Ok(self.errand(Task::Review(tape.ok_or(MoveError::NoLayout)?))),
+            (_, tape) => Ok(self.job(Task::Review(tape.ok_or(MoveError::NoLayout)?))),
         }
     }
 }

@@ -30,12 +30,12 @@ impl Lane {
     }
 }
 
-pub(crate) struct Thinkers {
+pub(crate) struct SolverPool {
     lanes: [Arc<Semaphore>; Lane::COUNT],
     metrics: Arc<Metrics>,
 }
 
-impl Thinkers {
+impl SolverPool {
     pub fn new(metrics: Arc<Metrics>) -> Self {
         // An address has one job in a lane at most, so with two threads it can hold up nobody.
         let threads = (available_parallelism().map_or(1, usize::from) / 4).max(2);

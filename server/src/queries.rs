@@ -9,8 +9,8 @@ use cosweep_room::{Identity, Ranking};
 
 use crate::guard::{Account, Cost};
 use crate::live::Rooms;
+use crate::solver_pool::Lane;
 use crate::store::Failed;
-use crate::thinkers::Lane;
 
 /// What a query costs, as cells in a pass over a board.
 const QUERY_CELLS: usize = 50_000;
@@ -52,7 +52,7 @@ pub(crate) async fn answer(
             let (tape, summary, outcome) = game.ok_or_else(unknown)?;
             let unfold = move || tape.unfold(summary, outcome);
             let unfolded =
-                rooms.thinkers.run(Lane::Recordings, Arc::clone(account), unfold).await?;
+                rooms.solver_pool.run(Lane::Recordings, Arc::clone(account), unfold).await?;
             let recording = Recording { id, ..unfolded.ok_or(Failed).map_err(failed)? };
             return Ok(Event::Recording(recording.into()));
         }

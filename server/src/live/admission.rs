@@ -22,14 +22,14 @@ const TAKEN_OVER: Dismissal =
     Dismissal { code: close::SEAT_TAKEN_OVER, reason: "the seat was resumed elsewhere" };
 
 /// What a connection brings to any room that it enters.
-pub(crate) struct Door<'a> {
+pub(crate) struct Admission<'a> {
     pub rooms: &'a Arc<Rooms>,
     pub account: &'a Arc<Account>,
     pub public_url: Option<&'a ServerUrl>,
     pub lan_url: Option<&'a ServerUrl>,
 }
 
-impl Door<'_> {
+impl Admission<'_> {
     /// Carries out a `create`, `join`, `resume` or `quick`. The `joined` comes through the seat.
     pub async fn enter(&self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
         let capacity = usize::try_from(self.rooms.limits.members).unwrap_or(usize::MAX);
