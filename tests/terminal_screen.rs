@@ -16,7 +16,9 @@ fn expert_fits_80x24_with_everything_around_it() {
         assert!(screen.contains(text), "{text} in\n{screen}");
     }
     terminal.press(" ");
-    terminal.sees("Time 0:01").press("?");
+    // On a busy machine, any one second can pass unseen.
+    let clock_has_moved = |it: &Terminal| !it.screen().contents().contains("Time 0:00");
+    terminal.wait_until("a running clock", clock_has_moved).press("?");
     terminal.sees("wheel").press("xy");
     terminal
         .wait_until("a copy", |it| String::from_utf8_lossy(&it.raw).contains("\x1b]52;c;aHR0cDov"));
