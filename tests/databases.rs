@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::common::{
-    Server, assert_contains, assert_refused, binary, eventually, fixture, project_file, run,
+    Server, assert_contains, assert_refused, binary, data_folder, eventually, fixture, run,
 };
 
 #[track_caller]
@@ -23,10 +23,7 @@ fn assert_refused_untouched(data: &Path, cause: &str) {
 }
 
 fn copy_of_version(version: u32) -> tempfile::TempDir {
-    let data = tempfile::tempdir().unwrap();
-    let original = project_file(&format!("tests/fixtures/database-v{version}.db"));
-    fs::write(data.path().join("rooms.db"), fs::read(original).unwrap()).unwrap();
-    data
+    data_folder(&format!("database-v{version}.db"))
 }
 
 fn sql(data: &Path, statement: &str) {

@@ -34,4 +34,5 @@ mod terminal_play;
 #[cfg(unix)]
 mod terminal_screen;
 mod tls;
+mod upgrade;
 mod verdicts;

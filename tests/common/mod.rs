@@ -28,6 +28,14 @@ pub fn fixture(name: &str) -> String {
     std::fs::read_to_string(project_file("tests/fixtures").join(name)).unwrap()
 }
 
+/// A temporary data folder that holds a copy of a database from the fixtures.
+pub fn data_folder(database: &str) -> tempfile::TempDir {
+    let data = tempfile::tempdir().unwrap();
+    let original = std::fs::read(project_file("tests/fixtures").join(database)).unwrap();
+    std::fs::write(data.path().join("rooms.db"), original).unwrap();
+    data
+}
+
 /// A temporary folder that holds `files`.
 pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
