@@ -6,11 +6,12 @@
 use std::time::Duration;
 
 use arbitrary::Arbitrary;
+use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::{Create, Lock, Point, Remove, Rename, Restart, Resume, Say};
 use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole,
 };
-use cosweep_room::{Guest, Pass, Room, Message, Durability};
+use cosweep_room::{Effects, Guest, Message, Records, Room};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -44,7 +45,7 @@ fn board([rows, cols, mines]: [u8; 3]) -> BoardSpec {
     BoardSpec::custom(Size::new((rows % 6).into(), (cols % 70).into()), mines.into())
 }
 
-fn command(step: Step, passes: &[Pass]) -> Command {
+fn command(step: Step, members: &[Joined]) -> Command {
     let whole = |number: u8| Whole(number.into());
     match step {
         Step::Move { row, col, action } => {
@@ -66,7 +67,7 @@ fn command(step: Step, passes: &[Pass]) -> Command {
         Step::Chat(text) => Command::Chat(Say { text }),
         Step::Rename(name) => Command::Rename(Rename { name }),
         Step::Remove(nth) => {
-            Command::Remove(Remove { player: passes[usize::from(nth) % passes.len()].player })
+            Command::Remove(Remove { player: members[usize::from(nth) % members.len()].you })
         }
         Step::Lock(locked) => Command::Lock(Lock { locked }),
         _ => Command::Leave,
@@ -78,55 +79,62 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let (rng, mut now) = (&mut ChaCha8Rng::seed_from_u64(0), Duration::ZERO);
     let create =
         Create { board: board(shape), lives: Some(Whole(lives.into())), ..Create::default() };
-    let Ok(mut room) = Room::new(&create, true, rng) else { return };
     let code = RoomCode::random(rng);
-    let mut passes = vec![room.admit(Guest::new("host", false).unwrap(), 5, now).unwrap()];
-    let mut view = RoomView::new(&room.welcome(code, passes[0], now)).unwrap();
+    let Ok(mut room) = Room::new(code, &create, true, rng) else { return };
+    let (host, _) = room.join(Guest::new("host", false).unwrap(), 5, now).unwrap();
+    let mut view = RoomView::new(&host).unwrap();
+    let mut members = vec![host.clone()];
     let mut log = room.save();
-    room.take_events().for_each(drop);
 
     for (id, (who, step)) in (1_u64..).zip(steps) {
-        let Pass { player, token } = passes[usize::from(who) % passes.len()];
+        let Joined { you: player, token, .. } = members[usize::from(who) % members.len()];
         now += Duration::from_millis(7);
-        match step {
-            Step::Join { watch } => {
-                passes.extend(room.admit(Guest::new("guest", watch).unwrap(), 5, now))
-            }
+        let effects = match step {
+            Step::Join { watch } => match room.join(Guest::new("guest", watch).unwrap(), 5, now) {
+                Ok((joined, effects)) => {
+                    members.push(joined);
+                    effects
+                }
+                Err(_) => Effects::default(),
+            },
             Step::Disconnect => room.disconnect(player, now),
             Step::Resume => {
-                _ = room.readmit(&Resume { room: String::new(), token, if_away: false }, now)
+                let resume = Resume { room: String::new(), token, if_away: false };
+                room.resume(&resume, now).map(|(_, effects)| effects).unwrap_or_default()
             }
             Step::Wait { minutes } => {
                 now += Duration::from_mins(minutes.into());
-                room.tick(now);
+                room.tick(now)
             }
             step => {
-                let request = Request { command: command(step, &passes), id: Some(id.into()) };
-                room.handle(player, &request, None, now, rng);
+                let request = Request { command: command(step, &members), id: Some(id.into()) };
+                room.request(player, &request, None, now, rng)
             }
+        };
+        match effects.records {
+            Some(Records::Append(bytes, _)) => log.extend(bytes),
+            Some(Records::Snapshot(bytes)) => log = bytes,
+            None => {}
         }
-        if room.take_records(&mut log) == Some(Durability::Everything) {
-            log = room.save();
-        }
-        for Message { event, .. } in room.take_events() {
+        for Message { event, .. } in effects.messages {
             view.apply(&Event::decode(&event.encode()).unwrap().unwrap()).unwrap();
         }
     }
 
-    let truth = room.welcome(code, passes[0], now);
+    let truth = room.view(host.you, host.token, now);
     view.game.cursors.clear();
     assert_eq!(view, RoomView::new(&truth).unwrap());
     for log in [&log, &room.save()] {
-        let mut restored = Room::restore(log, now, rng).unwrap();
+        let mut restored = Room::restore(code, log, now, rng).unwrap();
         truth
             .players
             .iter()
             .filter(|member| !member.away)
             .for_each(|member| restored.reconnect(member.player));
-        assert_eq!(restored.welcome(code, passes[0], now), truth);
+        assert_eq!(restored.view(host.you, host.token, now), truth);
         assert_eq!(restored.save(), room.save());
     }
     let damaged_at = usize::from(damaged_at) % log.len();
     log[damaged_at] ^= damage;
-    _ = Room::restore(&log, now, rng);
+    _ = Room::restore(code, &log, now, rng);
 });

@@ -9,9 +9,10 @@ use cosweep_solver::{Player, Position};
 use rand::seq::IndexedRandom;
 use rand::{CryptoRng, Rng, RngExt};
 
-use crate::requests::allow;
+use crate::background::Work;
+use crate::requests::{Reply, allow};
 use crate::roster::{Agent, Guest};
-use crate::{Reply, Room, SolverJob, SolverResult, contest};
+use crate::{BackgroundJob, Effects, JobResult, Room, contest};
 
 const MOST_HOUSE_BOTS: usize = 7;
 
@@ -95,7 +96,8 @@ pub(crate) struct HouseBot {
 enum Doing {
     Nothing,
     WaitingUntil(Duration),
-    Thinking,
+    /// It is choosing a move for the board as it was after this many changes.
+    Thinking(u64),
     /// It found no move after this many changes, and waits for another.
     StuckAt(u64),
 }
@@ -107,9 +109,7 @@ impl HouseBot {
 }
 
 /// A bot's view of its game, to think about away from the room.
-pub struct BotTurn {
-    player: PlayerId,
-    seq: u64,
+pub(crate) struct BotTurn {
     game: Snapshot,
     mode: Mode,
     strength: Strength,
@@ -117,25 +117,10 @@ pub struct BotTurn {
     is_alone: bool,
 }
 
-/// What a bot has decided.
-pub struct BotMove {
-    player: PlayerId,
-    command: Option<Command>,
-    stuck_at: Option<u64>,
-}
-
 impl BotTurn {
-    /// Does the work, on the calling thread.
-    pub fn think(self, rng: &mut impl Rng) -> BotMove {
-        let Self { player, seq, game, mode, strength, near, is_alone } = self;
-        let view = GameView::new(&game).ok();
-        let command = view.and_then(|game| bot_move(&game, mode, strength, near, is_alone, rng));
-        BotMove { player, stuck_at: command.is_none().then_some(seq), command }
-    }
-
-    /// No move for now.
-    pub fn pass(&self) -> BotMove {
-        BotMove { player: self.player, command: None, stuck_at: None }
+    pub fn choose_move(&self, rng: &mut impl Rng) -> Option<Command> {
+        let game = GameView::new(&self.game).ok()?;
+        bot_move(&game, self.mode, self.strength, self.near, self.is_alone, rng)
     }
 }
 
@@ -182,7 +167,7 @@ impl Room {
                 && self.table_of(bot.player).status() == Status::Playing
                 && self.check_entrant(bot.player, Move::Reveal).is_ok();
             bot.doing = match bot.doing {
-                Doing::Thinking => Doing::Thinking,
+                Doing::Thinking(_) => bot.doing,
                 _ if !can_move => Doing::Nothing,
                 Doing::StuckAt(seq) if seq == self.seq_of(bot.player) => bot.doing,
                 Doing::WaitingUntil(_) => bot.doing,
@@ -192,48 +177,46 @@ impl Room {
         self.bots = bots;
     }
 
-    /// The bots whose moves are due. Each waits until its move is [played](Room::play_bot).
-    pub fn take_bot_turns(&mut self, now: Duration) -> Vec<BotTurn> {
-        let mut turns = Vec::new();
+    /// Asks for the moves of the bots that are due.
+    pub(crate) fn start_bot_turns(&mut self, now: Duration) {
         for index in 0..self.bots.len() {
-            let bot = &mut self.bots[index];
-            if bot.deadline().is_some_and(|deadline| deadline <= now) {
-                bot.doing = Doing::Thinking;
-                let HouseBot { player, strength, near, .. } = *bot;
+            let HouseBot { player, strength, near, .. } = self.bots[index];
+            if self.bots[index].deadline().is_some_and(|deadline| deadline <= now) {
+                self.bots[index].doing = Doing::Thinking(self.seq_of(player));
                 let is_alone =
                     self.roster.seats.iter().all(|seat| seat.watch || seat.is_house_bot());
-                let (seq, game) = (self.seq_of(player), self.table_of(player).snapshot(now));
-                turns.push(BotTurn {
-                    player,
-                    seq,
-                    game,
-                    mode: self.table.mode,
-                    strength,
-                    near,
-                    is_alone,
-                });
+                let game = self.table_of(player).snapshot(now);
+                let turn = BotTurn { game, mode: self.table.mode, strength, near, is_alone };
+                self.output
+                    .jobs
+                    .push(BackgroundJob { bot: player, work: Work::ChooseMove(turn.into()) });
             }
         }
-        turns
     }
 
-    /// Carries out a bot's move like any member's. If that takes a solver job, hand it in again.
-    pub fn play_bot(
+    /// Carries out the command that a background job has arrived at.
+    pub fn finish_job(
         &mut self,
-        decided: &BotMove,
-        found: Option<SolverResult>,
+        result: JobResult,
         now: Duration,
         rng: &mut impl CryptoRng,
-    ) -> Option<Box<SolverJob>> {
-        let request = decided.command.clone().map(|command| Request { command, id: None });
-        let reply = request.map(|request| self.handle(decided.player, &request, found, now, rng));
-        if let Some(Reply::NeedsSolver(job)) = reply {
-            return Some(job);
+    ) -> Effects {
+        let JobResult { bot: player, command, solved } = result;
+        let played = command.as_ref().and_then(Command::as_move).map(|it| it.0);
+        if let Some(request) = command.map(|command| Request { command, id: None })
+            && let Reply::NeedsSolver(job) = self.handle(player, &request, solved, now, rng)
+        {
+            self.output
+                .jobs
+                .push(BackgroundJob { bot: player, work: Work::Prepare(request.command, job) });
+        } else if let Some(bot) = self.bots.iter_mut().find(|bot| bot.player == player) {
+            bot.doing = match (played, bot.doing) {
+                (None, Doing::Thinking(seq)) => Doing::StuckAt(seq),
+                _ => Doing::Nothing,
+            };
+            bot.near = played.unwrap_or(bot.near);
         }
-        let bot = self.bots.iter_mut().find(|bot| bot.player == decided.player)?;
-        bot.doing = decided.stuck_at.map_or(Doing::Nothing, Doing::StuckAt);
-        bot.near = decided.command.as_ref().and_then(Command::as_move).map_or(bot.near, |it| it.0);
         self.schedule_bots(now);
-        None
+        self.effects(now)
     }
 }

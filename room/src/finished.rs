@@ -11,11 +11,11 @@ use cosweep_protocol::{ErrorCode, Mode, Refusal};
 use cosweep_solver::{Position, Unsolved};
 use serde::{Deserialize, Serialize};
 
-use crate::moves::Moves;
+use crate::moves::{Moves, PlayedMove};
 use crate::requests::allow;
 use crate::solver_job::unsolved;
 use crate::table::Table;
-use crate::{Identity, PlayedMove, Room};
+use crate::{Identity, Room};
 
 const MOST_CREDITED: usize = 20;
 /// Judging a recording stops after counting positions with this many cells in all.
@@ -58,11 +58,6 @@ pub struct GameLog {
 }
 
 impl Room {
-    /// The games that the latest call ended. Take them with its records.
-    pub fn take_finished(&mut self) -> Vec<Finished> {
-        std::mem::take(&mut self.output.finished)
-    }
-
     pub(crate) fn record_games(&mut self) {
         let own = self.contest.iter().flat_map(|contest| contest.boards.values());
         let games: Vec<_> = own.chain([&self.table]).filter_map(finished).collect();

@@ -4,27 +4,30 @@
 //! ```
 //! use std::time::Duration;
 //! use cosweep_protocol::request::Create;
-//! use cosweep_protocol::{BoardSpec, Command, Event, Move, Pos, Preset, Request};
+//! use cosweep_protocol::{BoardSpec, Command, Event, Move, Pos, Preset, Request, RoomCode};
 //! use cosweep_room::{Guest, Room};
 //!
 //! let (now, mut rng) = (Duration::ZERO, rand::rng());
+//! let code = RoomCode::random(&mut rng);
 //! let create = Create { board: BoardSpec::preset(Preset::Expert), ..Create::default() };
-//! let mut room = Room::new(&create, false, &mut rng)?;
-//! let pass = room.admit(Guest::new("ada", false)?, 10, now)?;
+//! let mut room = Room::new(code, &create, true, &mut rng)?;
+//! let (joined, _) = room.join(Guest::new("ada", false)?, 10, now)?;
 //!
 //! let command = Command::for_move(Pos::new(8, 15), Move::Reveal, None);
-//! room.handle(pass.player, &Request { command, id: None }, None, now, &mut rng);
-//! assert!(matches!(room.take_events().last().map(|message| message.event), Some(Event::Diff(_))));
+//! let effects = room.request(joined.you, &Request { command, id: None }, None, now, &mut rng);
+//! assert!(matches!(effects.messages[0].event, Event::Diff(_)));
 //!
-//! let restored = Room::restore(&room.save(), now, &mut rng)?;
-//! assert_eq!(restored.member(pass.player).map(|ada| ada.away), Some(true));
+//! let restored = Room::restore(code, &room.save(), now, &mut rng)?;
+//! assert_eq!(restored.member(joined.you).map(|ada| ada.away), Some(true));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod background;
 mod bot;
 mod contest;
 mod credit;
 mod cursors;
+mod effects;
 mod finished;
 mod moves;
 mod output;
@@ -35,12 +38,11 @@ mod saved;
 mod solver_job;
 mod table;
 
-pub use bot::{BotMove, BotTurn, bot_move, bot_pause};
+pub use background::{BackgroundJob, JobResult};
+pub use bot::{bot_move, bot_pause};
+pub use effects::{Audience, Durability, Effects, LobbyUpdate, Message, Records};
 pub use finished::{Finished, GameLog, Ranking};
-pub use moves::PlayedMove;
-pub use output::Message;
-pub use requests::Reply;
 pub use room::Room;
-pub use roster::{Guest, Identity, Pass};
-pub use saved::{Damaged, Durability};
+pub use roster::{Guest, Identity};
+pub use saved::Damaged;
 pub use solver_job::{SolverJob, SolverResult};

@@ -5,23 +5,14 @@ use std::time::Duration;
 use cosweep_engine::{Move, Pos};
 use cosweep_protocol::{Event, PlayerId, RequestId};
 
-use crate::Finished;
+use crate::{Audience, BackgroundJob, Finished, Message};
 
 #[derive(Default)]
 pub(crate) struct Output {
     pub events: Vec<Message>,
     pub changes: Vec<Change>,
     pub finished: Vec<Finished>,
-}
-
-/// An event, and who is to hear it.
-pub struct Message {
-    /// What is said.
-    pub event: Event,
-    /// `None` for every member.
-    pub to: Option<PlayerId>,
-    /// It answers the request that was just handled.
-    pub is_answer: bool,
+    pub jobs: Vec<BackgroundJob>,
 }
 
 /// A part of the room that has changed. It only points there, so it costs a room that isn't stored
@@ -47,11 +38,15 @@ impl Output {
     }
 
     pub fn tell(&mut self, event: Event) {
-        self.events.push(Message { event, to: None, is_answer: false });
+        self.events.push(Message { event, audience: Audience::Everyone, is_answer: false });
     }
 
     pub fn answer(&mut self, event: Event, to: Option<PlayerId>, change: Change) {
-        self.events.push(Message { event, to, is_answer: true });
+        self.events.push(Message { event, audience: audience(to), is_answer: true });
         self.changes.push(change);
     }
+}
+
+pub(crate) fn audience(to: Option<PlayerId>) -> Audience {
+    to.map_or(Audience::Everyone, Audience::Member)
 }

@@ -10,7 +10,8 @@ use cosweep_protocol::{
 };
 use rand::CryptoRng;
 
-use crate::output::{Change, Message};
+use crate::Message;
+use crate::output::{Change, audience};
 use crate::room::board_for;
 use crate::roster::{Agent, Roster, Seat};
 use crate::table::Author;
@@ -20,7 +21,7 @@ use crate::{Room, SolverJob, SolverResult};
 const CHAT_HISTORY: usize = 50;
 
 /// What becomes of a request.
-pub enum Reply {
+pub(crate) enum Reply {
     /// It is answered among the room's events, or needs no answer.
     Sent,
     /// This is for the sender alone.
@@ -31,7 +32,7 @@ pub enum Reply {
 
 impl Room {
     /// Carries out a member's request. It never does the solver's work itself.
-    pub fn handle(
+    pub(crate) fn handle(
         &mut self,
         player: PlayerId,
         request: &Request,
@@ -274,7 +275,11 @@ impl Room {
         let game =
             NewGame { seq: self.seq_of(viewer), by, id, game: self.table_of(viewer).snapshot(now) };
         let is_answer = asker.is_some() && viewer == by;
-        self.output.events.push(Message { event: Event::Game(game.into()), to, is_answer });
+        self.output.events.push(Message {
+            event: Event::Game(game.into()),
+            audience: audience(to),
+            is_answer,
+        });
     }
 
     pub(crate) fn say(

@@ -9,20 +9,23 @@ use cosweep_engine::{Board, Lives};
 use cosweep_protocol::event::{Chat, Joined, Member, Settings};
 use cosweep_protocol::records::PublicRoom;
 use cosweep_protocol::request::{Create, Resume};
-use cosweep_protocol::{BoardSpec, ErrorCode, Mode, PlayerId, Refusal, RoomCode};
+use cosweep_protocol::{BoardSpec, ErrorCode, Event, Mode, PlayerId, Refusal, Request, RoomCode};
 use rand::CryptoRng;
 
 use crate::bot::HouseBot;
 use crate::contest::{self, Contest};
 use crate::cursors::CursorRelay;
-use crate::output::{Change, Message, Output};
+use crate::output::{Change, Output};
+use crate::requests::Reply;
 use crate::roster::{Guest, Pass, Roster, Seat};
 use crate::table::Table;
+use crate::{Audience, Effects, LobbyUpdate, Message, SolverResult};
 
 /// One game session: its members, its settings and its current game.
 ///
 /// Times are on any clock of whole milliseconds that doesn't run backwards.
 pub struct Room {
+    pub(crate) code: RoomCode,
     pub(crate) roster: Roster,
     /// What everyone sees who has no board of their own.
     pub(crate) table: Table,
@@ -42,6 +45,7 @@ pub struct Room {
 impl Room {
     /// A room with the settings in `create`, and nobody in it yet. If it `is_stored`, its games are recorded.
     pub fn new(
+        code: RoomCode,
         create: &Create,
         is_stored: bool,
         rng: &mut impl CryptoRng,
@@ -49,39 +53,93 @@ impl Room {
         let mode = create.mode.unwrap_or_default();
         let board = board_for(&create.board, mode)?;
         let lives = create.lives.map_or(Ok(Lives::ONE), |lives| Lives::new(lives.0))?;
-        let mut room = Self::around(Table::new(board, lives, mode, is_stored, rng));
+        let mut room = Self::around(code, Table::new(board, lives, mode, is_stored, rng));
         room.settings =
             Settings { hints: create.hints.unwrap_or(room.settings.hints), public: create.public };
         room.output.changes.push(Change::Everything);
         Ok(room)
     }
 
-    pub(crate) fn around(table: Table) -> Self {
+    pub(crate) fn around(code: RoomCode, table: Table) -> Self {
         let (roster, bots, chat, output, cursors) = Default::default();
         let is_coop = table.mode == Mode::Coop;
         let (settings, contest) =
             (Settings { hints: is_coop, public: false }, (!is_coop).then(Box::default));
-        Self { roster, table, seq: 0, settings, contest, bots, laying: None, chat, output, cursors }
+        Self {
+            code,
+            roster,
+            table,
+            seq: 0,
+            settings,
+            contest,
+            bots,
+            laying: None,
+            chat,
+            output,
+            cursors,
+        }
     }
 
     /// Gives `guest` one of the room's `capacity` seats.
-    pub fn admit(&mut self, guest: Guest, capacity: usize, now: Duration) -> Result<Pass, Refusal> {
+    pub(crate) fn admit(
+        &mut self,
+        guest: Guest,
+        capacity: usize,
+        now: Duration,
+    ) -> Result<Pass, Refusal> {
         let pass = self.roster.admit(guest, capacity, now, &mut self.output)?;
         self.note_arrival_or_departure(now);
         Ok(pass)
     }
 
+    /// Gives `guest` a new seat, and returns the room as they first see it.
+    pub fn join(
+        &mut self,
+        guest: Guest,
+        capacity: usize,
+        now: Duration,
+    ) -> Result<(Joined, Effects), Refusal> {
+        let pass = self.admit(guest, capacity, now)?;
+        let effects = self.tick(now);
+        Ok((self.view(pass.player, pass.token, now), effects))
+    }
+
     /// Returns the holder of a token to their seat.
-    pub fn readmit(&mut self, resume: &Resume, now: Duration) -> Result<Pass, Refusal> {
+    pub fn resume(&mut self, resume: &Resume, now: Duration) -> Result<(Joined, Effects), Refusal> {
         let pass = self.roster.readmit(resume, now, &mut self.output)?;
         self.note_arrival_or_departure(now);
-        Ok(pass)
+        let effects = self.tick(now);
+        Ok((self.view(pass.player, pass.token, now), effects))
     }
 
     /// Marks `player` as away.
-    pub fn disconnect(&mut self, player: PlayerId, now: Duration) {
+    pub fn disconnect(&mut self, player: PlayerId, now: Duration) -> Effects {
         self.roster.disconnect(player, now, &mut self.output);
         self.note_arrival_or_departure(now);
+        self.tick(now)
+    }
+
+    /// Carries out a member's request. It never does the solver's work itself.
+    pub fn request(
+        &mut self,
+        player: PlayerId,
+        request: &Request,
+        solved: Option<SolverResult>,
+        now: Duration,
+        rng: &mut impl CryptoRng,
+    ) -> Effects {
+        let reply = self.handle(player, request, solved, now, rng);
+        let mut effects = self.effects(now);
+        match reply {
+            Reply::Sent => {}
+            Reply::Answer(event) => effects.messages.push(Message {
+                event,
+                audience: Audience::Member(player),
+                is_answer: true,
+            }),
+            Reply::NeedsSolver(job) => effects.prerequisite = Some(job),
+        }
+        effects
     }
 
     /// Marks `player` as present in a restored room, without a word to members who never saw them go.
@@ -118,11 +176,12 @@ impl Room {
     }
 
     /// The room as it is now, for someone who has just been let in.
-    pub fn welcome(&self, code: RoomCode, pass: Pass, now: Duration) -> Joined {
+    pub fn view(&self, player: PlayerId, token: uuid::Uuid, now: Duration) -> Joined {
+        let pass = Pass { player, token };
         let seat = self.roster.get(pass.player);
         Joined {
             id: None,
-            room: code,
+            room: self.code,
             you: pass.player,
             token: pass.token,
             last_id: seat.and_then(|seat| seat.last_id),
@@ -143,11 +202,15 @@ impl Room {
     }
 
     /// How the lobby shows the room, if it is public and open, and someone is there.
-    pub fn listing(&self, code: RoomCode) -> Option<PublicRoom> {
+    pub fn lobby_update(&self) -> LobbyUpdate {
+        self.listing().map_or(LobbyUpdate::Unlist, LobbyUpdate::List)
+    }
+
+    fn listing(&self) -> Option<PublicRoom> {
         let is_open = self.settings.public && !self.roster.is_locked;
         let here = || self.roster.seats.iter().filter(|seat| seat.away_since.is_none());
         (is_open && here().any(|seat| !seat.is_house_bot())).then(|| PublicRoom {
-            room: code,
+            room: self.code,
             host: self
                 .roster
                 .host
@@ -165,7 +228,7 @@ impl Room {
     }
 
     /// Does what has fallen due by `now`.
-    pub fn tick(&mut self, now: Duration) {
+    pub fn tick(&mut self, now: Duration) -> Effects {
         let seats = self.roster.seats.len();
         self.roster.tick(now, &mut self.output);
         if self.roster.seats.len() < seats {
@@ -174,6 +237,8 @@ impl Room {
         self.release_cursors(now);
         self.tick_contest(now);
         self.schedule_bots(now);
+        self.start_bot_turns(now);
+        self.effects(now)
     }
 
     pub(crate) fn release_cursors(&mut self, now: Duration) {
@@ -182,24 +247,27 @@ impl Room {
         }
     }
 
-    /// When something next falls due.
-    pub fn deadline(&self, now: Duration) -> Option<Duration> {
-        self.roster.deadlines().filter(|&at| at > now).chain(self.play_deadline()).min()
+    /// Whether a race or a duel is under way. Its clocks run even if nobody is connected.
+    pub fn has_running_clock(&self) -> bool {
+        self.contest.as_ref().is_some_and(|contest| contest.deadline().is_some())
     }
 
-    /// The one part of [`Room::deadline`] that a request can bring forward. It is cheap to ask for.
-    pub fn play_deadline(&self) -> Option<Duration> {
+    /// Takes everything that the current call has produced.
+    pub(crate) fn effects(&mut self, now: Duration) -> Effects {
+        let records = self.records();
+        let Output { events: messages, finished: archive, jobs, .. } =
+            std::mem::take(&mut self.output);
+        let affects_lobby = messages.iter().any(|message| match &message.event {
+            Event::Diff(diff) => diff.status.is_some(),
+            Event::Chat(_) | Event::Cursors(_) | Event::Standings(_) => false,
+            _ => true,
+        });
         let contest = self.contest.as_ref().and_then(|contest| contest.deadline());
         let bots = self.bots.iter().filter_map(HouseBot::deadline);
-        bots.chain(contest).chain(self.cursors.deadline()).min()
-    }
-
-    /// What members are to hear, in order. It also drops any records not yet
-    /// [taken](Room::take_records), and any games not yet [taken](Room::take_finished).
-    pub fn take_events(&mut self) -> impl Iterator<Item = Message> {
-        self.output.changes.clear();
-        self.output.finished.clear();
-        self.output.events.drain(..)
+        let roster = self.roster.deadlines().filter(|&at| at > now);
+        let deadline = roster.chain(bots).chain(contest).chain(self.cursors.deadline()).min();
+        let lobby = affects_lobby.then(|| self.lobby_update());
+        Effects { messages, records, archive, lobby, prerequisite: None, jobs, deadline }
     }
 }
 

@@ -13,9 +13,10 @@ use cosweep_solver::{Advice, Player, Position, Proof, Unsolved};
 use rand::{CryptoRng, RngExt, SeedableRng};
 use rand_chacha::ChaCha12Rng;
 
-use crate::output::{Change, Message};
-use crate::requests::allow;
-use crate::{GameLog, Reply, Room};
+use crate::Message;
+use crate::output::{Change, audience};
+use crate::requests::{Reply, allow};
+use crate::{GameLog, Room};
 
 const RACE_REDRAWS: usize = 50;
 
@@ -61,18 +62,18 @@ impl SolverJob {
     }
 
     /// Does the work, on the calling thread.
-    pub fn run(self) -> SolverResult {
-        let outcome = match self.task {
+    pub fn run(&self) -> SolverResult {
+        let outcome = match &self.task {
             Task::Lay { is_needless, .. } if is_needless.load(Relaxed) => {
                 Err(MoveError::NoLayout.into())
             }
             Task::Lay { board, first, seed, .. } => {
-                lay(&board, first, &mut ChaCha12Rng::from_seed(seed))
+                lay(board, *first, &mut ChaCha12Rng::from_seed(*seed))
             }
             Task::Advise { mines, cells, near } => {
-                let mut position = Position::new(self.size, mines);
+                let mut position = Position::new(self.size, *mines);
                 cells.iter().flat_map(Run::cells).for_each(|(pos, cell)| position.see(pos, cell));
-                let advice = position.advise(near).map_err(unsolved);
+                let advice = position.advise(*near).map_err(unsolved);
                 advice.and_then(|it| {
                     it.map(Finding::Advice).ok_or_else(|| MoveError::GameOver.into())
                 })
@@ -166,7 +167,7 @@ impl Room {
             let to = (self.table.mode == Mode::Race).then_some(player);
             self.output.events.push(Message {
                 event: Event::Assisted(Assisted { player }),
-                to,
+                audience: audience(to),
                 is_answer: false,
             });
             self.output.changes.push(Change::Assisted(player));

@@ -10,7 +10,7 @@ use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Mode, Move, PlayerId, Request, RoomCode, RoomView, Size,
     Strength, Whole,
 };
-use cosweep_room::{Durability, Guest, Message, Pass, Reply, Room};
+use cosweep_room::{Effects, Guest, Message, Records, Room};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -21,7 +21,7 @@ const SIZE: Size = Size::new(5, 5);
 struct World {
     room: Room,
     code: RoomCode,
-    members: BTreeMap<PlayerId, (Pass, RoomView)>,
+    members: BTreeMap<PlayerId, RoomView>,
     log: Vec<u8>,
     recorded: HashSet<Uuid>,
     now: Duration,
@@ -37,8 +37,8 @@ impl World {
         );
         let create =
             Create { board, lives, mode: Some(mode), hints: Some(true), ..Create::default() };
-        let (room, code) =
-            (Room::new(&create, true, &mut rng).unwrap(), RoomCode::random(&mut rng));
+        let code = RoomCode::random(&mut rng);
+        let room = Room::new(code, &create, true, &mut rng).unwrap();
         let (members, log, recorded, now) = Default::default();
         Self { room, code, members, log, recorded, now, rng }
     }
@@ -59,72 +59,73 @@ impl World {
             35..40 => Command::for_move(pos, Move::Chord, None),
             _ => Command::for_move(pos, Move::Reveal, None),
         };
-        let (request, mut found) = (Request { command, id: Some(7_u64.into()) }, None);
-        let reply = loop {
-            match self.room.handle(player, &request, found, self.now, &mut self.rng) {
-                Reply::NeedsSolver(job) => found = Some(job.run()),
-                reply => break reply,
-            }
-        };
-        assert_eq!(self.deliver(), usize::from(matches!(reply, Reply::Sent)), "{request:?}");
+        let request = Request { command, id: Some(7_u64.into()) };
+        let mut effects = self.room.request(player, &request, None, self.now, &mut self.rng);
+        if let Some(job) = effects.prerequisite {
+            effects = self.room.request(player, &request, Some(job.run()), self.now, &mut self.rng);
+        }
+        assert_eq!(effects.messages.iter().filter(|it| it.is_answer).count(), 1, "{request:?}");
+        self.apply(effects);
     }
 
     fn admit(&mut self) {
         let guest = Guest::new("guest", self.rng.random_bool(0.2))
             .unwrap()
             .known_as(Some(Uuid::nil()), false);
-        if let Ok(pass) = self.room.admit(guest, 5, self.now) {
-            self.deliver();
-            self.members.insert(pass.player, (pass, self.truth(&self.room, pass)));
+        if let Ok((joined, effects)) = self.room.join(guest, 5, self.now) {
+            self.members.insert(joined.you, RoomView::new(&joined).unwrap());
+            self.apply_except(Some(joined.you), effects);
         }
     }
 
     fn wait(&mut self) {
         self.now += Duration::from_secs([1, 4, 4, 31, 130][self.rng.random_range(0..5)]);
-        self.room.tick(self.now);
-        self.deliver();
-        for turn in self.room.take_bot_turns(self.now) {
-            let decided = turn.think(&mut self.rng);
-            assert!(self.room.play_bot(&decided, None, self.now, &mut self.rng).is_none());
-            self.deliver();
-        }
+        let effects = self.room.tick(self.now);
+        self.apply(effects);
     }
 
-    /// Returns how many of the events are answers.
-    fn deliver(&mut self) -> usize {
-        if self.room.take_records(&mut self.log) == Some(Durability::Everything) {
-            self.log = self.room.save();
+    fn apply(&mut self, effects: Effects) {
+        self.apply_except(None, effects);
+    }
+
+    /// A newcomer's `joined` already includes the effects of their arrival.
+    fn apply_except(&mut self, newcomer: Option<PlayerId>, effects: Effects) {
+        match effects.records {
+            Some(Records::Append(bytes, _)) => self.log.extend(bytes),
+            Some(Records::Snapshot(bytes)) => self.log = bytes,
+            None => {}
         }
-        for game in self.room.take_finished() {
+        for game in effects.archive {
             assert!(self.recorded.insert(game.summary.game), "a game was recorded twice");
             assert!(!game.log.unfold(game.summary, game.outcome).unwrap().moves.is_empty());
         }
-        let mut answers = 0;
-        for Message { event, to, is_answer } in self.room.take_events() {
-            answers += usize::from(is_answer);
-            for (_, view) in
-                self.members.values_mut().filter(|it| to.is_none_or(|to| to == it.0.player))
-            {
-                view.apply(&Event::decode(&event.encode()).unwrap().unwrap()).unwrap();
+        for Message { event, audience, .. } in effects.messages {
+            for (&player, view) in &mut self.members {
+                if audience.includes(player) && Some(player) != newcomer {
+                    view.apply(&Event::decode(&event.encode()).unwrap().unwrap()).unwrap();
+                }
             }
             if let Event::Left(left) = event {
                 self.members.remove(&left.player);
             }
         }
-        answers
+        for job in effects.jobs {
+            let effects = self.room.finish_job(job.run(&mut self.rng), self.now, &mut self.rng);
+            self.apply(effects);
+        }
     }
 
-    fn truth(&self, room: &Room, pass: Pass) -> RoomView {
-        RoomView::new(&room.welcome(self.code, pass, self.now)).unwrap()
+    fn truth(&self, room: &Room, player: PlayerId) -> RoomView {
+        RoomView::new(&room.view(player, Uuid::nil(), self.now)).unwrap()
     }
 
     fn check(&mut self) {
-        let mut restored = Room::restore(&self.log, self.now, &mut self.rng).unwrap();
+        let mut restored = Room::restore(self.code, &self.log, self.now, &mut self.rng).unwrap();
         self.members.keys().for_each(|&player| restored.reconnect(player));
         assert_eq!(restored.save(), self.room.save());
-        for (pass, view) in self.members.values() {
-            let truth = self.truth(&self.room, *pass);
-            assert_eq!(self.truth(&restored, *pass), truth);
+        for (&player, view) in &self.members {
+            let truth = self.truth(&self.room, player);
+            assert_eq!(self.truth(&restored, player), truth);
             // Scores are told a moment late, and cursors aren't kept.
             let phase =
                 |view: &RoomView| view.standings.as_ref().map(|it| (it.phase, it.turn, it.winner));

@@ -127,7 +127,7 @@ impl Session {
         );
         if let (Some(job), Ok(request)) = (job, request) {
             let (lane, payer) = (Lane::for_board(job.area()), Arc::clone(&self.pace.account));
-            let solving = self.shared.rooms.solver_pool.run(lane, payer, || job.run());
+            let solving = self.shared.rooms.solver_pool.run(lane, payer, move || job.run());
             self.waiting = Some(Box::pin(async { (request, solving.await) }));
         }
     }

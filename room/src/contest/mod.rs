@@ -15,9 +15,9 @@ use rand::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 use crate::output::Change;
-use crate::requests::allow;
+use crate::requests::{Reply, allow};
 use crate::table::{Table, millis};
-use crate::{Identity, Reply, Room, SolverResult};
+use crate::{Identity, Room, SolverResult};
 
 /// With the limit on racers, this keeps all their boards within one message.
 pub(crate) const LARGEST_BOARD: usize = 10_000;

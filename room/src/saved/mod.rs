@@ -17,17 +17,6 @@ pub enum Damaged {
     Inconsistent,
 }
 
-/// How much some records matter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Durability {
-    /// They say only who is connected, which is no loss to anyone.
-    Presence,
-    /// Nobody may hear of what they say until they are safe.
-    Vital,
-    /// They are too many to list: the log must start over from [`Room::save`](crate::Room::save).
-    Everything,
-}
-
 pub(crate) fn append(value: &impl Serialize, log: &mut Vec<u8>) {
     postcard::to_io(value, log).expect("a vector takes any bytes");
 }

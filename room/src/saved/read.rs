@@ -5,7 +5,7 @@ use std::time::Duration;
 use cosweep_engine::{Board, Lives};
 use cosweep_protocol::event::{Chat, Settings};
 use cosweep_protocol::game::Hit;
-use cosweep_protocol::{Mode, RequestId};
+use cosweep_protocol::{Mode, RequestId, RoomCode};
 use rand::CryptoRng;
 
 use super::format::{Door, Record, SavedRoom, SavedSeat, SavedTable};
@@ -19,6 +19,7 @@ use crate::table::Table;
 impl Room {
     /// The room that `log` describes. Those who were connected have been away since `cut_off`.
     pub fn restore(
+        code: RoomCode,
         log: &[u8],
         cut_off: Duration,
         rng: &mut impl CryptoRng,
@@ -27,7 +28,7 @@ impl Room {
         let Some(Record::Room(saved)) = records.next().transpose()? else {
             return Err(Damaged::Inconsistent);
         };
-        let mut room = Self::from_saved(*saved, rng).ok_or(Damaged::Inconsistent)?;
+        let mut room = Self::from_saved(code, *saved, rng).ok_or(Damaged::Inconsistent)?;
         for record in records {
             room.replay(record?, rng).ok_or(Damaged::Inconsistent)?;
             room.output = Output::default();
@@ -40,9 +41,9 @@ impl Room {
         Ok(room)
     }
 
-    fn from_saved(saved: SavedRoom, rng: &mut impl CryptoRng) -> Option<Self> {
+    fn from_saved(code: RoomCode, saved: SavedRoom, rng: &mut impl CryptoRng) -> Option<Self> {
         let seq = saved.table.seq;
-        let mut room = Self { seq, ..Self::around(table(saved.table, saved.mode, rng)?) };
+        let mut room = Self { seq, ..Self::around(code, table(saved.table, saved.mode, rng)?) };
         room.roster.arrivals = saved.arrivals;
         room.chat = saved
             .chat

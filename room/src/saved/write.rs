@@ -3,33 +3,39 @@
 use cosweep_engine::Status;
 use cosweep_engine::saved::Bitmap;
 
+use super::append;
 use super::format::{Door, Record, SavedContest, SavedRoom, SavedSeat, SavedTable};
-use super::{Durability, append};
+use crate::moves::PlayedMove;
 use crate::output::Change;
 use crate::roster::{Agent, Seat};
 use crate::table::{Table, millis};
-use crate::{PlayedMove, Room};
+use crate::{Durability, Records, Room};
 
 impl Room {
-    /// Adds to `log` the records of what the latest call changed, if anything. Take them after
-    /// every call, before its events.
-    pub fn take_records(&mut self, log: &mut Vec<u8>) -> Option<Durability> {
-        let durability = self.output.changes.iter().map(|change| match change {
-            Change::Presence(_) => Durability::Presence,
-            Change::Everything => Durability::Everything,
-            _ => Durability::Vital,
+    /// The records of what the latest call changed, if anything.
+    pub(crate) fn records(&self) -> Option<Records> {
+        let changes = self.output.changes.iter().filter(|_| self.table.is_stored);
+        if changes.clone().any(|change| matches!(change, Change::Everything)) {
+            return Some(Records::Snapshot(self.save()));
+        }
+        let durability = changes.map(|change| match change {
+            Change::Presence(_) => Durability::BestEffort,
+            _ => Durability::Required,
         });
-        let durability = durability.max();
+        let durability = durability.max()?;
+        let mut log = Vec::new();
         for &change in &self.output.changes {
             let agent = if let Change::Seat(player) = change {
                 self.roster.get(player).and_then(agent)
             } else {
                 None
             };
-            self.record(change).into_iter().chain(agent).for_each(|record| append(&record, log));
+            self.record(change)
+                .into_iter()
+                .chain(agent)
+                .for_each(|record| append(&record, &mut log));
         }
-        self.output.changes.clear();
-        durability
+        Some(Records::Append(log, durability))
     }
 
     fn record(&self, change: Change) -> Option<Record> {

@@ -9,7 +9,7 @@ use cosweep_protocol::request::{Create, Join, Quick};
 use cosweep_protocol::{
     Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, ServerUrl, close,
 };
-use cosweep_room::{Guest, Pass, Room};
+use cosweep_room::{Effects, Guest, Room};
 
 use super::live_room::LiveRoom;
 use super::state::{Asker, Kind};
@@ -47,17 +47,17 @@ impl Admission<'_> {
                     self.check_solvent(create.board.area())?;
                     cost.cells += create.board.area();
                     let live = self.rooms.open(create, self.account)?;
-                    self.seat(live, request.id, cost, |room, now| room.admit(host, capacity, now))
+                    self.seat(live, request.id, cost, |room, now| room.join(host, capacity, now))
                 }
                 Command::Join(join) => {
                     let guest =
                         Guest::new(&join.name, join.watch)?.known_as(join.identity, join.bot);
                     let live = self.rooms.find(join.room.parse()?).await?;
-                    self.seat(live, request.id, cost, |room, now| room.admit(guest, capacity, now))
+                    self.seat(live, request.id, cost, |room, now| room.join(guest, capacity, now))
                 }
                 Command::Resume(resume) => {
                     let live = self.rooms.find(resume.room.parse()?).await?;
-                    self.seat(live, request.id, cost, |room, now| room.readmit(resume, now))
+                    self.seat(live, request.id, cost, |room, now| room.resume(resume, now))
                 }
                 _ => {
                     return Err(Refusal::new(
@@ -96,34 +96,33 @@ impl Admission<'_> {
         live: Arc<LiveRoom>,
         id: Option<RequestId>,
         cost: &mut Cost,
-        admit: impl FnOnce(&mut Room, Duration) -> Result<Pass, Refusal>,
+        admit: impl FnOnce(&mut Room, Duration) -> Result<(Joined, Effects), Refusal>,
     ) -> Option<Result<Seat, Refusal>> {
         let entered = live.with(live.is_large.load(Relaxed), |state, now| {
             let room = state.room.as_mut()?;
-            let pass = match self.check_solvent(room.area()).and_then(|()| admit(room, now)) {
-                Ok(pass) => pass,
-                // The reason, such as a seat that is gone, may yet be taken back.
-                Err(refusal) if state.is_committing => {
-                    let (reader, code) = (state.feed.add(NOBODY), refusal.code);
-                    let refused = Event::Error(Refused { id, refusal });
-                    state.answer(Asker { reader, id }, Kind::Rebuff, &refused, cost);
-                    return Some(Ok((reader, Some(code))));
-                }
-                Err(refusal) => return Some(Err(refusal)),
-            };
-            room.tick(now);
+            let (joined, effects) =
+                match self.check_solvent(room.area()).and_then(|()| admit(room, now)) {
+                    Ok(admitted) => admitted,
+                    // The reason, such as a seat that is gone, may yet be taken back.
+                    Err(refusal) if state.is_committing => {
+                        let (reader, code) = (state.feed.add(NOBODY), refusal.code);
+                        let refused = Event::Error(Refused { id, refusal });
+                        state.answer(Asker { reader, id }, Kind::Rebuff, &refused, cost);
+                        return Some(Ok((reader, Some(code))));
+                    }
+                    Err(refusal) => return Some(Err(refusal)),
+                };
             cost.cells += room.area();
             let (public_url, lan_url) = (self.public_url.cloned(), self.lan_url.cloned());
-            let joined = Joined { id, public_url, lan_url, ..room.welcome(live.code, pass, now) };
-            let player = Some(pass.player);
+            let joined = Joined { id, public_url, lan_url, ..joined };
+            let player = Some(joined.you);
             if state.sponsor.is_none() || joined.host == player {
                 state.sponsor = Some(Arc::clone(self.account));
             }
             state.feed.part(Parting::Dismissed(TAKEN_OVER), |_, old| old.player == player);
-            let reader = state.feed.add(pass.player);
-            state.collect(None, cost);
+            let reader = state.feed.add(joined.you);
+            live.apply(state, effects, None, cost);
             state.answer(Asker { reader, id }, Kind::Welcome, &Event::Joined(joined.into()), cost);
-            live.settle(state, now);
             Some(Ok((reader, None)))
         });
         Some(entered?.map(|(reader, rebuff)| Seat::new(live, reader, rebuff)))

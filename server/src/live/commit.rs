@@ -13,7 +13,7 @@ use crate::store::Failed;
 
 /// Keeps rooms from hammering a store that is failing.
 const FAILURE_PAUSE: Duration = Duration::from_millis(100);
-const SETTLE_AFTER_FAILURE: Duration = Duration::from_secs(5);
+const TICK_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 impl LiveRoom {
     /// Commits until nothing is unsaved. The room takes requests meanwhile, for the next round.
@@ -41,7 +41,7 @@ impl LiveRoom {
             });
             let Some((committed, durability, covered)) = round else { return };
             safe = covered;
-            if committed.await.is_err() && durability > Durability::Presence {
+            if committed.await.is_err() && durability > Durability::BestEffort {
                 Box::pin(self.roll_back()).await;
                 safe = 0;
             }
@@ -58,8 +58,10 @@ impl LiveRoom {
             state.roll_back(room);
             let Some(room) = &state.room else { return self.end_as(state, is_stored) };
             self.note_area(room.area());
-            // Settling now could redo the very change that failed, such as a new host.
-            self.set_alarm(state, Some(now + SETTLE_AFTER_FAILURE));
+            let lobby = room.lobby_update();
+            self.update_lobby(state, lobby);
+            // A tick now could redo the very change that failed, such as a new host.
+            self.set_alarm(state, Some(now + TICK_AFTER_FAILURE));
         });
     }
 
@@ -91,8 +93,9 @@ impl LiveRoom {
         let Some(log) = self.rooms.store.as_ref().ok_or(Failed)?.load(self.code).await? else {
             return Ok(None);
         };
+        let code = self.code;
         let restore = move || {
-            Room::restore(&log, cut_off, &mut rand::rng())
+            Room::restore(code, &log, cut_off, &mut rand::rng())
                 .map(|room| (Journal::continuing(&log, &room), room))
         };
         let restored = tokio::task::spawn_blocking(restore).await.map_err(|_| Failed)?;

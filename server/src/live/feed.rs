@@ -4,6 +4,7 @@
 use std::task::Waker;
 
 use cosweep_protocol::{PlayerId, close};
+use cosweep_room::Audience;
 use cosweep_socket::Frames;
 use slab::Slab;
 
@@ -84,13 +85,15 @@ impl Feed {
         self.wakes.wake(id);
     }
 
-    /// The same, for whichever reader follows the room as `player`.
-    pub fn send_to(&mut self, player: PlayerId, text: String) {
-        let mut readers = self.readers.iter();
-        if let Some((id, _)) =
-            readers.find(|(_, it)| it.player == Some(player) && it.next.is_some())
-        {
-            self.send(id, text);
+    /// The same, for each reader that follows the room as a member of `audience`.
+    pub fn send_to(&mut self, audience: &Audience, text: &str) {
+        let is_meant = |reader: &Reader| {
+            reader.next.is_some() && reader.player.is_some_and(|player| audience.includes(player))
+        };
+        let meant: Vec<ReaderId> =
+            self.readers.iter().filter(|(_, reader)| is_meant(reader)).map(|(id, _)| id).collect();
+        for id in meant {
+            self.send(id, text.to_owned());
         }
     }
 

@@ -1,7 +1,7 @@
 //! A stored room's records on their way to the store.
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::{Durability, Finished, Room};
+use cosweep_room::{Durability, Finished, Records, Room};
 
 use crate::store::{Effect, Entry};
 
@@ -10,7 +10,7 @@ use crate::store::{Effect, Entry};
 const SHORTEST_LOG_TO_REPLACE: usize = 8 << 10;
 /// What an entry takes in the store beyond its records, about.
 const ENTRY_BYTES: usize = 24;
-/// The same for a finished game, beyond its tape.
+/// The same for a finished game, beyond its moves.
 const GAME_BYTES: usize = 700;
 
 #[derive(Default)]
@@ -29,26 +29,43 @@ impl Journal {
         Self { length: log.len(), first_length: room.save().len(), ..Self::default() }
     }
 
-    /// Takes what `room` has changed, and returns how many bytes that stores.
-    pub fn take_from(&mut self, room: &mut Room) -> usize {
-        let before = self.unsaved.len();
-        let Some(durability) = room.take_records(&mut self.unsaved) else { return 0 };
-        let added = self.unsaved.len() - before;
+    /// Queues what a call to `room` has to store, and returns the bytes to charge its caller for.
+    pub fn add(&mut self, records: Records, games: Vec<Finished>, room: &Room) -> usize {
+        let (written, durability) = match records {
+            Records::Snapshot(snapshot) => {
+                self.replace_log(snapshot);
+                (self.length, Durability::Required)
+            }
+            Records::Append(bytes, durability) => {
+                let added = bytes.len();
+                self.append(bytes, room);
+                (added, durability)
+            }
+        };
         self.durability = self.durability.max(Some(durability));
-        self.length += added;
-        let is_long = self.length > SHORTEST_LOG_TO_REPLACE.max(3 * self.first_length);
-        if durability == Durability::Everything || is_long {
-            (self.unsaved, self.replaces) = (room.save(), true);
-            (self.length, self.first_length) = (self.unsaved.len(), self.unsaved.len());
-        }
-        let games = room.take_finished();
         let archived: usize =
             games.iter().map(|game| GAME_BYTES + game.log.stored_bytes() + room.area() / 8).sum();
         self.games.extend(games);
-        // A long log is everyone's doing, not that of the one who made it too long.
-        ENTRY_BYTES
-            + archived
-            + if durability == Durability::Everything { self.length } else { added }
+        ENTRY_BYTES + written + archived
+    }
+
+    fn append(&mut self, bytes: Vec<u8>, room: &Room) {
+        self.length += bytes.len();
+        if self.length > SHORTEST_LOG_TO_REPLACE.max(3 * self.first_length) {
+            // A long log is everyone's doing, so nobody is charged for this snapshot.
+            self.replace_log(room.save());
+        } else if self.unsaved.is_empty() {
+            self.unsaved = bytes;
+        } else {
+            self.unsaved.extend(bytes);
+        }
+    }
+
+    fn replace_log(&mut self, snapshot: Vec<u8>) {
+        self.length = snapshot.len();
+        self.first_length = snapshot.len();
+        self.unsaved = snapshot;
+        self.replaces = true;
     }
 
     /// All that is unsaved, and whether the room can go on if storing it fails.

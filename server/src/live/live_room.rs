@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use cosweep_protocol::{RoomCode, close};
+use cosweep_room::{Effects, LobbyUpdate, SolverJob};
 use tokio::sync::OnceCell;
 use tokio::task::yield_now;
 use tokio::time::{Instant, interval_at};
 
 use super::rooms::Rooms;
-use super::state::{Alarm, State};
+use super::state::{Alarm, Asker, State};
 use super::wakes::TURN;
 use super::{Dismissal, LARGE_BOARD, Parting, aside_if};
 use crate::guard::Cost;
@@ -75,9 +76,6 @@ impl LiveRoom {
             if state.is_committing && !was_committing {
                 tokio::spawn(Arc::clone(self).commit());
             }
-            if std::mem::take(&mut state.is_listing_stale) {
-                self.update_listing(state);
-            }
             if state.feed.wakes.dispatch() {
                 tokio::spawn(Arc::clone(self).take_turns(state.feed.wakes.is_crowd()));
             }
@@ -107,10 +105,10 @@ impl LiveRoom {
         }
     }
 
-    fn update_listing(&self, state: &mut State) {
-        let listing = state.room.as_ref().and_then(|room| room.listing(self.code));
-        if std::mem::replace(&mut state.is_listed, listing.is_some()) || listing.is_some() {
-            self.rooms.lobby.update(self.code, listing);
+    pub fn update_lobby(&self, state: &mut State, update: LobbyUpdate) {
+        let is_listed = matches!(update, LobbyUpdate::List(_));
+        if std::mem::replace(&mut state.is_listed, is_listed) || is_listed {
+            self.rooms.lobby.update(self.code, update);
         }
     }
 
@@ -129,31 +127,63 @@ impl LiveRoom {
         self.is_large.store(area >= LARGE_BOARD, Relaxed);
     }
 
-    /// Does what has fallen due, and sets the alarm for what will next.
-    pub fn settle(self: &Arc<Self>, state: &mut State, now: Duration) {
-        let Some(room) = &mut state.room else { return };
-        room.tick(now);
-        if let Some(sponsor) = &state.sponsor {
-            for turn in room.take_bot_turns(now) {
-                tokio::spawn(Arc::clone(self).play_bot(turn, Arc::clone(sponsor)));
-            }
+    /// Carries out the effects of a call to the room, and returns the job that `asker`'s request
+    /// needs done first, if any.
+    pub fn apply(
+        self: &Arc<Self>,
+        state: &mut State,
+        effects: Effects,
+        asker: Option<Asker>,
+        cost: &mut Cost,
+    ) -> Option<Box<SolverJob>> {
+        let Effects { messages, records, archive, lobby, prerequisite, jobs, deadline } = effects;
+        if let (Some(records), Some(journal), Some(room)) =
+            (records, &mut state.journal, &state.room)
+        {
+            cost.stored_bytes += journal.add(records, archive, room);
+            state.is_committing = true;
         }
-        let mut deadline = room.deadline(now);
-        // A race or a duel runs out by its clocks, and is recorded only then.
-        let must_stay = self.is_stored && room.play_deadline().is_some();
-        state.collect(None, &mut Cost::default());
-        if state.feed.readers.is_empty() && !must_stay {
-            let end = state.idle_since.saturating_add(self.linger);
-            if end <= now && !state.is_committing {
-                return self.end(state);
+        cost.others = state.feed.readers.len().saturating_sub(1);
+        for message in messages {
+            state.send(message, asker, cost);
+        }
+        if let Some(update) = lobby {
+            self.update_lobby(state, update);
+        }
+        if let Some(sponsor) = &state.sponsor {
+            for job in jobs {
+                tokio::spawn(Arc::clone(self).run_job(job, Arc::clone(sponsor)));
             }
-            deadline =
-                deadline.into_iter().chain([if end <= now { now + RETRY } else { end }]).min();
         }
         self.set_alarm(state, deadline);
+        prerequisite
     }
 
-    /// Makes sure that the room is settled by `deadline`.
+    /// Carries out effects that no request caused, and ends the room if that leaves it idle.
+    pub fn apply_unasked(self: &Arc<Self>, state: &mut State, effects: Effects, now: Duration) {
+        self.apply(state, effects, None, &mut Cost::default());
+        // A race or a duel is recorded only when it ends, so a stored one stays until then.
+        let is_playing = state.room.as_ref().is_some_and(|room| room.has_running_clock());
+        let must_stay = self.is_stored && is_playing && state.sponsor.is_some();
+        if !state.feed.readers.is_empty() || must_stay {
+            return;
+        }
+        let end = state.idle_since.saturating_add(self.linger);
+        if end <= now && !state.is_committing {
+            self.end(state);
+        } else {
+            self.set_alarm(state, Some(if end <= now { now + RETRY } else { end }));
+        }
+    }
+
+    fn tick(self: &Arc<Self>, state: &mut State, now: Duration) {
+        let Some(room) = &mut state.room else { return };
+        // A room that was loaded but never entered stays as it was stored.
+        let effects = if state.sponsor.is_some() { room.tick(now) } else { Effects::default() };
+        self.apply_unasked(state, effects, now);
+    }
+
+    /// Makes sure that the room is ticked by `deadline`.
     pub fn set_alarm(self: &Arc<Self>, state: &mut State, deadline: Option<Duration>) {
         let Some(at) = deadline.filter(|&at| state.alarm.as_ref().is_none_or(|set| at < set.at))
         else {
@@ -165,7 +195,7 @@ impl LiveRoom {
             let live = live.upgrade()?;
             live.with(false, |state, now| {
                 state.alarm = None;
-                live.settle(state, now);
+                live.tick(state, now);
             });
             Some(())
         };
@@ -180,7 +210,7 @@ impl LiveRoom {
     pub fn end_as(&self, state: &mut State, is_stored: bool) {
         (state.room, state.journal, state.alarm) = (None, None, None);
         state.held.clear();
-        self.update_listing(state);
+        self.update_lobby(state, LobbyUpdate::Unlist);
         state.feed.part(Parting::Dismissed(FAILED), |_, _| true);
         if !self.has_ended.swap(true, Relaxed) {
             let last_used = if state.feed.readers.is_empty() {

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cosweep_protocol::records::{PAGE_LENGTH, Page, PublicRoom};
 use cosweep_protocol::{Mode, RoomCode, Status};
+use cosweep_room::LobbyUpdate;
 
 /// Quick play fills a room up to this many players, and a duel up to two.
 const QUICK_PLAYERS: u32 = 8;
@@ -14,10 +15,10 @@ const QUICK_PLAYERS: u32 = 8;
 pub(crate) struct Lobby(Mutex<HashMap<RoomCode, PublicRoom>>);
 
 impl Lobby {
-    pub(super) fn update(&self, code: RoomCode, listing: Option<PublicRoom>) {
-        match listing {
-            Some(listing) => self.lock().insert(code, listing),
-            None => self.lock().remove(&code),
+    pub(super) fn update(&self, code: RoomCode, update: LobbyUpdate) {
+        match update {
+            LobbyUpdate::List(listing) => self.lock().insert(code, listing),
+            LobbyUpdate::Unlist => self.lock().remove(&code),
         };
     }
 

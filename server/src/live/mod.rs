@@ -2,7 +2,7 @@
 //! on time.
 
 mod admission;
-mod bots;
+mod background;
 mod commit;
 mod feed;
 mod journal;

@@ -96,8 +96,9 @@ impl Rooms {
         creator: &Account,
     ) -> Result<Arc<LiveRoom>, Refusal> {
         let (mut rng, is_stored) = (rand::rng(), self.store.is_some() && !create.scratch);
+        let code = RoomCode::random(&mut rng);
         let room = aside_if(create.board.area() >= LARGE_BOARD, || {
-            Room::new(create, is_stored, &mut rng)
+            Room::new(code, create, is_stored, &mut rng)
         })?;
         let take = |space: &Space| space.take(room.area());
         let claim = || {
@@ -118,17 +119,15 @@ impl Rooms {
             ..State::default()
         };
         let mut by_code = self.lock();
-        loop {
-            if let Vacant(vacant) = by_code.entry(RoomCode::random(&mut rng)) {
-                let live = LiveRoom::new(*vacant.key(), Arc::clone(self), linger, is_stored, state);
-                vacant.insert(Slot {
-                    footprint,
-                    creators: Some(creators),
-                    place: Place::Memory(Arc::clone(&live), in_memory),
-                });
-                return Ok(live);
-            }
-        }
+        let Vacant(vacant) = by_code.entry(code) else {
+            // Even on a full server, only one code in three million is taken.
+            drop((by_code, creators, footprint, in_memory));
+            return self.open(create, creator);
+        };
+        let live = LiveRoom::new(code, Arc::clone(self), linger, is_stored, state);
+        let place = Place::Memory(Arc::clone(&live), in_memory);
+        vacant.insert(Slot { footprint, creators: Some(creators), place });
+        Ok(live)
     }
 
     /// The room, brought into memory if it wasn't there. It may leave again before it is entered.

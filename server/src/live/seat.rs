@@ -8,7 +8,7 @@ use std::time::Duration;
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Request};
-use cosweep_room::{Reply, Room, SolverJob, SolverResult};
+use cosweep_room::{Effects, Room, SolverJob, SolverResult};
 use cosweep_socket::Frames;
 
 use super::feed::ReaderId;
@@ -51,7 +51,7 @@ impl Seat {
     }
 
     /// Carries out a request, or answers one that is refused already. If the room needs a solver job
-    /// run first, nothing happens until the request comes again with what that has `found`.
+    /// run first, nothing happens until the request comes again with that job's result.
     pub fn request(
         &mut self,
         request: Result<&Request, Refused>,
@@ -68,31 +68,19 @@ impl Seat {
             else {
                 return self.standing_in(state);
             };
-            let (id, is_leave, reply) = match request {
-                Ok(request) => (
-                    request.id,
-                    matches!(request.command, Command::Leave),
-                    self.handle(room, player, request, solved, account, now),
-                ),
-                Err(refused) => (refused.id, false, Reply::Answer(Event::Error(refused))),
-            };
-            let deadline = room.play_deadline();
-            self.live.set_alarm(state, deadline);
-
-            let is_leaving = is_leave && matches!(reply, Reply::Answer(Event::Ok(_)));
-            state.feed.readers[reader].is_in_doorway = is_leaving;
-            let asker = Asker { reader, id };
-            state.collect(Some(asker), cost);
-            match reply {
-                Reply::Sent => {}
-                Reply::NeedsSolver(needed) => job = Some(needed),
-                Reply::Answer(answer) => {
-                    state.answer(
-                        asker,
-                        if is_leaving { Kind::Farewell } else { Kind::Answer },
-                        &answer,
-                        cost,
-                    );
+            let handled = request.and_then(|request| {
+                Ok((request, self.handle(room, player, request, solved, account, now)?))
+            });
+            match handled {
+                Ok((request, effects)) => {
+                    let is_leaving = matches!(request.command, Command::Leave);
+                    state.feed.readers[reader].is_in_doorway = is_leaving;
+                    let asker = Asker { reader, id: request.id };
+                    job = self.live.apply(state, effects, Some(asker), cost);
+                }
+                Err(refused) => {
+                    let asker = Asker { reader, id: refused.id };
+                    state.answer(asker, Kind::Answer, &Event::Error(refused), cost);
                 }
             }
             self.standing_in(state)
@@ -113,7 +101,7 @@ impl Seat {
         may_sweep && (self.live.is_large.load(Relaxed) || new_area(command) >= LARGE_BOARD)
     }
 
-    /// [`Room::handle`], within the limits.
+    /// [`Room::request`], within the limits.
     fn handle(
         &self,
         room: &mut Room,
@@ -122,17 +110,17 @@ impl Seat {
         solved: Option<SolverResult>,
         account: &Account,
         now: Duration,
-    ) -> Reply {
+    ) -> Result<Effects, Refused> {
         let area = room.area();
         if let Err(exceeded) = self.make_way(&request.command, area, account) {
             let refusal = exceeded.refusal(&self.live.rooms.metrics);
-            return Reply::Answer(Event::Error(Refused { id: request.id, refusal }));
+            return Err(Refused { id: request.id, refusal });
         }
-        let reply = room.handle(player, request, solved, now, &mut rand::rng());
+        let effects = room.request(player, request, solved, now, &mut rand::rng());
         if new_area(&request.command) > area || room.area() != area {
             self.live.note_area(room.area());
         }
-        reply
+        Ok(effects)
     }
 
     fn make_way(&self, command: &Command, area: usize, account: &Account) -> Result<(), Exceeded> {
@@ -181,11 +169,10 @@ impl Drop for Seat {
     fn drop(&mut self) {
         self.live.with(false, |state, now| {
             let player = state.remove_reader(self.reader);
-            if let Some((room, player)) = state.room.as_mut().zip(player) {
-                room.disconnect(player, now);
-            }
             (state.idle_since, state.last_used) = (now, now);
-            self.live.settle(state, now);
+            let Some(room) = &mut state.room else { return };
+            let effects = player.map(|player| room.disconnect(player, now)).unwrap_or_default();
+            self.live.apply_unasked(state, effects, now);
         });
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, close};
-use cosweep_room::{Message, Room};
+use cosweep_room::{Audience, Message, Room};
 use tokio::task::AbortHandle;
 
 use super::feed::{Feed, ReaderId};
@@ -36,11 +36,9 @@ pub(super) struct State {
     /// When the last connection went.
     pub last_used: Duration,
     pub alarm: Option<Alarm>,
-    /// Who pays for the bots' thinking: the host, or until they come, the first to enter.
+    /// Who pays for the room's background jobs: the host, or until they come, the first to enter.
     pub sponsor: Option<Arc<Account>>,
     pub is_listed: bool,
-    /// The lobby may show something that is out of date.
-    pub is_listing_stale: bool,
 }
 
 /// A task that will let the room know that time has passed.
@@ -68,7 +66,6 @@ pub(super) struct Notice {
     kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     /// For every member.
     News,
@@ -76,8 +73,8 @@ pub(super) enum Kind {
     Member(PlayerId),
     /// News that ends a member's stay.
     Removal(PlayerId),
-    /// For one member, whether or not they asked.
-    Private(PlayerId),
+    /// For some members, whether or not they asked.
+    Private(Audience),
     /// For the asker alone, as are the rest.
     Answer,
     Welcome,
@@ -87,41 +84,36 @@ pub(super) enum Kind {
 }
 
 impl State {
-    /// Takes what the room has to store and say. `asker` is given the event that answers them.
-    pub fn collect(&mut self, asker: Option<Asker>, cost: &mut Cost) {
-        let Some(mut room) = self.room.take() else { return };
-        let stored_bytes = self.journal.as_mut().map_or(0, |journal| journal.take_from(&mut room));
-        self.is_committing |= stored_bytes > 0;
-        cost.stored_bytes += stored_bytes;
-        cost.others = self.feed.readers.len().saturating_sub(1);
-        let area = room.area();
-        for Message { event, to, is_answer } in room.take_events() {
-            let text = event.encode();
-            cost.bytes += text.len();
-            // Cursors go out at a bounded rate, whoever moves them.
-            if to.is_none() && !matches!(event, Event::Cursors(_)) {
-                cost.broadcasts += 1;
-                cost.broadcast_bytes += text.len();
-            } else if to.is_some() && !is_answer {
-                cost.broadcast_bytes += text.len();
-            }
-            let (is_pass_over_board, is_for_lobby) = match &event {
-                Event::Diff(diff) => (diff.status.is_some(), diff.status.is_some()),
-                Event::Game(_) => (true, true),
-                Event::Chat(_) | Event::Cursors(_) | Event::Standings(_) => (false, false),
-                _ => (false, true),
-            };
-            cost.cells += if is_pass_over_board { area } else { 0 };
-            self.is_listing_stale |= is_for_lobby;
-            let kind = match (event, to) {
-                (_, Some(player)) => Kind::Private(player),
-                (Event::Member(member), _) => Kind::Member(member.player),
-                (Event::Left(left), _) => Kind::Removal(left.player),
-                _ => Kind::News,
-            };
-            self.post(Notice { text, asker: asker.filter(|_| is_answer), kind });
+    /// Sends a room's message, once any commit under way is done. `asker` made the latest request.
+    pub fn send(&mut self, message: Message, asker: Option<Asker>, cost: &mut Cost) {
+        let Message { event, audience, is_answer } = message;
+        let asker = asker.filter(|_| is_answer);
+        let text = event.encode();
+        cost.bytes += text.len();
+        // Cursors go out at a bounded rate, whoever moves them.
+        if audience == Audience::Everyone && !matches!(event, Event::Cursors(_)) {
+            cost.broadcasts += 1;
+            cost.broadcast_bytes += text.len();
+        } else if audience != Audience::Everyone && !is_answer {
+            cost.broadcast_bytes += text.len();
         }
-        self.room = Some(room);
+        let is_pass_over_board = match &event {
+            Event::Diff(diff) => diff.status.is_some(),
+            other => matches!(other, Event::Game(_)),
+        };
+        if is_pass_over_board {
+            cost.cells += self.room.as_ref().map_or(0, |room| room.area());
+        }
+        let is_leaving = asker.is_some_and(|it| self.feed.readers[it.reader].is_in_doorway);
+        let kind = match (audience, event) {
+            (Audience::Everyone, Event::Member(member)) => Kind::Member(member.player),
+            (Audience::Everyone, Event::Left(left)) => Kind::Removal(left.player),
+            (Audience::Everyone, _) => Kind::News,
+            (Audience::Member(_), _) if is_leaving => Kind::Farewell,
+            (Audience::Member(_), _) if asker.is_some() => Kind::Answer,
+            (audience, _) => Kind::Private(audience),
+        };
+        self.post(Notice { text, asker, kind });
     }
 
     pub fn answer(&mut self, asker: Asker, kind: Kind, event: &Event, cost: &mut Cost) {
@@ -132,7 +124,7 @@ impl State {
 
     fn post(&mut self, notice: Notice) {
         if !self.is_committing {
-            if let (Kind::News, Some(asker)) = (notice.kind, notice.asker) {
+            if let (Kind::News, Some(asker)) = (&notice.kind, notice.asker) {
                 self.feed.wakes.note_speaker(asker.reader);
             }
             return self.deliver(notice);
@@ -159,7 +151,7 @@ impl State {
                     it.player == Some(player) && !it.is_in_doorway
                 });
             }
-            (Kind::Private(player), _) => self.feed.send_to(player, text),
+            (Kind::Private(audience), _) => self.feed.send_to(&audience, &text),
             (_, None) => {}
             (Kind::Answer, Some(Asker { reader, .. })) => self.feed.send(reader, text),
             (Kind::Welcome, Some(Asker { reader, .. })) => {
@@ -222,7 +214,7 @@ impl State {
                 self.feed.publish(&Event::Member(member).encode());
             }
         }
-        (self.room, self.is_listing_stale) = (stored.map(Box::new), true);
+        self.room = stored.map(Box::new);
     }
 
     /// Returns whom the reader acted for, if it hadn't been parted from the room.
