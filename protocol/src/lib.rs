@@ -28,6 +28,7 @@ mod numbers;
 pub mod records;
 mod refusal;
 pub mod request;
+pub mod results;
 mod room_code;
 mod room_view;
 mod schema;
