@@ -30,14 +30,14 @@ fn sql(data: &Path, statement: &str) {
     rusqlite::Connection::open(data.join("rooms.db")).unwrap().execute_batch(statement).unwrap();
 }
 
-/// Each version has a database, and beside it the last `joined` of a member of each of its rooms.
+/// Each earlier version has a database, and beside it the last `joined` of a member of each of its rooms.
 #[test]
-fn a_database_of_each_version_opens_whole() {
+fn a_database_of_each_earlier_version_opens_whole() {
     let fresh = Server::start();
     let database = rusqlite::Connection::open(fresh.data.path().join("rooms.db")).unwrap();
     let newest: u32 = database.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
-    assert!(newest >= 1);
-    for version in 1..=newest {
+    assert!(newest > 2);
+    for version in 1..newest {
         let server = Server::on(copy_of_version(version).into(), "127.0.0.1:0", &[]);
         for line in fixture(&format!("database-v{version}.jsonl")).lines() {
             let then: Value = serde_json::from_str(line).unwrap();

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use arbitrary::Arbitrary;
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Lock, Point, Remove, Rename, Restart, Resume, Say};
+use cosweep_protocol::request::{Create, Join, Lock, Point, Remove, Rename, Restart, Resume, Say};
 use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole,
 };
-use cosweep_room::{Effects, Guest, Message, Records, Room};
+use cosweep_room::{Effects, Guest, Message, Records, Room, Storage};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -43,6 +43,10 @@ enum Step {
 
 fn board([rows, cols, mines]: [u8; 3]) -> BoardSpec {
     BoardSpec::custom(Size::new((rows % 6).into(), (cols % 70).into()), mines.into())
+}
+
+fn guest(join: Join) -> Guest {
+    Guest::try_from(&Join { name: "guest".into(), ..join }).unwrap()
 }
 
 fn command(step: Step, members: &[Joined]) -> Command {
@@ -80,8 +84,8 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let create =
         Create { board: board(shape), lives: Some(Whole(lives.into())), ..Create::default() };
     let code = RoomCode::random(rng);
-    let Ok(mut room) = Room::new(code, &create, true, rng) else { return };
-    let (host, _) = room.join(Guest::new("host", false).unwrap(), 5, now).unwrap();
+    let Ok(mut room) = Room::new(code, &create, Storage::Stored, rng) else { return };
+    let (host, _) = room.join(guest(Join::default()), 5, now).unwrap();
     let mut view = RoomView::new(&host).unwrap();
     let mut members = vec![host.clone()];
     let mut log = room.save();
@@ -90,13 +94,15 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         let Joined { you: player, token, .. } = members[usize::from(who) % members.len()];
         now += Duration::from_millis(7);
         let effects = match step {
-            Step::Join { watch } => match room.join(Guest::new("guest", watch).unwrap(), 5, now) {
-                Ok((joined, effects)) => {
-                    members.push(joined);
-                    effects
+            Step::Join { watch } => {
+                match room.join(guest(Join { watch, ..Join::default() }), 5, now) {
+                    Ok((joined, effects)) => {
+                        members.push(joined);
+                        effects
+                    }
+                    Err(_) => Effects::default(),
                 }
-                Err(_) => Effects::default(),
-            },
+            }
             Step::Disconnect => room.disconnect(player, now),
             Step::Resume => {
                 let resume = Resume { room: String::new(), token, if_away: false };

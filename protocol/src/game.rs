@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use crate::PlayerId;
 use crate::records::Rates;
+use crate::results::MatchResult;
 
 /// A whole game, as its players see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -107,10 +108,13 @@ pub struct BoardResult {
     /// In a race or a duel, once there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub winner: Option<PlayerId>,
+    /// Present once the match is over for everyone.
+    #[serde(flatten)]
+    pub match_result: Option<MatchResult>,
     /// Someone took a hint.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub assisted: bool,
-    /// Present if the game is stored. A racer's comes in the last `standings`.
+    /// Present if the game is stored. A racer gets theirs once the race is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recording: Option<Uuid>,
     /// Who opened how much, most first, for up to 100 players.

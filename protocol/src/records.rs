@@ -10,6 +10,7 @@ use uuid::Uuid;
 
 use crate::advice::Gamble;
 use crate::game::{At, BoardResult, Run};
+use crate::results::{MatchResult, Outcome};
 use crate::{Mode, PlayerId, RequestId, RoomCode};
 
 /// The entries on a page.
@@ -127,8 +128,17 @@ pub struct GameSummary {
     pub cols: u32,
     /// How many mines the board has.
     pub mines: u32,
-    /// `won` or `lost`.
+    /// The board's status, `won` or `lost`. It doesn't say who won a race or a duel.
     pub status: Status,
+    /// Absent only from a recording that release 0.1.0 saved to a file.
+    #[serde(flatten)]
+    pub match_result: Option<MatchResult>,
+    /// In a history: what the match was for the identity that asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
+    /// In a history, after a race or a duel: the place of the identity that asked, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<u32>,
     /// From the first reveal to the end.
     pub time_ms: u64,
     /// The board's 3BV.
@@ -213,7 +223,7 @@ pub struct RecordedMove {
     pub unjudged: bool,
 }
 
-/// A kind of move. The order is part of the stored format.
+/// A kind of move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs, reason = "they are named for the requests")]

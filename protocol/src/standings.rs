@@ -7,19 +7,20 @@ use uuid::Uuid;
 
 use crate::PlayerId;
 use crate::game::Run;
+use crate::results::MatchResult;
 
 /// How far a race or a duel has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
-    /// For the host's `begin`.
+    /// The match hasn't been begun.
     #[default]
     Waiting,
-    /// The entrants are fixed.
+    /// The players are chosen, and play starts in a moment.
     Countdown,
-    /// They are playing.
+    /// At least one of them is still playing.
     Running,
-    /// For everyone.
+    /// The match has its result.
     Over,
 }
 
@@ -37,6 +38,9 @@ pub struct Standings {
     /// Absent in a tie, and if nobody clears the board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub winner: Option<PlayerId>,
+    /// Present once the match is over.
+    #[serde(flatten)]
+    pub match_result: Option<MatchResult>,
     /// The score that wins.
     pub goal: u32,
     /// Best first. Until the countdown: those who would play.

@@ -3,7 +3,7 @@
 use cosweep_protocol::{Command, PlayerId};
 use rand::Rng;
 
-use crate::bot::BotTurn;
+use crate::bots::BotTurn;
 use crate::{SolverJob, SolverResult};
 
 /// Work that no connection waits for. It needs nothing more from its room.

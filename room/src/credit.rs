@@ -1,4 +1,4 @@
-//! Who did what in one game.
+//! Who did what on one board.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,28 +7,71 @@ use cosweep_engine::{Cell, Change, Game, Mark, Move, Pos};
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::{Hit, PlayerAt, Share};
 
-use crate::table::Author;
+use crate::Identity;
+use crate::roster::{PlayerKind, Seat};
+use crate::side::Entrant;
 
 // With the limits on members and chat, these keep the largest `joined` within one message.
 const MOST_OWNED_FLAGS: usize = 10_000;
 const MOST_SHARES: usize = 100;
 
+/// The player who makes a move.
+#[derive(Clone, Copy)]
+pub(crate) struct Author<'a> {
+    pub player: PlayerId,
+    pub name: &'a str,
+    pub identity: Option<Identity>,
+    pub is_bot: bool,
+}
+
+impl<'a> From<&'a Seat> for Author<'a> {
+    fn from(seat: &'a Seat) -> Self {
+        let is_bot = seat.kind != PlayerKind::Person;
+        Self { player: seat.player, name: &seat.name, identity: seat.identity, is_bot }
+    }
+}
+
+impl<'a> From<&'a Entrant> for Author<'a> {
+    fn from(entrant: &'a Entrant) -> Self {
+        Self {
+            player: entrant.player,
+            name: &entrant.name,
+            identity: entrant.identity,
+            is_bot: false,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Credit {
+    /// Who planted each flag.
     pub flags: BTreeMap<Pos, PlayerId>,
-    /// Each player's latest name, and the safe cells that they opened.
-    pub players: BTreeMap<PlayerId, (String, u32)>,
+    /// Everyone who has played, including those who have left since.
+    pub players: BTreeMap<PlayerId, Contribution>,
     pub hits: Vec<Hit>,
 }
 
+#[derive(Default)]
+pub(crate) struct Contribution {
+    /// The player's name when they last moved.
+    pub name: String,
+    pub identity: Option<Identity>,
+    /// The safe cells that they opened.
+    pub cells: u32,
+}
+
 impl Credit {
-    pub fn note(
-        &mut self,
-        Author { player, name, .. }: Author<'_>,
-        pos: Pos,
-        action: Move,
-        change: &Change<'_>,
-    ) {
+    /// Counts `author` among the game's players.
+    pub fn enter(&mut self, author: Author<'_>) -> &mut Contribution {
+        let contribution = self.players.entry(author.player).or_default();
+        author.name.clone_into(&mut contribution.name);
+        contribution.identity = author.identity;
+        contribution
+    }
+
+    /// Credits `author` with a move that changed the board.
+    pub fn note(&mut self, author: Author<'_>, pos: Pos, action: Move, change: &Change<'_>) {
+        let Author { player, name, .. } = author;
         match action {
             Move::Mark(Mark::Flag) if self.flags.len() < MOST_OWNED_FLAGS => {
                 _ = self.flags.insert(pos, player);
@@ -41,15 +84,13 @@ impl Credit {
                 self.hits.extend(change.hits.iter().map(hit));
             }
         }
-        // Cells run out but marks don't, so this bounds the list however many come and go.
+        // The board limits how many players can open a cell, but nothing limits how many can mark one.
         if change.opened > 0 || self.players.len() < MOST_SHARES {
-            let (known_as, cells) = self.players.entry(player).or_default();
-            *cells += change.opened;
-            name.clone_into(known_as);
+            self.enter(author).cells += change.opened;
         }
     }
 
-    /// In a duel, a mine that is revealed is its finder's flag.
+    /// Where mines are prizes, a revealed mine is its finder's flag rather than a mistake.
     pub fn turn_hits_into_flags(&mut self) {
         self.flags.extend(self.hits.drain(..).map(|hit| (Pos::from(hit.at), hit.player)));
     }
@@ -58,9 +99,15 @@ impl Credit {
         self.flags.iter().map(|(&pos, &player)| PlayerAt::new(player, pos))
     }
 
-    /// Flags are judged by what `game` shows, so these give away nothing that it keeps secret.
+    /// Each identity that played, with the first player who used it.
+    pub fn identities(&self) -> BTreeMap<Identity, PlayerId> {
+        let latest_first = self.players.iter().rev();
+        latest_first.filter_map(|(&player, it)| Some((it.identity?, player))).collect()
+    }
+
+    /// Flags are judged by what `game` shows, so the shares give away none of its hidden mines.
     pub fn shares(&self, game: &Game) -> Vec<Share> {
-        let share = |(&player, (name, cells)): (_, &(String, u32))| {
+        let share = |(&player, Contribution { name, cells, .. }): (_, &Contribution)| {
             (player, Share { player, name: name.clone(), cells: *cells, flags: 0, mistakes: 0 })
         };
         let mut shares: BTreeMap<_, _> = self.players.iter().map(share).collect();

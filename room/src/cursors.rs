@@ -8,10 +8,12 @@ use cosweep_protocol::event::Cursors;
 use cosweep_protocol::game::PlayerAt;
 use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId};
 
+use crate::outbox::Outbox;
+
 /// A crowd gets cursors less often, which bounds the messages a second in any room.
 const MEMBERS_PER_INTERVAL: usize = 50;
 
-/// It holds a cursor only until that has been passed on.
+/// Holds each cursor that has moved until it is passed on.
 #[derive(Default)]
 pub(crate) struct CursorRelay {
     moved: BTreeMap<PlayerId, Pos>,
@@ -31,12 +33,14 @@ impl CursorRelay {
         (!self.moved.is_empty()).then_some(self.quiet_until)
     }
 
-    /// The cursors that have moved, if it is time for them.
-    pub fn release(&mut self, now: Duration, members: usize) -> Option<Event> {
-        self.deadline().filter(|&deadline| deadline <= now)?;
+    /// Sends the cursors that have moved, if it is time for them.
+    pub fn release(&mut self, now: Duration, members: usize, out: &mut Outbox) {
+        if self.deadline().is_none_or(|deadline| now < deadline) {
+            return;
+        }
         self.quiet_until = now + CURSOR_INTERVAL * members.div_ceil(MEMBERS_PER_INTERVAL) as u32;
         let moved = std::mem::take(&mut self.moved).into_iter();
         let cursors = moved.map(|(player, pos)| PlayerAt::new(player, pos)).collect();
-        Some(Event::Cursors(Cursors { cursors }))
+        out.broadcast(Event::Cursors(Cursors { cursors }));
     }
 }

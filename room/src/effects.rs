@@ -5,7 +5,7 @@ use std::time::Duration;
 use cosweep_protocol::records::PublicRoom;
 use cosweep_protocol::{Event, PlayerId};
 
-use crate::{BackgroundJob, Finished, SolverJob};
+use crate::{BackgroundJob, FinishedMatch, SolverJob};
 
 /// The effects of one call to a [`Room`](crate::Room).
 ///
@@ -19,7 +19,7 @@ pub struct Effects {
     /// What to write to the room's log. A room that isn't stored has none.
     pub records: Option<Records>,
     /// What to write to the archive of games.
-    pub archive: Vec<Finished>,
+    pub archive: Vec<FinishedMatch>,
     /// Present if the room's entry in the lobby may have changed.
     pub lobby: Option<LobbyUpdate>,
     /// Present if the request needs the solver first. Nothing has happened yet: run this job, and

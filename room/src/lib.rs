@@ -1,17 +1,22 @@
-//! A room as a plain state machine: requests, the time and randomness go in; events and records for
-//! storage come out. It decides who may do what, never waits, and leaves the moves to the engine.
+//! A room as a state machine without I/O.
+//!
+//! A [`Room`] is its members, their chat, its settings and one match. Each call to it takes an
+//! input and the time, and returns all of its [`Effects`]: what to store, what to send, what to give
+//! the solver, and when to call again. The room never waits, and leaves the board to the engine.
 //!
 //! ```
 //! use std::time::Duration;
 //! use cosweep_protocol::request::Create;
 //! use cosweep_protocol::{BoardSpec, Command, Event, Move, Pos, Preset, Request, RoomCode};
-//! use cosweep_room::{Guest, Room};
+//! use cosweep_room::{Guest, Room, Storage};
 //!
-//! let (now, mut rng) = (Duration::ZERO, rand::rng());
+//! let now = Duration::ZERO;
+//! let mut rng = rand::rng();
 //! let code = RoomCode::random(&mut rng);
-//! let create = Create { board: BoardSpec::preset(Preset::Expert), ..Create::default() };
-//! let mut room = Room::new(code, &create, true, &mut rng)?;
-//! let (joined, _) = room.join(Guest::new("ada", false)?, 10, now)?;
+//! let board = BoardSpec::preset(Preset::Expert);
+//! let create = Create { name: "ada".into(), board, ..Create::default() };
+//! let mut room = Room::new(code, &create, Storage::Stored, &mut rng)?;
+//! let (joined, _) = room.join(Guest::try_from(&create)?, 10, now)?;
 //!
 //! let command = Command::for_move(Pos::new(8, 15), Move::Reveal, None);
 //! let effects = room.request(joined.you, &Request { command, id: None }, None, now, &mut rng);
@@ -21,28 +26,57 @@
 //! assert_eq!(restored.member(joined.you).map(|ada| ada.away), Some(true));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Where to read
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `room` | Start here. It passes each request to the part that it concerns. |
+//! | `permissions`, `roster`, `chat`, `cursors` | Who may do what, who is here, and what they say. |
+//! | `matches` | One match in any mode. It turns what a mode does into messages and records. |
+//! | `modes` | The rules of co-op, races and duels, in a module each. |
+//! | `board`, `credit`, `moves` | One side's board, who did what on it, and its moves. |
+//! | `report`, `ranking`, `recording` | A match as players and the archive see it. |
+//! | `bots`, `solver_job`, `background` | The work that is done on other threads. |
+//! | `stored` | The formats on disk, and loading them. |
 
 mod background;
-mod bot;
-mod contest;
+mod board;
+mod bots;
+mod chat;
 mod credit;
 mod cursors;
 mod effects;
-mod finished;
+mod matches;
+mod modes;
 mod moves;
-mod output;
-mod requests;
+mod outbox;
+mod permissions;
+mod ranking;
+mod recording;
+mod report;
 mod room;
 mod roster;
-mod saved;
+mod sequence;
+mod setup;
+mod side;
 mod solver_job;
-mod table;
+mod stored;
+mod strategy;
 
 pub use background::{BackgroundJob, JobResult};
-pub use bot::{bot_move, bot_pause};
 pub use effects::{Audience, Durability, Effects, LobbyUpdate, Message, Records};
-pub use finished::{Finished, GameLog, Ranking};
+pub use ranking::Leaderboard;
+pub use recording::GameLog;
+pub use report::{FinishedGame, FinishedMatch};
 pub use room::Room;
 pub use roster::{Guest, Identity};
-pub use saved::Damaged;
+pub use setup::Storage;
 pub use solver_job::{SolverJob, SolverResult};
+pub use stored::Damaged;
+pub use strategy::{bot_move, bot_pause};
+
+/// A time as the whole milliseconds that messages and records carry.
+fn millis(time: std::time::Duration) -> u64 {
+    time.as_millis() as u64
+}

@@ -1,80 +1,46 @@
-//! A game's moves, in order: with its layout, all that a recording needs.
+//! A game's moves, in order. Together with its layout, they are all that a recording needs.
 
 use std::time::Duration;
 
-use cosweep_engine::{Mark, Move, Pos};
+use cosweep_engine::{Move, Pos};
 use cosweep_protocol::PlayerId;
-use cosweep_protocol::records::Action;
-use serde::{Deserialize, Serialize};
 
-use crate::table::millis;
+use crate::stored::{self, format::StoredMove};
 
 /// Later moves still count, and are as safe as any, but aren't listed.
 const MOST_MOVES: u32 = 10_000;
 
-/// A move that changed the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayedMove {
-    /// Who made it.
+/// A move that changed a board.
+#[derive(Clone, Copy)]
+pub(crate) struct PlayedMove {
     pub player: PlayerId,
-    row: u32,
-    col: u32,
-    /// What they did.
-    pub action: Action,
-    /// The clock when it was made.
-    pub time_ms: u64,
+    pub pos: Pos,
+    pub action: Move,
+    pub time: Duration,
 }
 
-impl PlayedMove {
-    pub(crate) fn new(player: PlayerId, pos: Pos, action: Move, time: Duration) -> Self {
-        let action = match action {
-            Move::Reveal => Action::Reveal,
-            Move::Chord => Action::Chord,
-            Move::Mark(Mark::Flag) => Action::Flag,
-            Move::Mark(Mark::Question) => Action::Question,
-            Move::Mark(Mark::None) => Action::Unmark,
-        };
-        Self { player, row: pos.row, col: pos.col, action, time_ms: millis(time) }
-    }
-
-    /// The cell.
-    pub fn pos(&self) -> Pos {
-        Pos::new(self.row, self.col)
-    }
-
-    /// What was done to it.
-    pub fn action(&self) -> Move {
-        match self.action {
-            Action::Reveal => Move::Reveal,
-            Action::Chord => Move::Chord,
-            Action::Flag => Move::Mark(Mark::Flag),
-            Action::Question => Move::Mark(Mark::Question),
-            Action::Unmark => Move::Mark(Mark::None),
-        }
-    }
-}
-
-/// Held in their stored form, which takes about seven bytes a move.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Moves {
-    /// Those that aren't listed too.
+#[derive(Clone, Default)]
+pub(crate) struct MoveList {
+    /// Every move that changed the board.
     pub count: u32,
+    /// The moves in their stored form, which takes about seven bytes each.
     pub bytes: Vec<u8>,
 }
 
-impl Moves {
-    pub fn push(&mut self, played: &PlayedMove) {
+impl MoveList {
+    pub fn push(&mut self, played: PlayedMove) {
         self.count = self.count.saturating_add(1);
         if !self.is_truncated() {
-            crate::saved::append(played, &mut self.bytes);
+            stored::append(&StoredMove::from(played), &mut self.bytes);
         }
     }
 
     pub fn is_truncated(&self) -> bool {
         self.count > MOST_MOVES
     }
+}
 
-    pub fn iter(&self) -> impl Iterator<Item = PlayedMove> {
-        crate::saved::each(&self.bytes).map_while(Result::ok)
-    }
+/// The moves that `bytes` hold, up to the first that can't be read.
+pub(crate) fn decode(bytes: &[u8]) -> impl Iterator<Item = PlayedMove> {
+    stored::each::<StoredMove>(bytes).map_while(Result::ok).map(PlayedMove::from)
 }

@@ -1,125 +1,137 @@
-//! A room's parts, its door and its clock.
+//! The room: it takes each input, passes it to the part that it concerns, and returns the effects.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use cosweep_engine::{Board, Lives};
-use cosweep_protocol::event::{Chat, Joined, Member, Settings};
+use cosweep_engine::{Lives, Pos};
+use cosweep_protocol::event::{Accepted, Joined, Member, Refused, Settings};
 use cosweep_protocol::records::PublicRoom;
-use cosweep_protocol::request::{Create, Resume};
-use cosweep_protocol::{BoardSpec, ErrorCode, Event, Mode, PlayerId, Refusal, Request, RoomCode};
+use cosweep_protocol::request::{ChangeSettings, Create, Point, Resume};
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, RoomCode, text};
 use rand::CryptoRng;
+use uuid::Uuid;
 
-use crate::bot::HouseBot;
-use crate::contest::{self, Contest};
+use crate::background::Work;
+use crate::board::SHARED;
+use crate::bots::Bots;
+use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
-use crate::output::{Change, Output};
-use crate::requests::Reply;
-use crate::roster::{Guest, Pass, Roster, Seat};
-use crate::table::Table;
-use crate::{Audience, Effects, LobbyUpdate, Message, SolverResult};
+use crate::matches::{Asker, Call, Handled, Match};
+use crate::outbox::Outbox;
+use crate::permissions::{self, allow, not_allowed};
+use crate::roster::{Roster, Seat};
+use crate::setup::{Setup, checked_board, random_uuid};
+use crate::stored::format::Record;
+use crate::{
+    Audience, BackgroundJob, Damaged, Effects, Guest, JobResult, LobbyUpdate, Message, Records,
+    SolverResult, Storage, stored,
+};
 
-/// One game session: its members, its settings and its current game.
+/// One game session: its members, their chat, its settings and its current match.
 ///
 /// Times are on any clock of whole milliseconds that doesn't run backwards.
 pub struct Room {
     pub(crate) code: RoomCode,
     pub(crate) roster: Roster,
-    /// What everyone sees who has no board of their own.
-    pub(crate) table: Table,
-    /// Counts that table's changes, across games.
-    pub(crate) seq: u64,
+    pub(crate) chat: ChatHistory,
     pub(crate) settings: Settings,
-    /// Present in a race or a duel.
-    pub(crate) contest: Option<Box<Contest>>,
-    pub(crate) bots: Vec<HouseBot>,
-    /// Shared with the solver jobs that lay this game's mines, to call them off.
-    pub(crate) laying: Option<Arc<AtomicBool>>,
-    pub(crate) chat: VecDeque<Chat>,
-    pub(crate) output: Output,
-    pub(crate) cursors: CursorRelay,
+    pub(crate) current: Match,
+    /// The log lacks a snapshot in today's format, so the next write must be one.
+    pub(crate) needs_snapshot: bool,
+    bots: Bots,
+    cursors: CursorRelay,
 }
 
 impl Room {
-    /// A room with the settings in `create`, and nobody in it yet. If it `is_stored`, its games are recorded.
+    /// A room with the settings in `create`, and nobody in it yet.
     pub fn new(
         code: RoomCode,
         create: &Create,
-        is_stored: bool,
+        storage: Storage,
         rng: &mut impl CryptoRng,
     ) -> Result<Self, Refusal> {
         let mode = create.mode.unwrap_or_default();
-        let board = board_for(&create.board, mode)?;
+        let board = checked_board(&create.board, mode)?;
         let lives = create.lives.map_or(Ok(Lives::ONE), |lives| Lives::new(lives.0))?;
-        let mut room = Self::around(code, Table::new(board, lives, mode, is_stored, rng));
-        room.settings =
-            Settings { hints: create.hints.unwrap_or(room.settings.hints), public: create.public };
-        room.output.changes.push(Change::Everything);
-        Ok(room)
+        let setup = Setup { id: random_uuid(rng), number: 1, mode, board, lives, storage };
+        let current = Match::new(setup, rng);
+        let hints = create.hints.unwrap_or(!current.profile().is_competitive);
+        Ok(Self::around(code, current, Settings { hints, public: create.public }))
     }
 
-    pub(crate) fn around(code: RoomCode, table: Table) -> Self {
-        let (roster, bots, chat, output, cursors) = Default::default();
-        let is_coop = table.mode == Mode::Coop;
-        let (settings, contest) =
-            (Settings { hints: is_coop, public: false }, (!is_coop).then(Box::default));
+    pub(crate) fn around(code: RoomCode, current: Match, settings: Settings) -> Self {
         Self {
             code,
-            roster,
-            table,
-            seq: 0,
+            roster: Roster::default(),
+            chat: ChatHistory::default(),
             settings,
-            contest,
-            bots,
-            laying: None,
-            chat,
-            output,
-            cursors,
+            current,
+            needs_snapshot: true,
+            bots: Bots::default(),
+            cursors: CursorRelay::default(),
         }
     }
 
-    /// Gives `guest` one of the room's `capacity` seats.
-    pub(crate) fn admit(
-        &mut self,
-        guest: Guest,
-        capacity: usize,
-        now: Duration,
-    ) -> Result<Pass, Refusal> {
-        let pass = self.roster.admit(guest, capacity, now, &mut self.output)?;
-        self.note_arrival_or_departure(now);
-        Ok(pass)
+    /// The room that `log` describes. Members who were connected have been away since `cut_off`.
+    pub fn restore(
+        code: RoomCode,
+        log: &[u8],
+        cut_off: Duration,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Self, Damaged> {
+        let mut room = stored::load(code, log, rng)?;
+        for seat in room.roster.seats.iter_mut().filter(|seat| !seat.is_server_bot()) {
+            seat.away_since.get_or_insert(cut_off);
+        }
+        room.bots.match_roster(&room.roster);
+        Ok(room)
     }
 
-    /// Gives `guest` a new seat, and returns the room as they first see it.
+    /// A short log that holds the whole room.
+    pub fn save(&self) -> Vec<u8> {
+        stored::snapshot(self)
+    }
+
+    /// Gives `guest` one of `capacity` seats, and returns the room as they first see it.
     pub fn join(
         &mut self,
         guest: Guest,
         capacity: usize,
         now: Duration,
     ) -> Result<(Joined, Effects), Refusal> {
-        let pass = self.admit(guest, capacity, now)?;
-        let effects = self.tick(now);
-        Ok((self.view(pass.player, pass.token, now), effects))
+        let mut out = self.outbox();
+        if let Some(absent) = self.roster.check_space(capacity, now)? {
+            self.remove(absent, now, &mut out);
+        }
+        let token = guest.token;
+        let player = self.roster.add(guest, now, &mut out);
+        let effects = self.finish_change_of_presence(now, out);
+        Ok((self.view(player, token, now), effects))
     }
 
     /// Returns the holder of a token to their seat.
     pub fn resume(&mut self, resume: &Resume, now: Duration) -> Result<(Joined, Effects), Refusal> {
-        let pass = self.roster.readmit(resume, now, &mut self.output)?;
-        self.note_arrival_or_departure(now);
-        let effects = self.tick(now);
-        Ok((self.view(pass.player, pass.token, now), effects))
+        let mut out = self.outbox();
+        let player = self.roster.resume(resume, now, &mut out)?;
+        let effects = self.finish_change_of_presence(now, out);
+        Ok((self.view(player, resume.token, now), effects))
     }
 
     /// Marks `player` as away.
     pub fn disconnect(&mut self, player: PlayerId, now: Duration) -> Effects {
-        self.roster.disconnect(player, now, &mut self.output);
-        self.note_arrival_or_departure(now);
-        self.tick(now)
+        let mut out = self.outbox();
+        self.roster.disconnect(player, now, &mut out);
+        self.finish_change_of_presence(now, out)
     }
 
-    /// Carries out a member's request. It never does the solver's work itself.
+    /// Marks `player` as present in a restored room. Nobody is told, since nobody saw them go.
+    pub fn reconnect(&mut self, player: PlayerId) {
+        if let Some(seat) = self.roster.get_mut(player) {
+            seat.away_since = None;
+        }
+    }
+
+    /// Carries out a member's request. `solved` is the result of its [`Effects::prerequisite`].
     pub fn request(
         &mut self,
         player: PlayerId,
@@ -128,158 +140,285 @@ impl Room {
         now: Duration,
         rng: &mut impl CryptoRng,
     ) -> Effects {
-        let reply = self.handle(player, request, solved, now, rng);
-        let mut effects = self.effects(now);
-        match reply {
-            Reply::Sent => {}
-            Reply::Answer(event) => effects.messages.push(Message {
-                event,
-                audience: Audience::Member(player),
-                is_answer: true,
-            }),
-            Reply::NeedsSolver(job) => effects.prerequisite = Some(job),
+        let mut out = self.outbox();
+        let id = request.id;
+        match self.carry_out(player, request, solved, now, rng, &mut out) {
+            Ok(Handled::Answered) => {}
+            Ok(Handled::Accepted) => out.answer(player, Event::Ok(Accepted { id })),
+            Ok(Handled::NeedsSolver(job)) => out.effects.prerequisite = Some(Box::new(job)),
+            Err(refusal) => out.answer(player, Event::Error(Refused { id, refusal })),
         }
-        effects
+        self.finish(now, out)
     }
 
-    /// Marks `player` as present in a restored room, without a word to members who never saw them go.
-    pub fn reconnect(&mut self, player: PlayerId) {
-        if let Some(seat) = self.roster.get_mut(player) {
-            seat.away_since = None;
+    /// Carries out the command that one of the room's [`Effects::jobs`] has arrived at.
+    pub fn finish_job(
+        &mut self,
+        result: JobResult,
+        now: Duration,
+        rng: &mut impl CryptoRng,
+    ) -> Effects {
+        let JobResult { bot, command, solved } = result;
+        let mut out = self.outbox();
+        let request = command.map(|command| Request { command, id: None });
+        let handled =
+            request.as_ref().map(|it| self.carry_out(bot, it, solved, now, rng, &mut out));
+        match (request, handled) {
+            (Some(request), Some(Ok(Handled::NeedsSolver(job)))) => {
+                let work = Work::Prepare(request.command, Box::new(job));
+                out.effects.jobs.push(BackgroundJob { bot, work });
+            }
+            (request, _) => self.bots.finish_turn(bot, request.as_ref().map(|it| &it.command)),
+        }
+        self.finish(now, out)
+    }
+
+    /// Does whatever has fallen due by `now`.
+    pub fn tick(&mut self, now: Duration) -> Effects {
+        let mut out = self.outbox();
+        self.catch_up(now, &mut out);
+        self.finish(now, out)
+    }
+
+    /// The whole room as `player` sees it. `token` is theirs: the room keeps only its hash.
+    pub fn view(&self, player: PlayerId, token: Uuid, now: Duration) -> Joined {
+        let seat = self.roster.get(player);
+        let current = &self.current;
+        Joined {
+            id: None,
+            room: self.code,
+            you: player,
+            token,
+            last_id: seat.and_then(|seat| seat.last_id),
+            last_chat_id: seat.and_then(|seat| seat.last_chat_id),
+            seq: current.sequence.of(player),
+            mode: current.setup.mode,
+            lives: current.setup.lives.get(),
+            host: self.roster.host,
+            locked: self.roster.is_locked,
+            settings: self.settings,
+            standings: current.standings(&self.roster, now),
+            players: self.roster.seats.iter().map(Seat::member).collect(),
+            game: current.snapshot(current.board_of(player), now),
+            chat: self.chat.lines.iter().cloned().collect(),
+            public_url: None,
+            lan_url: None,
         }
     }
 
-    /// How the others see `player`.
+    /// The lobby lists a room while it is public and unlocked, and someone is in it.
+    pub fn lobby_update(&self) -> LobbyUpdate {
+        let roster = &self.roster;
+        if !self.settings.public || roster.is_locked || !roster.has_connection() {
+            return LobbyUpdate::Unlist;
+        }
+        let setup = &self.current.setup;
+        let host = roster.host.and_then(|host| roster.get(host));
+        LobbyUpdate::List(PublicRoom {
+            room: self.code,
+            host: host.map(|seat| seat.name.clone()).unwrap_or_default(),
+            mode: setup.mode,
+            rows: setup.board.size().rows,
+            cols: setup.board.size().cols,
+            mines: setup.board.mine_count(),
+            status: self.current.rules().boards()[SHARED].status(),
+            players: roster.connected_players().count() as u32,
+            watchers: roster.seats.iter().filter(|it| it.watch && it.is_connected()).count() as u32,
+        })
+    }
+
+    /// How the other members see `player`.
     pub fn member(&self, player: PlayerId) -> Option<Member> {
         self.roster.get(player).map(Seat::member)
     }
 
     /// The number of cells on the board.
     pub fn area(&self) -> usize {
-        self.table.game.size().area()
+        self.current.setup.board.size().area()
     }
 
-    /// The board that `player` sees.
-    pub(crate) fn table_of(&self, player: PlayerId) -> &Table {
-        self.contest.as_ref().and_then(|contest| contest.boards.get(&player)).unwrap_or(&self.table)
-    }
-
-    pub(crate) fn table_of_mut(&mut self, player: PlayerId) -> &mut Table {
-        let own = self.contest.as_mut().and_then(|contest| contest.boards.get_mut(&player));
-        own.unwrap_or(&mut self.table)
-    }
-
-    /// That of the last change that `player` was told of.
-    pub(crate) fn seq_of(&self, player: PlayerId) -> u64 {
-        let lead = self.contest.as_ref().and_then(|contest| contest.state.seq_leads.get(&player));
-        self.seq.saturating_add_signed(lead.copied().unwrap_or(0))
-    }
-
-    /// The room as it is now, for someone who has just been let in.
-    pub fn view(&self, player: PlayerId, token: uuid::Uuid, now: Duration) -> Joined {
-        let pass = Pass { player, token };
-        let seat = self.roster.get(pass.player);
-        Joined {
-            id: None,
-            room: self.code,
-            you: pass.player,
-            token: pass.token,
-            last_id: seat.and_then(|seat| seat.last_id),
-            last_chat_id: seat.and_then(|seat| seat.last_chat_id),
-            seq: self.seq_of(pass.player),
-            mode: self.table.mode,
-            lives: self.table.lives.get(),
-            host: self.roster.host,
-            locked: self.roster.is_locked,
-            settings: self.settings,
-            standings: self.standings(now),
-            players: self.roster.seats.iter().map(Seat::member).collect(),
-            game: self.table_of(pass.player).snapshot(now),
-            chat: self.chat.iter().cloned().collect(),
-            public_url: None,
-            lan_url: None,
-        }
-    }
-
-    /// How the lobby shows the room, if it is public and open, and someone is there.
-    pub fn lobby_update(&self) -> LobbyUpdate {
-        self.listing().map_or(LobbyUpdate::Unlist, LobbyUpdate::List)
-    }
-
-    fn listing(&self) -> Option<PublicRoom> {
-        let is_open = self.settings.public && !self.roster.is_locked;
-        let here = || self.roster.seats.iter().filter(|seat| seat.away_since.is_none());
-        (is_open && here().any(|seat| !seat.is_house_bot())).then(|| PublicRoom {
-            room: self.code,
-            host: self
-                .roster
-                .host
-                .and_then(|it| self.member(it))
-                .map(|it| it.name)
-                .unwrap_or_default(),
-            mode: self.table.mode,
-            rows: self.table.game.size().rows,
-            cols: self.table.game.size().cols,
-            mines: self.table.game.mine_count(),
-            status: self.table.status(),
-            players: here().filter(|seat| !seat.watch).count() as u32,
-            watchers: here().filter(|seat| seat.watch).count() as u32,
-        })
-    }
-
-    /// Does what has fallen due by `now`.
-    pub fn tick(&mut self, now: Duration) -> Effects {
-        let seats = self.roster.seats.len();
-        self.roster.tick(now, &mut self.output);
-        if self.roster.seats.len() < seats {
-            self.note_arrival_or_departure(now);
-        }
-        self.release_cursors(now);
-        self.tick_contest(now);
-        self.schedule_bots(now);
-        self.start_bot_turns(now);
-        self.effects(now)
-    }
-
-    pub(crate) fn release_cursors(&mut self, now: Duration) {
-        if let Some(cursors) = self.cursors.release(now, self.roster.seats.len()) {
-            self.output.tell(cursors);
-        }
-    }
-
-    /// Whether a race or a duel is under way. Its clocks run even if nobody is connected.
+    /// Whether a race or a duel is under way. It goes on even if nobody is connected.
     pub fn has_running_clock(&self) -> bool {
-        self.contest.as_ref().is_some_and(|contest| contest.deadline().is_some())
+        let is_under_way = matches!(self.current.phase(), Phase::Countdown | Phase::Running);
+        is_under_way && self.current.profile().is_competitive
     }
 
-    /// Takes everything that the current call has produced.
-    pub(crate) fn effects(&mut self, now: Duration) -> Effects {
-        let records = self.records();
-        let Output { events: messages, finished: archive, jobs, .. } =
-            std::mem::take(&mut self.output);
-        let affects_lobby = messages.iter().any(|message| match &message.event {
-            Event::Diff(diff) => diff.status.is_some(),
-            Event::Chat(_) | Event::Cursors(_) | Event::Standings(_) => false,
-            _ => true,
+    fn carry_out(
+        &mut self,
+        player: PlayerId,
+        &Request { ref command, id }: &Request,
+        solved: Option<SolverResult>,
+        now: Duration,
+        rng: &mut dyn CryptoRng,
+        out: &mut Outbox,
+    ) -> Result<Handled, Refusal> {
+        let gone = || Refusal::new(ErrorCode::NotInRoom, "the seat is gone");
+        let seat = self.roster.get(player).ok_or_else(gone)?;
+        let current = &mut self.current;
+        permissions::check(command, seat, &self.roster, current)?;
+        // The room may have moved on to another match while the solver worked.
+        let solved = solved.filter(|solved| solved.match_number == current.setup.number);
+        let asker = Asker { seat, id };
+        let call = &mut Call { roster: &self.roster, now, out };
+        if let Some((pos, action, number)) = command.as_move() {
+            current.setup.check_number(number)?;
+            let handled = current.play(asker, (pos, action), solved, rng, call)?;
+            if matches!(handled, Handled::Answered) {
+                self.roster.note_request(player, id);
+            }
+            return Ok(handled);
+        }
+        match command {
+            Command::Begin => return current.begin(solved, rng, call),
+            Command::Hint(ask) => {
+                current.profile().refuses_hints.map_or(Ok(()), |why| Err(not_allowed(why)))?;
+                current.setup.check_number(ask.game)?;
+                allow(self.settings.hints, "hints are off in this room")?;
+                return current.hint(asker, ask, solved, call);
+            }
+            Command::Review(ask) => {
+                current.setup.check_number(ask.game)?;
+                return current.review(asker, solved, call);
+            }
+            Command::Restart(restart) => {
+                let board =
+                    restart.board.as_ref().map(|spec| checked_board(spec, current.setup.mode));
+                current.restart(asker, board.transpose()?, rng, call);
+                self.roster.note_request(player, id);
+                self.cursors.forget();
+                return Ok(Handled::Answered);
+            }
+            Command::Chat(say) => {
+                let text = text::chat(&say.text)?;
+                let line = self.chat.add(
+                    self.roster.get_mut(player).ok_or_else(gone)?,
+                    id,
+                    text.to_owned(),
+                );
+                out.record(|| Record::Chat {
+                    player: player.0,
+                    id: id.map(i128::from),
+                    text: text.to_owned(),
+                });
+                out.send(Message {
+                    event: Event::Chat(line),
+                    audience: Audience::Everyone,
+                    is_answer: true,
+                });
+                return Ok(Handled::Answered);
+            }
+            Command::Cursor(point) => {
+                self.point(player, *point, now, out)?;
+                // Cursors are many, and nobody waits for their answers.
+                if id.is_none() {
+                    return Ok(Handled::Answered);
+                }
+            }
+            Command::AddBot(bot) => {
+                let guest = self.bots.guest(bot.strength, &self.roster, current)?;
+                self.roster.add(guest, now, out);
+                self.roster.note_request(player, id);
+                let seat = self.roster.get(player).ok_or_else(gone)?;
+                out.record(|| Record::Seat(seat.into()));
+                self.follow_roster(now, out);
+            }
+            Command::Rename(new) => self.roster.rename(player, text::name(&new.name)?, out),
+            Command::Lock(lock) => self.roster.lock(*lock, out),
+            Command::Settings(change) => self.change_settings(*change, out),
+            Command::Remove(remove) => {
+                self.remove(remove.player, now, out);
+                self.follow_roster(now, out);
+            }
+            Command::Leave => {
+                self.remove(player, now, out);
+                self.follow_roster(now, out);
+            }
+            // What is left is `ping`: moves are done above, and `permissions` has refused the rest.
+            _ => {}
+        }
+        Ok(Handled::Accepted)
+    }
+
+    fn point(
+        &mut self,
+        player: PlayerId,
+        point: Point,
+        now: Duration,
+        out: &mut Outbox,
+    ) -> Result<(), Refusal> {
+        let pos = Pos::new(point.row.0, point.col.0);
+        self.current.setup.board.size().check(pos)?;
+        if self.current.profile().shares_cursors {
+            self.cursors.point(player, pos);
+            self.cursors.release(now, self.roster.seats.len(), out);
+        }
+        Ok(())
+    }
+
+    fn change_settings(&mut self, change: ChangeSettings, out: &mut Outbox) {
+        let hints = change.hints.unwrap_or(self.settings.hints);
+        let public = change.public.unwrap_or(self.settings.public);
+        if self.settings != (Settings { hints, public }) {
+            self.settings = Settings { hints, public };
+            out.broadcast(Event::Settings(self.settings));
+            out.record(|| Record::Settings { hints, public });
+            out.affects_lobby = true;
+        }
+    }
+
+    fn remove(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {
+        self.roster.remove(player, now, out);
+        let call = &mut Call { roster: &self.roster, now, out };
+        self.current.update(call, |rules, cx| rules.after_departure(player, cx));
+    }
+
+    /// Lets the bots and a match that is waiting for players know who is in the room now.
+    fn follow_roster(&mut self, now: Duration, out: &mut Outbox) {
+        self.bots.match_roster(&self.roster);
+        if self.current.phase() == Phase::Waiting {
+            self.current.send_standings(&mut Call { roster: &self.roster, now, out });
+        }
+    }
+
+    fn catch_up(&mut self, now: Duration, out: &mut Outbox) {
+        let expired = self.roster.tick(now, out);
+        self.cursors.release(now, self.roster.seats.len(), out);
+        let call = &mut Call { roster: &self.roster, now, out };
+        self.current.update(call, |rules, cx| {
+            expired.iter().for_each(|&player| rules.after_departure(player, cx));
+            rules.tick(cx);
         });
-        let contest = self.contest.as_ref().and_then(|contest| contest.deadline());
-        let bots = self.bots.iter().filter_map(HouseBot::deadline);
-        let roster = self.roster.deadlines().filter(|&at| at > now);
-        let deadline = roster.chain(bots).chain(contest).chain(self.cursors.deadline()).min();
-        let lobby = affects_lobby.then(|| self.lobby_update());
-        Effects { messages, records, archive, lobby, prerequisite: None, jobs, deadline }
+        self.bots.match_roster(&self.roster);
     }
-}
 
-pub(crate) fn board_for(spec: &BoardSpec, mode: Mode) -> Result<Board, Refusal> {
-    let board = spec.to_board(mode)?;
-    if mode != Mode::Coop && board.size().area() > contest::LARGEST_BOARD {
-        let message =
-            format!("a race or a duel takes a board of up to {} cells", contest::LARGEST_BOARD);
-        return Err(Refusal::new(ErrorCode::BadBoard, message));
+    fn finish_change_of_presence(&mut self, now: Duration, mut out: Outbox) -> Effects {
+        self.follow_roster(now, &mut out);
+        // A room that has just been loaded may have deadlines in the past.
+        self.catch_up(now, &mut out);
+        self.finish(now, out)
     }
-    if mode == Mode::Duel && board.mine_count() == 0 {
-        return Err(Refusal::new(ErrorCode::BadBoard, "a duel needs a mine to find"));
+
+    fn outbox(&self) -> Outbox {
+        Outbox::new(self.current.setup.storage)
     }
-    Ok(board)
+
+    /// Completes the effects of a call. Every call ends here.
+    fn finish(&mut self, now: Duration, mut out: Outbox) -> Effects {
+        self.bots.schedule(&self.current, &mut Call { roster: &self.roster, now, out: &mut out });
+        let mut effects = out.effects;
+        let is_stored = self.current.setup.storage == Storage::Stored;
+        if is_stored && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some()) {
+            effects.records = Some(Records::Snapshot(self.save()));
+            self.needs_snapshot = false;
+        }
+        effects.lobby = out.affects_lobby.then(|| self.lobby_update());
+        let deadlines = [
+            self.roster.deadline,
+            self.current.rules().deadline(),
+            self.bots.deadline(),
+            self.cursors.deadline(),
+        ];
+        effects.deadline = deadlines.into_iter().flatten().min();
+        effects
+    }
 }

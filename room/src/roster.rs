@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use cosweep_protocol::event::{Host, Left, Member};
-use cosweep_protocol::request::{Lock, Resume};
+use cosweep_protocol::request::{Create, Join, Lock, Resume};
 use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, Strength, text};
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use crate::output::{Change, Output};
+use crate::millis;
+use crate::outbox::Outbox;
+use crate::permissions::allow;
+use crate::stored::format::Record;
 
 /// How long a host can be away and keep the role: well beyond a reload or a change of network.
 const HOST_GRACE: Duration = Duration::from_secs(60);
@@ -17,46 +19,51 @@ const HOST_GRACE: Duration = Duration::from_secs(60);
 const SEAT_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Someone who asks for a new seat.
+#[derive(Clone)]
 pub struct Guest {
     name: String,
     watch: bool,
-    token: Uuid,
-    identity: Option<Identity>,
-    agent: Agent,
+    pub(crate) token: Uuid,
+    pub(crate) identity: Option<Identity>,
+    kind: PlayerKind,
 }
 
 impl Guest {
-    /// Checks the name, and draws the seat's token.
-    pub fn new(name: &str, watch: bool) -> Result<Self, Refusal> {
+    /// A person who wants to play. `secret` is what their results belong to.
+    pub fn player(name: &str, secret: Option<Uuid>) -> Result<Self, Refusal> {
         Ok(Self {
             name: text::name(name)?.to_owned(),
-            watch,
+            watch: false,
             token: Uuid::new_v4(),
-            identity: None,
-            agent: Agent::Person,
+            identity: secret.map(Identity::of),
+            kind: PlayerKind::Person,
         })
     }
 
-    /// The same guest, with the secret that their results belong to, and whether they are a program.
-    #[must_use]
-    pub fn known_as(self, secret: Option<Uuid>, is_bot: bool) -> Self {
-        let agent = if is_bot { Agent::Program } else { Agent::Person };
-        Self { identity: secret.map(Identity::of), agent, ..self }
-    }
-
-    pub(crate) fn house_bot(name: String, strength: Strength) -> Self {
-        Self {
-            name,
-            watch: false,
-            token: Uuid::new_v4(),
-            identity: None,
-            agent: Agent::HouseBot(strength),
-        }
+    pub(crate) fn server_bot(name: &str, strength: Strength) -> Result<Self, Refusal> {
+        Ok(Self { kind: PlayerKind::ServerBot(strength), ..Self::player(name, None)? })
     }
 }
 
-/// The hash of a player's secret.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+impl TryFrom<&Join> for Guest {
+    type Error = Refusal;
+
+    fn try_from(join: &Join) -> Result<Self, Refusal> {
+        let kind = if join.bot { PlayerKind::Program } else { PlayerKind::Person };
+        Ok(Self { watch: join.watch, kind, ..Self::player(&join.name, join.identity)? })
+    }
+}
+
+impl TryFrom<&Create> for Guest {
+    type Error = Refusal;
+
+    fn try_from(&Create { ref name, watch, identity, bot, .. }: &Create) -> Result<Self, Refusal> {
+        Self::try_from(&Join { name: name.clone(), watch, identity, bot, ..Join::default() })
+    }
+}
+
+/// The hash of the secret that a player's results belong to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Identity(pub [u8; 32]);
 
 impl Identity {
@@ -65,27 +72,24 @@ impl Identity {
         Self(hash(secret))
     }
 
-    pub(crate) fn tag(self) -> String {
+    /// Eight public characters that tell players with the same name apart.
+    pub fn tag(self) -> String {
         self.0[..4].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
-/// Who makes a seat's moves. The order is part of the stored format.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Agent {
-    Person,
-    Program,
-    /// The server plays it. It is never away, and never the host.
-    HouseBot(Strength),
+fn hash(secret: Uuid) -> [u8; 32] {
+    Sha256::digest(secret.as_bytes()).into()
 }
 
-/// Proof of having been let in. The room itself keeps only the token's hash.
-#[derive(Clone, Copy)]
-pub struct Pass {
-    /// The member's public number.
-    pub player: PlayerId,
-    /// The secret that resumes the seat.
-    pub token: Uuid,
+/// Who makes a seat's moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PlayerKind {
+    Person,
+    /// A client that has said that it is a bot.
+    Program,
+    /// A bot that the server plays. It is never away, and never the host.
+    ServerBot(Strength),
 }
 
 pub(crate) struct Seat {
@@ -93,69 +97,81 @@ pub(crate) struct Seat {
     pub name: String,
     pub colour: Option<u8>,
     pub watch: bool,
+    /// The token itself is known only to the member.
     pub token_hash: [u8; 32],
+    /// The ids of the member's last change and last chat, so that they repeat neither after a resume.
     pub last_id: Option<RequestId>,
     pub last_chat_id: Option<RequestId>,
     pub away_since: Option<Duration>,
     pub identity: Option<Identity>,
-    pub agent: Agent,
+    pub kind: PlayerKind,
 }
 
 impl Seat {
+    /// How the other members see this one.
     pub fn member(&self) -> Member {
-        let (name, away) = (self.name.clone(), self.away_since.is_some());
         Member {
             player: self.player,
-            name,
+            name: self.name.clone(),
             colour: self.colour,
             watch: self.watch,
-            away,
-            bot: self.agent != Agent::Person,
+            away: !self.is_connected(),
+            bot: self.kind != PlayerKind::Person,
         }
     }
 
-    pub fn is_house_bot(&self) -> bool {
-        matches!(self.agent, Agent::HouseBot(_))
+    pub fn is_connected(&self) -> bool {
+        self.away_since.is_none()
+    }
+
+    pub fn is_server_bot(&self) -> bool {
+        matches!(self.kind, PlayerKind::ServerBot(_))
     }
 
     fn has_been_away(&self, for_at_least: Duration, now: Duration) -> bool {
         self.away_since.is_some_and(|since| since + for_at_least <= now)
     }
-}
 
-fn hash(token: Uuid) -> [u8; 32] {
-    Sha256::digest(token.as_bytes()).into()
+    fn announce(&self, out: &mut Outbox) {
+        out.broadcast(Event::Member(self.member()));
+        out.affects_lobby = true;
+    }
+
+    fn record_presence(&self, out: &mut Outbox) {
+        let away_since_ms = self.away_since.map(millis);
+        out.record(|| Record::Presence { player: self.player.0, away_since_ms });
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Roster {
-    /// In the order of arrival, which is that of their numbers.
+    /// In the order of arrival, which is also the order of the players' numbers.
     pub seats: Vec<Seat>,
+    /// How many members there have ever been. The next one gets this number plus one.
     pub arrivals: u32,
     pub host: Option<PlayerId>,
     pub is_locked: bool,
+    /// When [`Roster::tick`] next has something to do. It is kept so that a move needn't look at every seat.
+    pub deadline: Option<Duration>,
 }
 
 impl Roster {
-    pub fn admit(
-        &mut self,
-        Guest { name, watch, token, identity, agent }: Guest,
-        capacity: usize,
-        now: Duration,
-        out: &mut Output,
-    ) -> Result<Pass, Refusal> {
-        if self.is_locked {
-            return Err(Refusal::new(ErrorCode::NotAllowed, "the host has locked the room"));
+    /// Refuses a newcomer if the room is locked or full. Otherwise it returns the member who has
+    /// to make way, if any: seats that people walked away from must not keep others out for a day.
+    pub fn check_space(&self, capacity: usize, now: Duration) -> Result<Option<PlayerId>, Refusal> {
+        allow(!self.is_locked, "the host has locked the room")?;
+        if self.seats.len() < capacity {
+            return Ok(None);
         }
-        if self.seats.len() >= capacity {
-            // Seats that people walked away from must not keep others out for a day.
-            let absent = self.seats.iter().filter(|seat| seat.has_been_away(HOST_GRACE, now));
-            let Some(longest) = absent.min_by_key(|seat| seat.away_since) else {
-                let message = format!("the room is full: it has {capacity} seats");
-                return Err(Refusal::new(ErrorCode::RoomFull, message));
-            };
-            self.remove(longest.player, now, out);
-        }
+        let absent = self.seats.iter().filter(|seat| seat.has_been_away(HOST_GRACE, now));
+        let full = || {
+            Refusal::new(ErrorCode::RoomFull, format!("the room is full: it has {capacity} seats"))
+        };
+        absent.min_by_key(|seat| seat.away_since).map(|seat| Some(seat.player)).ok_or_else(full)
+    }
+
+    pub fn add(&mut self, guest: Guest, now: Duration, out: &mut Outbox) -> PlayerId {
+        let Guest { name, watch, token, identity, kind } = guest;
         self.arrivals += 1;
         let player = PlayerId(self.arrivals);
         let seat = Seat {
@@ -168,15 +184,17 @@ impl Roster {
             last_chat_id: None,
             away_since: None,
             identity,
-            agent,
+            kind,
         };
-        out.push(Event::Member(seat.member()), Change::Seat(player));
+        seat.announce(out);
+        out.record(|| Record::Seat((&seat).into()));
         self.seats.push(seat);
+        // The creator is the host, even if they only watch.
         if self.arrivals == 1 {
             self.host = Some(player);
         }
-        self.choose_host(now, out);
-        Ok(Pass { player, token })
+        self.review(now, out);
+        player
     }
 
     fn rarest_colour(&self) -> u8 {
@@ -187,86 +205,106 @@ impl Roster {
         (0..Member::COLOURS).min_by_key(|&colour| wearers[usize::from(colour)]).unwrap_or(0)
     }
 
-    pub fn readmit(
+    pub fn resume(
         &mut self,
-        &Resume { token, if_away, .. }: &Resume,
+        resume: &Resume,
         now: Duration,
-        out: &mut Output,
-    ) -> Result<Pass, Refusal> {
-        let token_hash = hash(token);
+        out: &mut Outbox,
+    ) -> Result<PlayerId, Refusal> {
+        let token_hash = hash(resume.token);
         let Some(seat) = self.seats.iter_mut().find(|seat| seat.token_hash == token_hash) else {
             return Err(Refusal::new(ErrorCode::BadToken, "no seat in this room has that token"));
         };
+        allow(!(resume.if_away && seat.is_connected()), "that seat's member is connected")?;
         if seat.away_since.take().is_some() {
-            out.tell(Event::Member(seat.member()));
-        } else if if_away {
-            return Err(Refusal::new(ErrorCode::NotAllowed, "that seat's member is connected"));
+            seat.announce(out);
         }
+        seat.record_presence(out);
         let player = seat.player;
-        out.changes.push(Change::Presence(player));
-        self.choose_host(now, out);
-        Ok(Pass { player, token })
+        self.review(now, out);
+        Ok(player)
     }
 
-    pub fn disconnect(&mut self, player: PlayerId, now: Duration, out: &mut Output) {
+    pub fn disconnect(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {
         if let Some(seat) = self.get_mut(player) {
             seat.away_since = Some(now);
-            out.push(Event::Member(seat.member()), Change::Presence(player));
+            seat.announce(out);
+            seat.record_presence(out);
         }
+        self.review(now, out);
     }
 
-    pub fn remove(&mut self, player: PlayerId, now: Duration, out: &mut Output) {
+    pub fn remove(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {
         self.seats.retain(|seat| seat.player != player);
-        out.push(Event::Left(Left { player }), Change::Left(player));
-        self.choose_host(now, out);
+        announce_departure(player, out);
+        self.review(now, out);
     }
 
-    pub fn rename(&mut self, player: PlayerId, name: &str, out: &mut Output) {
+    pub fn rename(&mut self, player: PlayerId, name: &str, out: &mut Outbox) {
         if let Some(seat) = self.get_mut(player).filter(|seat| seat.name != name) {
             seat.name = name.to_owned();
-            out.push(Event::Member(seat.member()), Change::Seat(player));
+            seat.announce(out);
+            out.record(|| Record::Seat((&*seat).into()));
         }
     }
 
-    pub fn lock(&mut self, locked: bool, out: &mut Output) {
-        if std::mem::replace(&mut self.is_locked, locked) != locked {
-            out.push(Event::Lock(Lock { locked }), Change::Door);
+    /// Notes that request `id` of `player` has taken effect, so that they don't repeat it after a resume.
+    pub fn note_request(&mut self, player: PlayerId, id: Option<RequestId>) {
+        if let Some(seat) = self.get_mut(player) {
+            seat.last_id = id.or(seat.last_id);
         }
     }
 
-    pub fn tick(&mut self, now: Duration, out: &mut Output) {
-        for Seat { player, .. } in
-            self.seats.extract_if(.., |seat| seat.has_been_away(SEAT_LIFETIME, now))
-        {
-            out.push(Event::Left(Left { player }), Change::Left(player));
+    pub fn lock(&mut self, lock: Lock, out: &mut Outbox) {
+        if std::mem::replace(&mut self.is_locked, lock.locked) != lock.locked {
+            self.announce_access(Event::Lock(lock), out);
         }
+    }
+
+    fn announce_access(&self, event: Event, out: &mut Outbox) {
+        out.broadcast(event);
+        out.record(|| Record::Access {
+            host: self.host.map(|host| host.0),
+            is_locked: self.is_locked,
+        });
+        out.affects_lobby = true;
+    }
+
+    /// Takes away the seats that have waited too long, and returns whose they were.
+    pub fn tick(&mut self, now: Duration, out: &mut Outbox) -> Vec<PlayerId> {
+        let expired = self.seats.extract_if(.., |seat| seat.has_been_away(SEAT_LIFETIME, now));
+        let players: Vec<PlayerId> = expired.map(|seat| seat.player).collect();
+        players.iter().for_each(|&player| announce_departure(player, out));
+        self.review(now, out);
+        players
+    }
+
+    /// Brings the host and the deadline up to date with the seats.
+    fn review(&mut self, now: Duration, out: &mut Outbox) {
         self.choose_host(now, out);
-    }
-
-    /// The times at which [`Roster::tick`] may have something to do.
-    pub fn deadlines(&self) -> impl Iterator<Item = Duration> {
         let host_away_since = self.host_seat().and_then(|seat| seat.away_since);
-        let seats = self.seats.iter().filter_map(|seat| Some(seat.away_since? + SEAT_LIFETIME));
-        seats.chain(host_away_since.map(|since| since + HOST_GRACE))
+        let grace_ends = host_away_since.map(|since| since + HOST_GRACE).filter(|&at| at > now);
+        let expiries = self.seats.iter().filter_map(|seat| Some(seat.away_since? + SEAT_LIFETIME));
+        self.deadline = expiries.chain(grace_ends).min();
     }
 
     /// The role passes to the connected player who came first, and never to a watcher.
-    fn choose_host(&mut self, now: Duration, out: &mut Output) {
+    fn choose_host(&mut self, now: Duration, out: &mut Outbox) {
         let current = self.host_seat();
         if current.is_some_and(|seat| !seat.has_been_away(HOST_GRACE, now)) {
             return;
         }
-        let players = || self.seats.iter().filter(|seat| !seat.watch && !seat.is_house_bot());
-        let heir = players().find(|seat| seat.away_since.is_none()).or(current);
+        let players = || self.seats.iter().filter(|seat| !seat.watch && !seat.is_server_bot());
+        let heir = players().find(|seat| seat.is_connected()).or(current);
         let player = heir.or_else(|| players().max_by_key(|seat| seat.away_since));
         let player = player.map(|seat| seat.player);
         if player != self.host {
             self.host = player;
-            out.push(Event::Host(Host { player }), Change::Door);
+            self.announce_access(Event::Host(Host { player }), out);
         }
-        // Nobody would be left to open it.
+        // Without a host, nobody could ever unlock the room.
         if player.is_none() {
-            self.lock(false, out);
+            self.lock(Lock { locked: false }, out);
         }
     }
 
@@ -274,7 +312,17 @@ impl Roster {
         self.get(self.host?)
     }
 
-    /// Where `player`'s seat is, or would be.
+    /// The members who could play a match that began now.
+    pub fn connected_players(&self) -> impl Iterator<Item = &Seat> {
+        self.seats.iter().filter(|seat| !seat.watch && seat.is_connected())
+    }
+
+    /// Whether any client is connected. The server's bots don't count.
+    pub fn has_connection(&self) -> bool {
+        self.seats.iter().any(|seat| seat.is_connected() && !seat.is_server_bot())
+    }
+
+    /// The index of `player`'s seat, or else where it would be inserted.
     pub fn position(&self, player: PlayerId) -> Result<usize, usize> {
         self.seats.binary_search_by_key(&player, |seat| seat.player)
     }
@@ -286,4 +334,10 @@ impl Roster {
     pub fn get_mut(&mut self, player: PlayerId) -> Option<&mut Seat> {
         self.position(player).ok().map(|index| &mut self.seats[index])
     }
+}
+
+fn announce_departure(player: PlayerId, out: &mut Outbox) {
+    out.broadcast(Event::Left(Left { player }));
+    out.record(|| Record::Left { player: player.0 });
+    out.affects_lobby = true;
 }

@@ -1,70 +1,89 @@
-//! The solver's work, which a room hands out rather than keep its members waiting.
+//! The solver's work. A room hands it out as jobs, so that its members never wait for it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Weak;
 
-use cosweep_engine::{Board, Layout, Move, MoveError, Pos, Size, Status};
-use cosweep_protocol::advice::{Gamble, Hint, Review};
-use cosweep_protocol::event::Assisted;
+use cosweep_engine::{Board, Layout, MoveError, Pos, Size, Status};
+use cosweep_protocol::advice::{Gamble, Hint};
 use cosweep_protocol::game::{At, Run};
-use cosweep_protocol::request::AskHint;
-use cosweep_protocol::{ErrorCode, Event, Mode, PlayerId, Refusal, RequestId};
+use cosweep_protocol::{Refusal, RequestId};
 use cosweep_solver::{Advice, Player, Position, Proof, Unsolved};
 use rand::{CryptoRng, RngExt, SeedableRng};
 use rand_chacha::ChaCha12Rng;
 
-use crate::Message;
-use crate::output::{Change, audience};
-use crate::requests::{Reply, allow};
-use crate::{GameLog, Room};
+use crate::GameLog;
+use crate::board::LiveBoard;
+use crate::permissions::not_allowed;
+use crate::setup::Setup;
 
+/// How often a race's layout is drawn again if its opening would clear it.
 const RACE_REDRAWS: usize = 50;
 
 /// Work that takes up to a second or two, and needs nothing more from its room.
 pub struct SolverJob {
-    game: u32,
+    match_number: u32,
     size: Size,
     task: Task,
 }
 
 enum Task {
-    /// Without a first reveal, it picks one.
-    Lay {
-        board: Board,
-        first: Option<Pos>,
-        seed: [u8; 32],
-        is_needless: Arc<AtomicBool>,
-    },
-    Advise {
-        mines: u32,
-        cells: Vec<Run>,
-        near: Pos,
-    },
+    Lay { board: Board, first: Option<Pos>, seed: [u8; 32], is_wanted: Weak<()> },
+    Advise { mines: u32, cells: Vec<Run>, near: Pos },
     Review(GameLog),
 }
 
-/// What came of an [`SolverJob`].
+/// What a [`SolverJob`] has found.
 pub struct SolverResult {
-    pub(crate) game: u32,
-    outcome: Result<Finding, Refusal>,
+    pub(crate) match_number: u32,
+    finding: Result<Finding, Refusal>,
 }
 
 enum Finding {
+    /// The mines, and the first reveal that they were laid for.
     Layout(Layout, Pos),
     Advice(Advice),
-    Gamble(Gamble),
+    Risk(Gamble),
 }
 
 impl SolverJob {
-    /// The number of cells that it deals with.
+    fn new(setup: &Setup, task: Task) -> Self {
+        Self { match_number: setup.number, size: setup.board.size(), task }
+    }
+
+    /// Lays the mines of `board` for a reveal at `first`. Without `first`, the job picks the cell.
+    pub(crate) fn lay(
+        setup: &Setup,
+        board: &mut LiveBoard,
+        first: Option<Pos>,
+        rng: &mut dyn CryptoRng,
+    ) -> Self {
+        let is_wanted = board.ask_for_mines();
+        Self::new(
+            setup,
+            Task::Lay { board: setup.board.clone(), first, seed: rng.random(), is_wanted },
+        )
+    }
+
+    /// Finds a hint close to `near`, from nothing but what the players can see.
+    pub(crate) fn advise(setup: &Setup, board: &LiveBoard, near: Option<At>) -> Self {
+        let cells = board.game.snapshot().map(Run::from).collect();
+        let near = near.map_or(Pos::new(1, 1), Pos::from);
+        Self::new(setup, Task::Advise { mines: board.game.mine_count(), cells, near })
+    }
+
+    /// Works out the risk that the last move in `log` took.
+    pub(crate) fn review(setup: &Setup, log: GameLog) -> Self {
+        Self::new(setup, Task::Review(log))
+    }
+
+    /// The number of cells that the job deals with.
     pub fn area(&self) -> usize {
         self.size.area()
     }
 
     /// Does the work, on the calling thread.
     pub fn run(&self) -> SolverResult {
-        let outcome = match &self.task {
-            Task::Lay { is_needless, .. } if is_needless.load(Relaxed) => {
+        let finding = match &self.task {
+            Task::Lay { is_wanted, .. } if is_wanted.strong_count() == 0 => {
                 Err(MoveError::NoLayout.into())
             }
             Task::Lay { board, first, seed, .. } => {
@@ -78,14 +97,36 @@ impl SolverJob {
                     it.map(Finding::Advice).ok_or_else(|| MoveError::GameOver.into())
                 })
             }
-            Task::Review(tape) => tape.last_gamble().map(Finding::Gamble),
+            Task::Review(log) => log.risk_of_last_move().map(Finding::Risk),
         };
-        SolverResult { game: self.game, outcome }
+        SolverResult { match_number: self.match_number, finding }
     }
 }
 
+impl SolverResult {
+    /// The mines, and the first reveal that they were laid for.
+    pub(crate) fn layout(self) -> Result<(Layout, Pos), Refusal> {
+        let Finding::Layout(layout, first) = self.finding? else { return Err(wrong_job()) };
+        Ok((layout, first))
+    }
+
+    pub(crate) fn hint(self, id: Option<RequestId>) -> Result<Hint, Refusal> {
+        let Finding::Advice(advice) = self.finding? else { return Err(wrong_job()) };
+        Ok(hint(id, advice))
+    }
+
+    pub(crate) fn risk(self) -> Result<Gamble, Refusal> {
+        let Finding::Risk(risk) = self.finding? else { return Err(wrong_job()) };
+        Ok(risk)
+    }
+}
+
+fn wrong_job() -> Refusal {
+    not_allowed("the solver's result is for another request")
+}
+
 pub(crate) fn unsolved(cause: Unsolved) -> Refusal {
-    Refusal::new(ErrorCode::NotAllowed, cause.to_string())
+    not_allowed(&cause.to_string())
 }
 
 fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Finding, Refusal> {
@@ -100,104 +141,21 @@ fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Findi
         }
         layout = draw()?;
     }
-    // A given layout promises nothing of that cell.
+    // A given layout may have a mine on that cell.
     let first = if board.start().is_some() { wanted } else { layout.opening_near(wanted) };
     Ok(Finding::Layout(layout, first))
 }
 
-impl Room {
-    fn job(&self, task: Task) -> Reply {
-        Reply::NeedsSolver(Box::new(SolverJob {
-            game: self.table.number,
-            size: self.table.game.size(),
-            task,
-        }))
-    }
-
-    pub(crate) fn job_to_lay(&mut self, first: Option<Pos>, rng: &mut impl CryptoRng) -> Reply {
-        let (board, is_needless) =
-            (self.table.board.clone(), self.laying.get_or_insert_default().clone());
-        self.job(Task::Lay { board, first, seed: rng.random(), is_needless })
-    }
-
-    /// Of many first reveals at once, only one needs its layout.
-    pub(crate) fn call_off_laying(&mut self) {
-        if let Some(is_needless) = self.laying.take() {
-            is_needless.store(true, Relaxed);
-        }
-    }
-
-    /// Returns the first reveal that the mines were laid for.
-    pub(crate) fn lay(&mut self, found: SolverResult) -> Result<Pos, Refusal> {
-        let Finding::Layout(layout, first) = found.outcome? else {
-            return Err(MoveError::NoLayout.into());
-        };
-        self.call_off_laying();
-        self.table.game.lay(layout).map(|()| first).map_err(|_| MoveError::NoLayout.into())
-    }
-
-    pub(crate) fn hint(
-        &mut self,
-        player: PlayerId,
-        id: Option<RequestId>,
-        ask: &AskHint,
-        found: Option<SolverResult>,
-    ) -> Result<Reply, Refusal> {
-        allow(self.settings.hints, "hints are off in this room")?;
-        self.check_entrant(player, Move::Reveal)?;
-        let table = self.table_of(player);
-        let (game, size) = (&table.game, table.game.size());
-        if table.status().is_over() {
-            return Err(MoveError::GameOver.into());
-        }
-        let advice = match (found.map(|found| found.outcome).transpose()?, table.board.start()) {
-            (Some(Finding::Advice(advice)), _) => advice,
-            // The first reveal is safe by the rules, which is no secret and no assistance.
-            (_, start @ Some(_)) if game.status() == Status::Ready => {
-                let advice = Advice::Safe(Player::first_reveal(size, start), Proof::default());
-                return Ok(Reply::Answer(Event::Hint(hint(id, advice))));
-            }
-            _ => {
-                let near = ask.near.map_or(Pos::new(1, 1), Pos::from);
-                let cells = game.snapshot().map(Run::from).collect();
-                return Ok(self.job(Task::Advise { mines: game.mine_count(), cells, near }));
-            }
-        };
-        if self.assist(player) {
-            let to = (self.table.mode == Mode::Race).then_some(player);
-            self.output.events.push(Message {
-                event: Event::Assisted(Assisted { player }),
-                audience: audience(to),
-                is_answer: false,
-            });
-            self.output.changes.push(Change::Assisted(player));
-        }
-        Ok(Reply::Answer(Event::Hint(hint(id, advice))))
-    }
-
-    /// Returns whether this is the first hint on `player`'s board.
-    pub(crate) fn assist(&mut self, player: PlayerId) -> bool {
-        !std::mem::replace(&mut self.table_of_mut(player).notes.is_assisted, true)
-    }
-
-    pub(crate) fn review(
-        &self,
-        player: PlayerId,
-        id: Option<RequestId>,
-        found: Option<SolverResult>,
-    ) -> Result<Reply, Refusal> {
-        let table = self.table_of(player);
-        allow(
-            table.game.status() == Status::Lost,
-            "only a game that a mine has ended is reviewed",
-        )?;
-        match (found.map(|found| found.outcome).transpose()?, GameLog::of(table)) {
-            (Some(Finding::Gamble(gamble)), _) => {
-                Ok(Reply::Answer(Event::Review(Review { id, gamble })))
-            }
-            (_, tape) => Ok(self.job(Task::Review(tape.ok_or(MoveError::NoLayout)?))),
-        }
-    }
+/// The hint for a board whose first reveal is safe by the rules. That is no secret, so it needs no
+/// solver and doesn't make the game assisted.
+pub(crate) fn opening_hint(
+    setup: &Setup,
+    board: &LiveBoard,
+    id: Option<RequestId>,
+) -> Option<Hint> {
+    let start = setup.board.start().filter(|_| board.game.status() == Status::Ready)?;
+    let first = Player::first_reveal(setup.board.size(), Some(start));
+    Some(hint(id, Advice::Safe(first, Proof::default())))
 }
 
 fn hint(id: Option<RequestId>, advice: Advice) -> Hint {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cosweep_protocol::records::{AskTop, Page, Recording};
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal, RequestId};
-use cosweep_room::{Identity, Ranking};
+use cosweep_room::{Identity, Leaderboard};
 
 use crate::guard::{Account, Cost};
 use crate::live::Rooms;
@@ -36,7 +36,7 @@ pub(crate) async fn answer(
     let failed = |Failed| Refusal::new(ErrorCode::Overloaded, "the server can't read its archive");
     let results = match *query {
         Command::Top(AskTop { preset, start, team, page }) => {
-            store()?.consult(move |it| it.top(Ranking { preset, start, team }, page)).await
+            store()?.consult(move |it| it.top(Leaderboard { preset, start, team }, page)).await
         }
         Command::History(ask) => {
             store()?.consult(move |it| it.history(Identity::of(ask.identity), ask.page)).await
@@ -49,8 +49,8 @@ pub(crate) async fn answer(
                 )
             };
             let game = store()?.consult(move |it| it.game(ask.game)).await.map_err(failed)?;
-            let (tape, summary, outcome) = game.ok_or_else(unknown)?;
-            let unfold = move || tape.unfold(summary, outcome);
+            let (log, summary, result) = game.ok_or_else(unknown)?;
+            let unfold = move || log.unfold(summary, result);
             let unfolded =
                 rooms.solver_pool.run(Lane::Recordings, Arc::clone(account), unfold).await?;
             let recording = Recording { id, ..unfolded.ok_or(Failed).map_err(failed)? };

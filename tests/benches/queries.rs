@@ -47,9 +47,9 @@ fn main() {
 fn multiply(database: &rusqlite::Connection) {
     let sql = format!(
         r#"WITH RECURSIVE copies(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < {RESULTS})
-        INSERT INTO games SELECT n, randomblob(16), finished, summary, outcome, crc, tape
+        INSERT INTO games SELECT n, randomblob(16), finished, summary, result, crc, log, NULL
             FROM copies, (SELECT * FROM games LIMIT 1);
-        INSERT INTO plays SELECT iif(id % 100, randomblob(32), (SELECT identity FROM plays WHERE game = 1)), id
+        INSERT INTO plays SELECT iif(id % 100, randomblob(32), (SELECT identity FROM plays WHERE game = 1)), id, 1
             FROM games WHERE id > 1;
         INSERT INTO leaders SELECT id, '["expert","opening",false]', uuid, abs(random() % 99999)
             FROM games WHERE id % 1000 = 0;"#

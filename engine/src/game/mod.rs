@@ -298,6 +298,11 @@ impl Game {
         }
     }
 
+    /// When the latest move was made, on the clock that [`Game::play`] was given.
+    pub fn last_move_at(&self) -> Duration {
+        self.played.end
+    }
+
     /// The board's 3BV. It says something of the mines, so it is `None` until the game is over.
     pub fn bbbv(&self) -> Option<u32> {
         self.status.is_over().then(|| self.field.bbbv())

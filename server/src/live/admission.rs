@@ -42,16 +42,14 @@ impl Admission<'_> {
             };
             let seat = match picked.as_ref().unwrap_or(&request.command) {
                 Command::Create(create) => {
-                    let host = Guest::new(&create.name, create.watch)?
-                        .known_as(create.identity, create.bot);
+                    let host = Guest::try_from(create)?;
                     self.check_solvent(create.board.area())?;
                     cost.cells += create.board.area();
                     let live = self.rooms.open(create, self.account)?;
                     self.seat(live, request.id, cost, |room, now| room.join(host, capacity, now))
                 }
                 Command::Join(join) => {
-                    let guest =
-                        Guest::new(&join.name, join.watch)?.known_as(join.identity, join.bot);
+                    let guest = Guest::try_from(join)?;
                     let live = self.rooms.find(join.room.parse()?).await?;
                     self.seat(live, request.id, cost, |room, now| room.join(guest, capacity, now))
                 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use cosweep_protocol::request::Create;
 use cosweep_protocol::{ErrorCode, Refusal, RoomCode};
-use cosweep_room::Room;
+use cosweep_room::{Room, Storage};
 
 use super::journal::Journal;
 use super::live_room::LiveRoom;
@@ -96,9 +96,10 @@ impl Rooms {
         creator: &Account,
     ) -> Result<Arc<LiveRoom>, Refusal> {
         let (mut rng, is_stored) = (rand::rng(), self.store.is_some() && !create.scratch);
+        let storage = if is_stored { Storage::Stored } else { Storage::InMemory };
         let code = RoomCode::random(&mut rng);
         let room = aside_if(create.board.area() >= LARGE_BOARD, || {
-            Room::new(code, create, is_stored, &mut rng)
+            Room::new(code, create, storage, &mut rng)
         })?;
         let take = |space: &Space| space.take(room.area());
         let claim = || {
@@ -218,7 +219,7 @@ impl Rooms {
                 effect: Effect::Delete,
                 cells: 0,
                 bytes: Vec::new(),
-                games: Vec::new(),
+                matches: Vec::new(),
             };
             // If this fails, the next start finds them expired.
             _ = store.commit(codes.iter().map(deletion).collect(), now).await;

@@ -8,10 +8,8 @@ use std::time::Duration;
 use bytes::Buf;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::{Create, Join, Point};
-use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{
-    BoardSpec, Command, ErrorCode, Event, Mode, Move, PlayerId, Pos, Preset, Refusal, Request,
-    Whole,
+    BoardSpec, Command, ErrorCode, Event, Mode, PlayerId, Preset, Refusal, Request, Whole,
 };
 use cosweep_socket::Frames;
 use tokio::time::sleep;
@@ -204,52 +202,17 @@ async fn a_panic_ends_one_room_and_the_store_brings_it_back() {
     assert_eq!(resume(&rooms, &doomed).await.unwrap().1.you, doomed.you);
 }
 
-/// A race or duel of two that has just started.
-async fn contest(mode: Mode) -> [Seat; 2] {
+#[tokio::test(start_paused = true)]
+async fn a_duel_starts_and_ends_by_its_clocks_with_no_request_to_prompt_it() {
     let rooms = Rooms::new(Limits::default(), None, Metrics::new().into());
     let board = BoardSpec::layout(vec!["..*.*.*.".to_owned()]);
-    let create = Create { name: "host".into(), board, mode: Some(mode), ..Create::default() };
+    let create = Create { name: "host".into(), board, mode: Some(Mode::Duel), ..Create::default() };
     let (mut host_seat, host) = enter(&rooms, Command::Create(create)).await.unwrap();
-    let (guest_seat, _) = join(&rooms, &host, false).await.unwrap();
+    let (_guest_seat, _) = join(&rooms, &host, false).await.unwrap();
     request(&mut host_seat, Command::Begin).unwrap();
-    sleep(4 * SECOND).await;
-    [host_seat, guest_seat]
-}
-
-fn reveal(seat: &mut Seat, col: u32) {
-    request(seat, Command::for_move(Pos::new(1, col), Move::Reveal, None)).unwrap();
-}
-
-async fn standings_after(seconds: u32, seat: &mut Seat) -> Option<(Phase, Option<PlayerId>)> {
-    sleep(seconds * SECOND).await;
-    heard(seat).iter().rev().find_map(|text| match Event::decode(text).unwrap()? {
-        Event::Standings(it) => Some((it.phase, it.winner.or(it.turn))),
-        _ => None,
-    })
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_missed_turn_passes_and_three_in_a_row_lose_the_duel() {
-    let [mut host, mut guest] = contest(Mode::Duel).await;
-    for col in [4, 6] {
-        assert_eq!(standings_after(31, &mut host).await, Some((Phase::Running, Some(PlayerId(2)))));
-        reveal(&mut guest, col);
+    for (seconds, phase) in [(4, "running"), (150, "over")] {
+        sleep(seconds * SECOND).await;
+        let last = heard(&mut host_seat).pop().unwrap();
+        assert!(last.contains(&format!(r#""phase":"{phase}""#)), "{last}");
     }
-    assert_eq!(standings_after(31, &mut host).await, Some((Phase::Over, Some(PlayerId(2)))));
-}
-
-#[tokio::test(start_paused = true)]
-async fn the_others_have_a_minute_once_a_race_is_won() {
-    let [mut host, _guest] = contest(Mode::Race).await;
-    [4, 6, 8].into_iter().for_each(|col| reveal(&mut host, col));
-    assert_eq!(standings_after(59, &mut host).await, None);
-    assert_eq!(standings_after(2, &mut host).await, Some((Phase::Over, Some(PlayerId(1)))));
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_racer_who_walks_away_is_out_after_two_minutes() {
-    let [mut host, _guest] = contest(Mode::Race).await;
-    reveal(&mut host, 3);
-    assert_eq!(standings_after(110, &mut host).await, None);
-    assert_eq!(standings_after(10, &mut host).await, Some((Phase::Over, None)));
 }

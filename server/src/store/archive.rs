@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
-use cosweep_room::{Finished, GameLog, Identity, Ranking};
-use rusqlite::{Connection, OpenFlags, OptionalExtension, ToSql, params};
+use cosweep_protocol::results::MatchResult;
+use cosweep_room::{FinishedGame, FinishedMatch, GameLog, Identity, Leaderboard};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Row, ToSql, params};
 use uuid::Uuid;
 
 use super::OpenError;
@@ -24,32 +26,52 @@ impl Archive<'_> {
         self.0.prepare_cached(sql)?.execute(values)
     }
 
-    /// It shares a transaction with the move that ended the game, so it is there exactly if that is.
-    pub(super) fn add(&self, game: &Finished) -> rusqlite::Result<()> {
-        let (finished, uuid) = (unix_seconds(), game.summary.game.into_bytes());
+    /// Adds a match in the transaction of the move that ended it, so that neither is stored without the other.
+    pub(super) fn add(&self, finished: &FinishedMatch) -> rusqlite::Result<()> {
+        let FinishedMatch { result, games } = finished;
+        games.iter().try_for_each(|game| self.add_game(game, result))?;
+        self.add_match(result)
+    }
+
+    /// Racers share their match's result, so it has a row of its own. A co-op game has none.
+    pub(super) fn add_match(&self, result: &MatchResult) -> rusqlite::Result<()> {
+        let Some(id) = result.id else { return Ok(()) };
+        self.run(
+            "INSERT OR REPLACE INTO matches VALUES (?, ?)",
+            params![id.into_bytes(), json(result)],
+        )
+        .map(drop)
+    }
+
+    fn add_game(&self, game: &FinishedGame, result: &MatchResult) -> rusqlite::Result<()> {
+        let finished = unix_seconds();
+        let uuid = game.summary.game.into_bytes();
         // A commit that failed may have reached the disk all the same, with another ending.
         self.run("DELETE FROM games WHERE uuid = ?", params![uuid])?;
-        let summary = json(&GameSummary { finished, ..game.summary.clone() });
-        let tape = postcard::to_stdvec(&game.log).expect("a vector takes any bytes");
+        let match_result = result.id.is_none().then(|| result.clone());
+        let summary = json(&GameSummary { finished, match_result, ..game.summary.clone() });
+        let log = game.log.encode();
+        let match_uuid = result.id.map(Uuid::into_bytes);
         let row = params![
             uuid,
             finished as i64,
             summary,
-            json(&game.outcome),
-            crc32fast::hash(&tape),
-            tape
+            json(&game.result),
+            crc32fast::hash(&log),
+            log,
+            match_uuid
         ];
-        self.run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)?;
+        self.run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)?;
         let id = self.0.last_insert_rowid();
-        for identity in &game.identities {
-            self.run("INSERT INTO plays VALUES (?, ?)", params![identity.0, id])?;
+        for (identity, player) in &game.identities {
+            self.run("INSERT INTO plays VALUES (?, ?, ?)", params![identity.0, id, player.0])?;
         }
-        game.ranking.map_or(Ok(()), |ranking| self.rank(game, id, &name(ranking)))
+        game.leaderboard.map_or(Ok(()), |leaderboard| self.rank(game, id, &name(leaderboard)))
     }
 
     /// A player, or a team, holds one place on a board: that of their best game.
-    fn rank(&self, game: &Finished, id: i64, board: &str) -> rusqlite::Result<()> {
-        let mut owner: Vec<u8> = game.identities.iter().flat_map(|identity| identity.0).collect();
+    fn rank(&self, game: &FinishedGame, id: i64, board: &str) -> rusqlite::Result<()> {
+        let mut owner: Vec<u8> = game.identities.keys().flat_map(|identity| identity.0).collect();
         if owner.is_empty() {
             owner.extend(game.summary.game.as_bytes());
         }
@@ -63,10 +85,13 @@ impl Archive<'_> {
         self.run(beyond, params![board, PLACES]).map(drop)
     }
 
-    pub fn top(&self, ranking: Ranking, page: Option<u32>) -> Result<Page<GameSummary>, OpenError> {
-        let games =
-            "SELECT game, time_ms AS rank FROM leaders WHERE board = ? ORDER BY time_ms, game";
-        self.page(games, &name(ranking), page)
+    pub fn top(
+        &self,
+        leaderboard: Leaderboard,
+        page: Option<u32>,
+    ) -> Result<Page<GameSummary>, OpenError> {
+        let games = "SELECT game, time_ms AS rank, NULL AS player FROM leaders WHERE board = ? ORDER BY time_ms, game";
+        self.page(games, &name(leaderboard), page, summary)
     }
 
     pub fn history(
@@ -74,36 +99,53 @@ impl Archive<'_> {
         identity: Identity,
         page: Option<u32>,
     ) -> Result<Page<GameSummary>, OpenError> {
-        let games = "SELECT game, -game AS rank FROM plays WHERE identity = ? ORDER BY game DESC";
-        self.page(games, &identity.0, page)
+        let games =
+            "SELECT game, -game AS rank, player FROM plays WHERE identity = ? ORDER BY game DESC";
+        self.page(games, &identity.0, page, |row| {
+            let player = row.get::<_, Option<u32>>("player")?.map(PlayerId);
+            let mut entry = summary(row)?;
+            if let Some(result) = &entry.match_result {
+                entry.outcome = Some(result.outcome_for(player));
+                entry.place = player.and_then(|player| Some(result.place_of(player)?.place));
+            }
+            Ok(entry)
+        })
     }
 
+    /// One page of `games`, a query that takes `key` and gives each `game` its `rank` and a `player`.
     fn page(
         &self,
         games: &str,
         key: &dyn ToSql,
         page: Option<u32>,
+        entry: impl Fn(&Row<'_>) -> Result<GameSummary, OpenError>,
     ) -> Result<Page<GameSummary>, OpenError> {
         let sql = format!(
-            "SELECT summary FROM ({games} LIMIT ? OFFSET ?) JOIN games ON id = game ORDER BY rank, game"
+            "SELECT summary, matches.result AS match_result, player FROM ({games} LIMIT ? OFFSET ?)
+             JOIN games ON id = game LEFT JOIN matches ON matches.uuid = match_uuid
+             ORDER BY rank, game"
         );
         let values =
             params![key, PAGE_LENGTH as i64 + 1, Page::<GameSummary>::skipped(page) as i64];
         let mut query = self.0.prepare_cached(&sql)?;
-        let results = query.query_and_then(values, |row| parsed(&row.get::<_, String>(0)?))?;
-        Ok(Page::of(page, results.collect::<Result<Vec<_>, _>>()?))
+        let entries = query.query_and_then(values, entry)?.collect::<Result<Vec<_>, _>>()?;
+        Ok(Page::of(page, entries))
     }
 
     pub fn game(
         &self,
         uuid: Uuid,
     ) -> Result<Option<(GameLog, GameSummary, BoardResult)>, OpenError> {
-        let mut query = self
-            .0
-            .prepare_cached("SELECT crc, tape, summary, outcome FROM games WHERE uuid = ?")?;
-        let game = |row: &rusqlite::Row<'_>| {
-            let tape = postcard::from_bytes(&checked(row)?).map_err(|_| corrupt("a recording"))?;
-            Ok((tape, parsed(&row.get::<_, String>(2)?)?, parsed(&row.get::<_, String>(3)?)?))
+        let mut query = self.0.prepare_cached(
+            "SELECT crc, log, summary, games.result AS result, matches.result AS match_result
+             FROM games LEFT JOIN matches ON matches.uuid = match_uuid WHERE games.uuid = ?",
+        )?;
+        let game = |row: &Row<'_>| {
+            let log = GameLog::decode(&checked(row)?).map_err(|_| corrupt("a recording"))?;
+            let summary = summary(row)?;
+            let mut result: BoardResult = parsed(&row.get::<_, String>("result")?)?;
+            result.match_result = summary.match_result.clone();
+            Ok((log, summary, result))
         };
         query.query_row([uuid.into_bytes()], |row| Ok(game(row))).optional()?.transpose()
     }
@@ -126,7 +168,16 @@ pub fn remove_game(folder: &Path, game: Uuid) -> Result<bool, OpenError> {
     Ok(Archive(&sqlite).run("DELETE FROM games WHERE uuid = ?", params![game.into_bytes()])? > 0)
 }
 
-fn name(Ranking { preset, start, team }: Ranking) -> String {
+/// The summary in a row that has the columns `summary` and `match_result`.
+fn summary(row: &Row<'_>) -> Result<GameSummary, OpenError> {
+    let mut summary: GameSummary = parsed(&row.get::<_, String>("summary")?)?;
+    if let Some(result) = row.get::<_, Option<String>>("match_result")? {
+        summary.match_result = Some(parsed(&result)?);
+    }
+    Ok(summary)
+}
+
+fn name(Leaderboard { preset, start, team }: Leaderboard) -> String {
     json(&(preset, start, team))
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::Finished;
+use cosweep_room::FinishedMatch;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Row, params};
 
@@ -76,18 +76,18 @@ impl Database {
         Ok(chunks?.concat())
     }
 
-    /// In one transaction: folds `tails`, drops the journal before `keep_from`, appends `row`, and archives `games`.
+    /// In one transaction: folds `tails`, drops the journal before `keep_from`, appends `row`, and archives `matches`.
     pub fn commit<'a>(
         &mut self,
         tails: impl Iterator<Item = (RoomCode, &'a Tail)>,
         keep_from: i64,
         row: &JournalRow,
-        games: &[Finished],
+        matches: &[FinishedMatch],
     ) -> rusqlite::Result<()> {
         let transaction = self.sqlite.transaction()?;
         let run =
             |sql, values: &[&dyn rusqlite::ToSql]| transaction.prepare_cached(sql)?.execute(values);
-        games.iter().try_for_each(|game| Archive(&transaction).add(game))?;
+        matches.iter().try_for_each(|finished| Archive(&transaction).add(finished))?;
         let mut has_deleted = false;
         for (code, tail) in tails {
             let (code, through) = (code.to_string(), row.id - 1);

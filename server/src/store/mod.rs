@@ -17,7 +17,7 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::Finished;
+use cosweep_room::FinishedMatch;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
@@ -38,7 +38,7 @@ pub(crate) struct Entry {
     pub bytes: Vec<u8>,
     /// They go to the archive, in the same transaction.
     #[serde(skip)]
-    pub games: Vec<Finished>,
+    pub matches: Vec<FinishedMatch>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::create_private_folder;
 /// "CSWP", in the file's header.
 const APPLICATION_ID: u32 = 0x4353_5750;
 
-/// Step `n` takes a database from version `n` to the next. Add to the end; never edit.
+/// Step `n` takes a database from version `n` to the next. A released step never changes.
 const MIGRATIONS: &[&str] = &[
     "
     CREATE TABLE journal (
@@ -61,6 +61,21 @@ const MIGRATIONS: &[&str] = &[
         UNIQUE (board, owner)
     ) STRICT;
     CREATE INDEX leaders_by_time ON leaders (board, time_ms);
+",
+    "
+    CREATE TABLE matches (
+        uuid BLOB PRIMARY KEY,
+        result TEXT NOT NULL
+    ) STRICT;
+    ALTER TABLE games RENAME COLUMN outcome TO result;
+    ALTER TABLE games RENAME COLUMN tape TO log;
+    ALTER TABLE games ADD COLUMN match_uuid BLOB;
+    CREATE INDEX games_by_match ON games (match_uuid) WHERE match_uuid IS NOT NULL;
+    CREATE TRIGGER delete_match_with_its_last_game AFTER DELETE ON games BEGIN
+        DELETE FROM matches WHERE uuid = old.match_uuid
+            AND NOT EXISTS (SELECT 1 FROM games WHERE match_uuid = old.match_uuid);
+    END;
+    ALTER TABLE plays ADD COLUMN player INTEGER;
 ",
 ];
 

@@ -124,9 +124,10 @@ impl Writer {
         let row = JournalRow { id: self.next_row, time: self.time, entries: encoded };
         // The newest row always stays, since it holds the time.
         let keep_from = self.tails.first_row_after(folds).unwrap_or(row.id);
-        let games: Vec<_> =
-            entries.iter_mut().flat_map(|it| std::mem::take(&mut it.games)).collect();
-        let outcome = self.database.commit(self.tails.iter().take(folds), keep_from, &row, &games);
+        let matches: Vec<_> =
+            entries.iter_mut().flat_map(|it| std::mem::take(&mut it.matches)).collect();
+        let outcome =
+            self.database.commit(self.tails.iter().take(folds), keep_from, &row, &matches);
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
         if let Err(error) = outcome {
             if !was_failing {

@@ -1,0 +1,151 @@
+//! One board in play: the engine's game, and what the room knows about it besides.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use cosweep_engine::{Cell, Game, Layout, Move, MoveError, Pos, Seed, Status};
+use cosweep_protocol::game::Run;
+use cosweep_protocol::results::Ending;
+use cosweep_protocol::{PlayerId, Refusal};
+use rand::{CryptoRng, RngExt};
+use uuid::Uuid;
+
+use crate::credit::{Author, Credit};
+use crate::modes;
+use crate::moves::{MoveList, PlayedMove};
+use crate::setup::{Setup, Storage, random_uuid};
+use crate::side::Side;
+
+/// The index, among a match's boards, of the one that members see if their side has none of its own.
+pub(crate) const SHARED: usize = 0;
+
+/// The index of the board that `player` sees and plays on.
+pub(crate) fn seen_by(boards: &[LiveBoard], player: PlayerId) -> usize {
+    let is_own = |board: &LiveBoard| board.owner.as_ref().is_some_and(|side| side.includes(player));
+    boards.iter().position(is_own).unwrap_or(SHARED)
+}
+
+pub(crate) struct LiveBoard {
+    /// The only side that sees this board. The shared board has no owner.
+    pub owner: Option<Side>,
+    pub game: Game,
+    pub credit: Credit,
+    pub moves: MoveList,
+    /// The uuid under which the game will be recorded, if it will be.
+    pub recording: Option<Uuid>,
+    /// Someone took a hint.
+    pub is_assisted: bool,
+    /// A bot made a move.
+    pub has_bot: bool,
+    /// The mode has started play, so the board is `playing` even before its first reveal.
+    pub has_started: bool,
+    pub stop: Option<Stop>,
+    /// The solver jobs that lay this board's mines give up once this is dropped.
+    pub wants_mines: Option<Arc<()>>,
+}
+
+/// The end of a game that the mode ended, rather than the engine.
+#[derive(Clone, Copy)]
+pub(crate) struct Stop {
+    pub status: Status,
+    pub ending: Ending,
+    /// What the clock showed.
+    pub elapsed: Duration,
+}
+
+impl LiveBoard {
+    pub fn new(setup: &Setup, rng: &mut (impl CryptoRng + ?Sized)) -> Self {
+        let game = Game::new(&setup.board, setup.lives, Seed::from(rng.random::<[u8; 32]>()));
+        Self {
+            owner: None,
+            game: game.with_mines_as(modes::profile(setup.mode).mine),
+            credit: Credit::default(),
+            moves: MoveList::default(),
+            recording: (setup.storage == Storage::Stored).then(|| random_uuid(rng)),
+            is_assisted: false,
+            has_bot: false,
+            has_started: false,
+            stop: None,
+            wants_mines: None,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.stop, self.game.status()) {
+            (Some(stop), _) => stop.status,
+            (None, Status::Ready) if self.has_started => Status::Playing,
+            (None, status) => status,
+        }
+    }
+
+    /// How the game ended, once it has.
+    pub fn ending(&self) -> Option<Ending> {
+        match (self.stop, self.game.status()) {
+            (Some(stop), _) => Some(stop.ending),
+            (None, Status::Won) => Some(Ending::Cleared),
+            (None, Status::Lost) => Some(Ending::Mine),
+            (None, Status::Ready | Status::Playing) => None,
+        }
+    }
+
+    /// What the board's clock shows at the time `now`.
+    pub fn elapsed(&self, now: Duration) -> Duration {
+        self.stop.map_or_else(|| self.game.elapsed(now), |stop| stop.elapsed)
+    }
+
+    /// What the clock shows once the game is over.
+    pub fn final_time(&self) -> Duration {
+        self.elapsed(Duration::ZERO)
+    }
+
+    pub fn safe_cells(&self) -> u32 {
+        self.game.size().area() as u32 - self.game.mine_count()
+    }
+
+    pub fn opened_cells(&self) -> u32 {
+        self.safe_cells() - self.game.safe_left()
+    }
+
+    /// Makes a move, and returns the cells that it changed, or `None` if it changed nothing.
+    pub fn play(
+        &mut self,
+        author: Author<'_>,
+        pos: Pos,
+        action: Move,
+        now: Duration,
+    ) -> Result<Option<Vec<Run>>, Refusal> {
+        if self.status().is_over() {
+            return Err(MoveError::GameOver.into());
+        }
+        let Some(change) = self.game.play(pos, action, now)? else { return Ok(None) };
+        let cells = change.runs().map(Run::from).collect();
+        self.credit.note(author, pos, action, &change);
+        if action == Move::Reveal && self.game.cell(pos) == Some(Cell::FLAG) {
+            self.credit.turn_hits_into_flags();
+        }
+        self.has_bot |= author.is_bot;
+        self.moves.push(PlayedMove {
+            player: author.player,
+            pos,
+            action,
+            time: self.game.elapsed(now),
+        });
+        Ok(Some(cells))
+    }
+
+    /// Ends a game that the engine hasn't ended.
+    pub fn stop(&mut self, status: Status, ending: Ending, now: Duration) {
+        self.stop = Some(Stop { status, ending, elapsed: self.game.elapsed(now) });
+    }
+
+    /// A handle that tells a solver job whether this board still needs its mines. When several
+    /// players make the first reveal at once, only one layout has to be found.
+    pub fn ask_for_mines(&mut self) -> Weak<()> {
+        Arc::downgrade(self.wants_mines.get_or_insert_default())
+    }
+
+    pub fn lay(&mut self, layout: Layout) -> Result<(), Refusal> {
+        self.wants_mines = None;
+        self.game.lay(layout).map_err(|_| MoveError::NoLayout.into())
+    }
+}

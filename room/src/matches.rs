@@ -1,0 +1,405 @@
+//! A room's current match, in any mode.
+//!
+//! It asks the mode's [`Rules`] what happens, and turns that into messages, records and results.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cosweep_engine::{Board, Move, MoveError, Pos, Status};
+use cosweep_protocol::advice::Review;
+use cosweep_protocol::event::{Assisted, Diff, NewGame};
+use cosweep_protocol::game::Snapshot;
+use cosweep_protocol::request::AskHint;
+use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::{Event, PlayerId, Refusal, RequestId};
+use rand::CryptoRng;
+
+use crate::board::{self, LiveBoard, SHARED};
+use crate::modes::{self, AnyMode, Changes, Context, Profile, Rules};
+use crate::moves::PlayedMove;
+use crate::outbox::Outbox;
+use crate::permissions::{allow, not_allowed};
+use crate::roster::{Roster, Seat};
+use crate::sequence::Sequence;
+use crate::setup::{Setup, random_uuid};
+use crate::solver_job::opening_hint;
+use crate::stored::format::Record;
+use crate::{Audience, GameLog, Message, SolverJob, SolverResult, report};
+
+/// The wire needs a number in `by` even when the room has no host. No member has this one.
+const NO_HOST: PlayerId = PlayerId(0);
+
+pub(crate) struct Match {
+    pub setup: Setup,
+    pub mode: AnyMode,
+    /// It goes on from one match to the next.
+    pub sequence: Sequence,
+}
+
+/// What a match can use of its room during one call.
+pub(crate) struct Call<'a> {
+    pub roster: &'a Roster,
+    pub now: Duration,
+    pub out: &'a mut Outbox,
+}
+
+/// A member's request: who made it, and under which id.
+#[derive(Clone, Copy)]
+pub(crate) struct Asker<'a> {
+    pub seat: &'a Seat,
+    pub id: Option<RequestId>,
+}
+
+/// What became of a request that wasn't refused.
+pub(crate) enum Handled {
+    /// Its answer is among the messages.
+    Answered,
+    /// It is still to be answered with `ok`.
+    Accepted,
+    /// Nothing has happened. The request must come again with this job's result.
+    NeedsSolver(SolverJob),
+}
+
+impl Match {
+    pub fn new(setup: Setup, rng: &mut dyn CryptoRng) -> Self {
+        Self { mode: AnyMode::new(&setup, rng), setup, sequence: Sequence::default() }
+    }
+
+    pub fn rules(&self) -> &dyn Rules {
+        self.mode.rules()
+    }
+
+    pub fn profile(&self) -> &'static Profile {
+        modes::profile(self.setup.mode)
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.rules().phase()
+    }
+
+    /// The board that `player` sees.
+    pub fn board_of(&self, player: PlayerId) -> &LiveBoard {
+        &self.rules().boards()[self.index_of(player)]
+    }
+
+    fn index_of(&self, player: PlayerId) -> usize {
+        board::seen_by(self.rules().boards(), player)
+    }
+
+    fn board_mut(&mut self, index: usize) -> &mut LiveBoard {
+        &mut self.mode.rules_mut().boards_mut()[index]
+    }
+
+    pub fn snapshot(&self, board: &LiveBoard, now: Duration) -> Snapshot {
+        report::snapshot(&self.setup, self.rules(), board, now)
+    }
+
+    /// Once the match is over, its players are in the order of their places.
+    pub fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
+        let mut standings = self.rules().standings(roster, now)?;
+        if let Some(result) = &standings.match_result {
+            standings.players.sort_by_key(|it| result.place_of(it.player).map(|it| it.place));
+        }
+        Some(standings)
+    }
+
+    /// Makes a reveal, a chord or a mark.
+    pub fn play(
+        &mut self,
+        asker: Asker<'_>,
+        (pos, action): (Pos, Move),
+        solved: Option<SolverResult>,
+        rng: &mut dyn CryptoRng,
+        call: &mut Call<'_>,
+    ) -> Result<Handled, Refusal> {
+        let player = asker.seat.player;
+        self.rules().check_move(player, action)?;
+        let index = self.index_of(player);
+        let phase = self.phase();
+        let board = &mut self.mode.rules_mut().boards_mut()[index];
+        if board.game.awaits_layout(pos, action) {
+            let Some(solved) = solved else {
+                return Ok(Handled::NeedsSolver(SolverJob::lay(
+                    &self.setup,
+                    board,
+                    Some(pos),
+                    rng,
+                )));
+            };
+            board.lay(solved.layout()?.0)?;
+        }
+        let before = Counters::of(board);
+        let was_unopened = board.game.status() == Status::Ready;
+        let Some(cells) = board.play(asker.seat.into(), pos, action, call.now)? else {
+            return Ok(Handled::Accepted);
+        };
+        if was_unopened && board.game.status() != Status::Ready {
+            call.out.record(|| Record::Mines { player: player.0, mines: board.game.save_mines() });
+        }
+        let played = PlayedMove { player, pos, action, time: call.now };
+        call.out.record(|| Record::Move { played: played.into(), id: asker.id.map(i128::from) });
+
+        let ((), changes) = self.ask(call, |rules, cx| rules.after_move(index, pos, cx));
+        let board = &self.rules().boards()[index];
+        let after = Counters::of(board);
+        let diff = Diff {
+            seq: 0,
+            by: player,
+            id: asker.id,
+            at: pos.into(),
+            status: if_changed(before.status, after.status),
+            mines_left: if_changed(before.mines_left, after.mines_left),
+            lives_left: if_changed(before.lives_left, after.lives_left),
+            cells,
+            result: report::board_result(&self.setup, self.rules(), board).map(Box::new),
+        };
+        self.sequence.advance(self.mode.rules().boards(), &[index]);
+        self.send_to_viewers(index, Event::Diff(diff), Some(player), call);
+        self.publish(phase, changes, Some(index), call);
+        Ok(Handled::Answered)
+    }
+
+    pub fn begin(
+        &mut self,
+        solved: Option<SolverResult>,
+        rng: &mut dyn CryptoRng,
+        call: &mut Call<'_>,
+    ) -> Result<Handled, Refusal> {
+        let job = self.update(call, |rules, cx| rules.begin(solved, rng, cx))?;
+        Ok(job.map_or(Handled::Accepted, Handled::NeedsSolver))
+    }
+
+    /// Replaces this match with the next. One that is still running gets its result first.
+    pub fn restart(
+        &mut self,
+        asker: Asker<'_>,
+        board: Option<Board>,
+        rng: &mut dyn CryptoRng,
+        call: &mut Call<'_>,
+    ) {
+        if self.phase() == Phase::Running {
+            // The new board is about to be sent, so only the standings tell of the old result.
+            let ((), changes) = self.ask(call, |rules, cx| rules.abandon(cx));
+            self.publish(
+                Phase::Running,
+                Changes { boards: Default::default(), ..changes },
+                None,
+                call,
+            );
+        }
+        self.setup.id = random_uuid(rng);
+        self.setup.number = self.setup.number.wrapping_add(1);
+        if let Some(board) = board {
+            self.setup.board = board;
+        }
+        self.mode = self.mode.rules_mut().next(&self.setup, call.roster, rng);
+        self.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
+        self.send_boards(&[SHARED], Some(asker), call);
+        self.send_standings(call);
+        call.out.needs_snapshot = true;
+        call.out.affects_lobby = true;
+    }
+
+    pub fn hint(
+        &mut self,
+        asker: Asker<'_>,
+        ask: &AskHint,
+        solved: Option<SolverResult>,
+        call: &mut Call<'_>,
+    ) -> Result<Handled, Refusal> {
+        let player = asker.seat.player;
+        self.rules().check_move(player, Move::Reveal)?;
+        let index = self.index_of(player);
+        let board = self.board_of(player);
+        if board.status().is_over() {
+            return Err(MoveError::GameOver.into());
+        }
+        if let Some(hint) = opening_hint(&self.setup, board, asker.id) {
+            call.out.answer(player, Event::Hint(hint));
+            return Ok(Handled::Answered);
+        }
+        let Some(solved) = solved else {
+            return Ok(Handled::NeedsSolver(SolverJob::advise(&self.setup, board, ask.near)));
+        };
+        let hint = solved.hint(asker.id)?;
+        if !std::mem::replace(&mut self.board_mut(index).is_assisted, true) {
+            call.out.record(|| Record::Hint { player: player.0 });
+            self.send_to_viewers(index, Event::Assisted(Assisted { player }), None, call);
+        }
+        call.out.answer(player, Event::Hint(hint));
+        Ok(Handled::Answered)
+    }
+
+    /// Answers whether the move that lost the asker's game could have been avoided.
+    pub fn review(
+        &self,
+        asker: Asker<'_>,
+        solved: Option<SolverResult>,
+        call: &mut Call<'_>,
+    ) -> Result<Handled, Refusal> {
+        let board = self.board_of(asker.seat.player);
+        if board.game.status() != Status::Lost {
+            return Err(not_allowed("only a game that a mine has ended is reviewed"));
+        }
+        allow(!board.moves.is_truncated(), "the game had too many moves to review")?;
+        let Some(solved) = solved else {
+            return Ok(Handled::NeedsSolver(SolverJob::review(
+                &self.setup,
+                GameLog::of(&self.setup, board),
+            )));
+        };
+        let review = Review { id: asker.id, gamble: solved.risk()? };
+        call.out.answer(asker.seat.player, Event::Review(review));
+        Ok(Handled::Answered)
+    }
+
+    /// Puts a question to the mode, and publishes whatever that changes.
+    pub fn update<T>(
+        &mut self,
+        call: &mut Call<'_>,
+        question: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
+    ) -> T {
+        let phase = self.phase();
+        let (answer, changes) = self.ask(call, question);
+        self.publish(phase, changes, None, call);
+        answer
+    }
+
+    fn ask<T>(
+        &mut self,
+        call: &Call<'_>,
+        question: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
+    ) -> (T, Changes) {
+        let mut cx = Context {
+            setup: &self.setup,
+            roster: call.roster,
+            now: call.now,
+            changes: Changes::default(),
+        };
+        (question(self.mode.rules_mut(), &mut cx), cx.changes)
+    }
+
+    /// Stores and sends what the mode has changed since it was in `old_phase`. The viewers of
+    /// board number `diffed` are up to date already.
+    fn publish(
+        &mut self,
+        old_phase: Phase,
+        changes: Changes,
+        diffed: Option<usize>,
+        call: &mut Call<'_>,
+    ) {
+        let phase = self.phase();
+        // Boards are dealt and taken back around the countdown.
+        let may_have_dealt = changes.state && [old_phase, phase].contains(&Phase::Countdown);
+        if may_have_dealt || !changes.boards.is_empty() {
+            call.out.needs_snapshot = true;
+        } else if changes.state {
+            call.out.record(|| Record::Mode(self.rules().save()));
+        }
+        let has_news =
+            changes.standings || changes.state || !changes.boards.is_empty() || phase != old_phase;
+        let boards: Vec<usize> =
+            changes.boards.into_iter().filter(|&it| Some(it) != diffed).collect();
+        if !boards.is_empty() {
+            self.send_boards(&boards, None, call);
+        }
+        if has_news {
+            self.send_standings(call);
+        }
+        if phase != old_phase {
+            call.out.affects_lobby = true;
+            call.out.effects.archive.extend(report::finished_match(&self.setup, self.rules()));
+        }
+    }
+
+    pub fn send_standings(&self, call: &mut Call<'_>) {
+        if let Some(standings) = self.standings(call.roster, call.now) {
+            call.out.broadcast(Event::Standings(standings));
+        }
+    }
+
+    /// Sends each of these boards, whole, to its viewers.
+    fn send_boards(&mut self, indexes: &[usize], asker: Option<Asker<'_>>, call: &mut Call<'_>) {
+        self.sequence.advance(self.mode.rules().boards(), indexes);
+        let sender = asker.map(|asker| asker.seat.player);
+        let by = sender.or(call.roster.host).unwrap_or(NO_HOST);
+        for &index in indexes {
+            let game = self.snapshot(&self.rules().boards()[index], call.now);
+            let new = NewGame { seq: 0, by, id: asker.and_then(|asker| asker.id), game };
+            self.send_to_viewers(index, Event::Game(new.into()), sender, call);
+        }
+    }
+
+    /// Sends `event` to the viewers of a board, each with their own `seq`. It answers the request
+    /// of `sender`, if there is one.
+    fn send_to_viewers(
+        &self,
+        index: usize,
+        event: Event,
+        sender: Option<PlayerId>,
+        call: &mut Call<'_>,
+    ) {
+        let boards = self.rules().boards();
+        if boards.len() == 1 && self.sequence.offsets.is_empty() {
+            let event = with_seq(event, self.sequence.shared);
+            return call.out.send(Message {
+                event,
+                audience: Audience::Everyone,
+                is_answer: sender.is_some(),
+            });
+        }
+        let viewers: Vec<PlayerId> = match &boards[index].owner {
+            Some(side) => side.players().collect(),
+            None => call
+                .roster
+                .seats
+                .iter()
+                .map(|seat| seat.player)
+                .filter(|&it| self.index_of(it) == SHARED)
+                .collect(),
+        };
+        let mut by_seq: BTreeMap<u64, Vec<PlayerId>> = BTreeMap::new();
+        for viewer in viewers {
+            by_seq.entry(self.sequence.of(viewer)).or_default().push(viewer);
+        }
+        for (seq, viewers) in by_seq {
+            let audience = if let [only] = viewers[..] {
+                Audience::Member(only)
+            } else {
+                Audience::Viewers(viewers)
+            };
+            let is_answer = sender.is_some_and(|sender| audience.includes(sender));
+            call.out.send(Message { event: with_seq(event.clone(), seq), audience, is_answer });
+        }
+    }
+}
+
+fn with_seq(mut event: Event, seq: u64) -> Event {
+    match &mut event {
+        Event::Diff(diff) => diff.seq = seq,
+        Event::Game(new) => new.seq = seq,
+        _ => {}
+    }
+    event
+}
+
+/// The figures that a diff carries only when they change.
+struct Counters {
+    status: Status,
+    mines_left: i32,
+    lives_left: u32,
+}
+
+impl Counters {
+    fn of(board: &LiveBoard) -> Self {
+        Self {
+            status: board.status(),
+            mines_left: board.game.mines_left(),
+            lives_left: board.game.lives_left(),
+        }
+    }
+}
+
+fn if_changed<T: Copy + PartialEq>(old: T, new: T) -> Option<T> {
+    (old != new).then_some(new)
+}

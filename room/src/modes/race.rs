@@ -1,0 +1,412 @@
+//! Race: each side has its own copy of one layout, and the first to clear it wins.
+//!
+//! Members who don't race see the shared board, which shows the opening and nothing more.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use cosweep_engine::{Mine, Move, Pos, Status};
+use cosweep_protocol::game::Run;
+use cosweep_protocol::results::{Ending, MatchResult, Outcome};
+use cosweep_protocol::standings::{Phase, Standing, Standings};
+use cosweep_protocol::{PlayerId, Refusal};
+use rand::CryptoRng;
+use uuid::Uuid;
+
+use super::{
+    AnyMode, COUNTDOWN, Context, Profile, Rules, Wins, check_contest_board, check_running,
+    check_waiting,
+};
+use crate::board::{self, LiveBoard, SHARED};
+use crate::permissions::allow;
+use crate::roster::Roster;
+use crate::setup::Setup;
+use crate::side::{self, Finish, Side};
+use crate::stored::format::{StoredMode, StoredRace, StoredRacePhase};
+use crate::{SolverJob, SolverResult, millis};
+
+/// Any more players watch.
+const MOST_RACERS: usize = 64;
+/// How long the others have once someone has cleared the board.
+const TIME_TO_FINISH: Duration = Duration::from_secs(60);
+/// A racer who makes no move for this long is out.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+/// Standings in which only the scores have changed are sent at most this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+pub(super) const PROFILE: Profile = Profile {
+    mine: Mine::Secret,
+    is_competitive: true,
+    // Where a racer points would give away something of their board.
+    shares_cursors: false,
+    refuses_hints: None,
+    check_board: check_contest_board,
+};
+
+pub(crate) struct Race {
+    /// The shared board, and from the countdown on one for each side.
+    boards: Vec<LiveBoard>,
+    phase: RacePhase,
+    wins: Wins,
+    /// When the racers' progress is next sent.
+    progress_due: Option<Duration>,
+}
+
+enum RacePhase {
+    Waiting,
+    Countdown {
+        ends_at: Duration,
+        opening: Pos,
+    },
+    /// Nobody has cleared the board yet.
+    Racing,
+    /// The race is won, and the others may still finish.
+    Finishing {
+        winner: PlayerId,
+        ends_at: Duration,
+    },
+    Over(MatchResult),
+}
+
+impl Race {
+    pub fn new(setup: &Setup, rng: &mut dyn CryptoRng) -> Self {
+        let shared = LiveBoard { recording: None, ..LiveBoard::new(setup, rng) };
+        Self {
+            boards: vec![shared],
+            phase: RacePhase::Waiting,
+            wins: Wins::default(),
+            progress_due: None,
+        }
+    }
+
+    pub fn restore(stored: StoredRace, boards: Vec<LiveBoard>) -> Option<Self> {
+        let phase = match stored.phase {
+            StoredRacePhase::Waiting => RacePhase::Waiting,
+            StoredRacePhase::Countdown { ends_at_ms, opening } => RacePhase::Countdown {
+                ends_at: Duration::from_millis(ends_at_ms),
+                opening: opening.into(),
+            },
+            StoredRacePhase::Racing => RacePhase::Racing,
+            StoredRacePhase::Finishing { winner, ends_at_ms } => RacePhase::Finishing {
+                winner: PlayerId(winner),
+                ends_at: Duration::from_millis(ends_at_ms),
+            },
+            StoredRacePhase::Over(result) => RacePhase::Over(result.into()),
+        };
+        let has_shared_board = boards.first().is_some_and(|board| board.owner.is_none());
+        has_shared_board.then(|| Self {
+            boards,
+            phase,
+            wins: stored.wins.into(),
+            progress_due: None,
+        })
+    }
+
+    /// Each racing side with its board.
+    fn racers(&self) -> impl Iterator<Item = (&Side, &LiveBoard)> {
+        self.boards.iter().filter_map(|board| Some((board.owner.as_ref()?, board)))
+    }
+
+    /// Opens every board at the same cell.
+    fn start(&mut self, opening: Pos, cx: &mut Context<'_>) {
+        for board in &mut self.boards {
+            // The opening is a safe cell of a closed board, so it can't be refused.
+            match board.owner.clone() {
+                Some(side) => _ = board.play(side.captain().into(), opening, Move::Reveal, cx.now),
+                None => _ = board.game.play(opening, Move::Reveal, cx.now),
+            }
+        }
+        self.phase = RacePhase::Racing;
+        cx.changes.boards.extend(0..self.boards.len());
+        self.end_if_all_are_done(cx);
+    }
+
+    /// Ends the game of each racer who is still playing and whom `is_out` picks.
+    fn put_out(
+        &mut self,
+        ending: Ending,
+        is_out: impl Fn(&Side, &LiveBoard) -> bool,
+        cx: &mut Context<'_>,
+    ) {
+        for (index, board) in self.boards.iter_mut().enumerate() {
+            if board.status() == Status::Playing
+                && board.owner.as_ref().is_some_and(|side| is_out(side, board))
+            {
+                board.stop(Status::Lost, ending, cx.now);
+                cx.changes.boards.insert(index);
+            }
+        }
+        self.end_if_all_are_done(cx);
+    }
+
+    fn end_if_all_are_done(&mut self, cx: &mut Context<'_>) {
+        if self.phase() != Phase::Running
+            || self.racers().any(|(_, board)| !board.status().is_over())
+        {
+            return;
+        }
+        let result = result(
+            cx.setup.id,
+            self.winner(),
+            self.racers().map(|(side, board)| Racer::of(side, board)),
+        );
+        let status = if self.winner().is_some() { Status::Won } else { Status::Lost };
+        self.boards[SHARED].stop(status, result.ending, cx.now);
+        self.phase = RacePhase::Over(result);
+        self.progress_due = None;
+        // Racers who finished earlier learn the result from their board, as everyone else does.
+        cx.changes.boards.extend(0..self.boards.len());
+    }
+
+    fn standing(&self, side: &Side, board: &LiveBoard) -> Standing {
+        let is_over = self.phase() == Phase::Over;
+        let with_mines_shown =
+            || board.game.clone().with_mines_as(Mine::Hazard).snapshot().map(Run::from).collect();
+        Standing {
+            score: board.opened_cells(),
+            status: board.status(),
+            time_ms: (board.status() == Status::Won).then(|| millis(board.final_time())),
+            cells: if is_over { with_mines_shown() } else { Vec::new() },
+            recording: board.recording.filter(|_| is_over),
+            ..side.standing(self.wins.of(side))
+        }
+    }
+
+    /// The end of the countdown, or of the time to finish.
+    fn time_limit(&self) -> Option<Duration> {
+        match self.phase {
+            RacePhase::Countdown { ends_at, .. } | RacePhase::Finishing { ends_at, .. } => {
+                Some(ends_at)
+            }
+            RacePhase::Waiting | RacePhase::Racing | RacePhase::Over(_) => None,
+        }
+    }
+}
+
+/// The sides that would race if the race began now.
+fn lineup(roster: &Roster) -> Vec<Side> {
+    roster.connected_players().take(MOST_RACERS).map(Side::solo).collect()
+}
+
+fn idle_deadline(board: &LiveBoard) -> Duration {
+    board.game.last_move_at() + LONGEST_PAUSE
+}
+
+/// What decides one side's place in a race that is over.
+pub(crate) struct Racer<'a> {
+    pub side: &'a Side,
+    pub ending: Ending,
+    pub time: Duration,
+    pub opened_cells: u32,
+}
+
+impl<'a> Racer<'a> {
+    pub fn of(side: &'a Side, board: &LiveBoard) -> Self {
+        let ending = board.ending().unwrap_or(Ending::Abandoned);
+        Self { side, ending, time: board.final_time(), opened_cells: board.opened_cells() }
+    }
+}
+
+/// Places the winner first, then the other finishers by time, then the rest by how far they got,
+/// and last those who forfeited.
+pub(crate) fn result<'a>(
+    id: Uuid,
+    winner: Option<PlayerId>,
+    racers: impl Iterator<Item = Racer<'a>>,
+) -> MatchResult {
+    let finish = |Racer { side, ending, time, opened_cells }| {
+        let is_winner = winner.is_some_and(|winner| Side::includes(side, winner));
+        let clear_time = if ending == Ending::Cleared { time } else { Duration::MAX };
+        let outcome = match ending {
+            _ if is_winner => Outcome::Won,
+            // The opening alone has cleared every board.
+            Ending::Cleared if winner.is_none() => Outcome::Tied,
+            Ending::Abandoned => Outcome::Abandoned,
+            Ending::Cleared | Ending::Mine | Ending::Score | Ending::Time | Ending::Forfeit => {
+                Outcome::Lost
+            }
+        };
+        let key = (!is_winner, clear_time, ending == Ending::Forfeit, Reverse(opened_cells));
+        Finish { side, key, outcome, ending, score: opened_cells }
+    };
+    let places = side::places(racers.map(finish).collect());
+    let is_undecided = winner.is_none() && places.iter().any(|it| it.ending == Ending::Abandoned);
+    let best = places.first().filter(|_| !is_undecided);
+    MatchResult { id: Some(id), ending: best.map_or(Ending::Abandoned, |best| best.ending), places }
+}
+
+impl Rules for Race {
+    fn boards(&self) -> &[LiveBoard] {
+        &self.boards
+    }
+
+    fn boards_mut(&mut self) -> &mut [LiveBoard] {
+        &mut self.boards
+    }
+
+    fn phase(&self) -> Phase {
+        match self.phase {
+            RacePhase::Waiting => Phase::Waiting,
+            RacePhase::Countdown { .. } => Phase::Countdown,
+            RacePhase::Racing | RacePhase::Finishing { .. } => Phase::Running,
+            RacePhase::Over(_) => Phase::Over,
+        }
+    }
+
+    fn winner(&self) -> Option<PlayerId> {
+        match &self.phase {
+            RacePhase::Waiting | RacePhase::Countdown { .. } | RacePhase::Racing => None,
+            RacePhase::Finishing { winner, .. } => Some(*winner),
+            RacePhase::Over(result) => result.winner().map(|place| place.player),
+        }
+    }
+
+    fn result(&self) -> Option<MatchResult> {
+        if let RacePhase::Over(result) = &self.phase { Some(result.clone()) } else { None }
+    }
+
+    fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
+        let mut players: Vec<Standing> = match self.phase {
+            RacePhase::Waiting => {
+                lineup(roster).iter().map(|side| side.standing(self.wins.of(side))).collect()
+            }
+            _ => self.racers().map(|(side, board)| self.standing(side, board)).collect(),
+        };
+        let winner = self.winner();
+        players.sort_by_key(|it| (Some(it.player) != winner, Reverse(it.score), it.time_ms));
+        Some(Standings {
+            phase: self.phase(),
+            ms_left: self.time_limit().map(|limit| millis(limit.saturating_sub(now))),
+            turn: None,
+            winner,
+            match_result: self.result(),
+            goal: self.boards[SHARED].safe_cells(),
+            players,
+        })
+    }
+
+    fn begin(
+        &mut self,
+        solved: Option<SolverResult>,
+        rng: &mut dyn CryptoRng,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<SolverJob>, Refusal> {
+        check_waiting(self.phase())?;
+        let sides = lineup(cx.roster);
+        allow(!sides.is_empty(), "the room has no player")?;
+        let shared = &mut self.boards[SHARED];
+        let Some(solved) = solved else {
+            return Ok(Some(SolverJob::lay(cx.setup, shared, None, rng)));
+        };
+        let (layout, opening) = solved.layout()?;
+        shared.lay(layout)?;
+        let game = shared.game.clone();
+        let deal = |side| LiveBoard {
+            owner: Some(side),
+            game: game.clone(),
+            ..LiveBoard::new(cx.setup, rng)
+        };
+        self.boards.extend(sides.into_iter().map(deal));
+        self.phase = RacePhase::Countdown { ends_at: cx.now + COUNTDOWN, opening };
+        cx.changes.state = true;
+        Ok(None)
+    }
+
+    fn check_move(&self, player: PlayerId, _: Move) -> Result<(), Refusal> {
+        check_running(self.phase())?;
+        allow(
+            board::seen_by(&self.boards, player) != SHARED,
+            "you watch this race, and play from the next",
+        )
+    }
+
+    fn after_move(&mut self, board: usize, _: Pos, cx: &mut Context<'_>) {
+        let board = &self.boards[board];
+        if !board.status().is_over() {
+            self.progress_due.get_or_insert(cx.now + PROGRESS_INTERVAL);
+            return;
+        }
+        if let (Status::Won, RacePhase::Racing, Some(side)) =
+            (board.status(), &self.phase, &board.owner)
+        {
+            self.wins.add(side);
+            self.phase = RacePhase::Finishing {
+                winner: side.captain().player,
+                ends_at: cx.now + TIME_TO_FINISH,
+            };
+            cx.changes.state = true;
+        }
+        self.progress_due = None;
+        cx.changes.standings = true;
+        self.end_if_all_are_done(cx);
+    }
+
+    fn after_departure(&mut self, _: PlayerId, cx: &mut Context<'_>) {
+        let roster = cx.roster;
+        let has_left = |side: &Side| side.players().all(|player| roster.get(player).is_none());
+        match self.phase() {
+            Phase::Waiting | Phase::Over => {}
+            // Nothing is at stake until the boards open.
+            Phase::Countdown => {
+                let before = self.boards.len();
+                self.boards.retain(|board| !board.owner.as_ref().is_some_and(has_left));
+                cx.changes.state |= self.boards.len() < before;
+                if self.racers().next().is_none() {
+                    self.phase = RacePhase::Waiting;
+                }
+            }
+            Phase::Running => self.put_out(Ending::Forfeit, |side, _| has_left(side), cx),
+        }
+    }
+
+    fn abandon(&mut self, cx: &mut Context<'_>) {
+        // Once the race is won, the others only lose the rest of their time.
+        let ending = if self.winner().is_some() { Ending::Time } else { Ending::Abandoned };
+        self.put_out(ending, |_, _| true, cx);
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        let playing = self.racers().filter(|(_, board)| board.status() == Status::Playing);
+        playing
+            .map(|(_, board)| idle_deadline(board))
+            .chain(self.time_limit())
+            .chain(self.progress_due)
+            .min()
+    }
+
+    fn tick(&mut self, cx: &mut Context<'_>) {
+        let now = cx.now;
+        let is_time_up = self.time_limit().is_some_and(|limit| limit <= now);
+        cx.changes.standings |= self.progress_due.take_if(|due| *due <= now).is_some();
+        match self.phase {
+            RacePhase::Countdown { opening, .. } if is_time_up => self.start(opening, cx),
+            RacePhase::Racing | RacePhase::Finishing { .. } => {
+                self.put_out(
+                    Ending::Time,
+                    |_, board| is_time_up || idle_deadline(board) <= now,
+                    cx,
+                );
+            }
+            RacePhase::Waiting | RacePhase::Countdown { .. } | RacePhase::Over(_) => {}
+        }
+    }
+
+    fn next(&mut self, setup: &Setup, roster: &Roster, rng: &mut dyn CryptoRng) -> AnyMode {
+        AnyMode::Race(Self { wins: self.wins.carry_over(roster), ..Self::new(setup, rng) })
+    }
+
+    fn save(&self) -> StoredMode {
+        let phase = match self.phase {
+            RacePhase::Waiting => StoredRacePhase::Waiting,
+            RacePhase::Countdown { ends_at, opening } => {
+                StoredRacePhase::Countdown { ends_at_ms: millis(ends_at), opening: opening.into() }
+            }
+            RacePhase::Racing => StoredRacePhase::Racing,
+            RacePhase::Finishing { winner, ends_at } => {
+                StoredRacePhase::Finishing { winner: winner.0, ends_at_ms: millis(ends_at) }
+            }
+            RacePhase::Over(ref result) => StoredRacePhase::Over(result.into()),
+        };
+        StoredMode::Race(StoredRace { phase, wins: (&self.wins).into() })
+    }
+}

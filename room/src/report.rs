@@ -1,0 +1,140 @@
+//! A match as others see it: snapshots and results for its players, and games for the archive.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cosweep_engine::Status;
+use cosweep_protocol::PlayerId;
+use cosweep_protocol::game::{BoardResult, Run, Share, Snapshot};
+use cosweep_protocol::records::{Credited, GameSummary, Rates};
+use cosweep_protocol::results::MatchResult;
+
+use crate::board::LiveBoard;
+use crate::modes::Rules;
+use crate::setup::Setup;
+use crate::{GameLog, Identity, Leaderboard, millis, ranking};
+
+/// How many players a game's summary names.
+const MOST_CREDITED: usize = 20;
+
+/// A match for the archive.
+pub struct FinishedMatch {
+    /// How it ended.
+    pub result: MatchResult,
+    /// One game for each board that was played: one for each racer, or else one in all.
+    pub games: Vec<FinishedGame>,
+}
+
+/// The game on one board, for the archive.
+pub struct FinishedGame {
+    /// The store fills in when the game ended.
+    pub summary: GameSummary,
+    /// The result as the players saw it.
+    pub result: BoardResult,
+    /// The layout and the moves.
+    pub log: GameLog,
+    /// The identities whose histories the game belongs to, each with the player that it was.
+    pub identities: BTreeMap<Identity, PlayerId>,
+    /// The leaderboard that the game competes for.
+    pub leaderboard: Option<Leaderboard>,
+}
+
+pub(crate) fn snapshot(
+    setup: &Setup,
+    rules: &dyn Rules,
+    board: &LiveBoard,
+    now: Duration,
+) -> Snapshot {
+    let game = &board.game;
+    Snapshot {
+        number: setup.number,
+        rows: game.size().rows,
+        cols: game.size().cols,
+        mines: game.mine_count(),
+        start: setup.board.start(),
+        status: board.status(),
+        mines_left: game.mines_left(),
+        lives_left: game.lives_left(),
+        time_ms: millis(board.elapsed(now)),
+        cells: game.snapshot().map(Run::from).collect(),
+        flags: board.credit.flags().collect(),
+        assisted: board.is_assisted,
+        result: board_result(setup, rules, board),
+    }
+}
+
+/// The result of the game on `board`, once that game is over.
+pub(crate) fn board_result(
+    _setup: &Setup,
+    rules: &dyn Rules,
+    board: &LiveBoard,
+) -> Option<BoardResult> {
+    board.ending()?;
+    let game = &board.game;
+    let time_ms = millis(board.final_time());
+    let bbbv = game.bbbv().or_else(|| Some(game.layout()?.bbbv())).unwrap_or(0);
+    let match_result = rules.result();
+    Some(BoardResult {
+        time_ms,
+        bbbv,
+        rates: (game.status() == Status::Won).then(|| rates(board, bbbv, time_ms)),
+        winner: rules.winner(),
+        assisted: board.is_assisted,
+        // A recording shows the mines, so it waits until nobody is playing them any more.
+        recording: board.recording.filter(|_| match_result.is_some()),
+        match_result,
+        shares: board.credit.shares(game),
+        hits: board.credit.hits.clone(),
+    })
+}
+
+fn rates(board: &LiveBoard, bbbv: u32, time_ms: u64) -> Rates {
+    let per = |divisor: f64| (f64::from(bbbv) / divisor * 1000.0).round() / 1000.0;
+    Rates {
+        bbbv_per_s: per(time_ms.max(1) as f64 / 1000.0),
+        efficiency: per(board.moves.count.max(1).into()),
+    }
+}
+
+/// What the archive keeps of the match, if it is over and was recorded.
+pub(crate) fn finished_match(setup: &Setup, rules: &dyn Rules) -> Option<FinishedMatch> {
+    let result = rules.result()?;
+    let games: Vec<_> =
+        rules.boards().iter().filter_map(|board| finished_game(setup, rules, board)).collect();
+    (!games.is_empty()).then_some(FinishedMatch { result, games })
+}
+
+fn finished_game(setup: &Setup, rules: &dyn Rules, board: &LiveBoard) -> Option<FinishedGame> {
+    let game = board.recording?;
+    // The archive keeps the match's result once, rather than with each game.
+    let result = BoardResult { match_result: None, ..board_result(setup, rules, board)? };
+    let credited = |share: &Share| Credited {
+        player: share.player,
+        name: share.name.clone(),
+        tag: board.credit.players.get(&share.player).and_then(|it| it.identity).map(Identity::tag),
+    };
+    let summary = GameSummary {
+        game,
+        finished: 0,
+        mode: setup.mode,
+        rows: board.game.size().rows,
+        cols: board.game.size().cols,
+        mines: board.game.mine_count(),
+        status: board.status(),
+        match_result: None,
+        outcome: None,
+        place: None,
+        time_ms: result.time_ms,
+        bbbv: result.bbbv,
+        rates: result.rates,
+        assisted: result.assisted,
+        players: result.shares.iter().take(MOST_CREDITED).map(credited).collect(),
+    };
+    Some(FinishedGame {
+        summary,
+        leaderboard: ranking::leaderboard(setup, board, result.bbbv),
+        result,
+        log: GameLog::of(setup, board),
+        identities: board.credit.identities(),
+    })
+}

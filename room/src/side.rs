@@ -1,0 +1,82 @@
+//! Who competes in a match.
+
+use cosweep_protocol::results::{Ending, Outcome, Place};
+use cosweep_protocol::standings::Standing;
+use cosweep_protocol::{PlayerId, Status};
+
+use crate::Identity;
+use crate::roster::Seat;
+
+/// A player as they were when the match began. They stay in its result even if they leave.
+#[derive(Clone)]
+pub(crate) struct Entrant {
+    pub player: PlayerId,
+    pub name: String,
+    pub identity: Option<Identity>,
+}
+
+/// The players who share a board or a turn, and a place in the result: one player, or a team.
+#[derive(Clone)]
+pub(crate) struct Side {
+    /// Never empty.
+    pub entrants: Vec<Entrant>,
+}
+
+impl Side {
+    pub fn solo(seat: &Seat) -> Self {
+        let entrant =
+            Entrant { player: seat.player, name: seat.name.clone(), identity: seat.identity };
+        Self { entrants: vec![entrant] }
+    }
+
+    /// The player who stands for the side where a message has room for only one.
+    pub fn captain(&self) -> &Entrant {
+        &self.entrants[0]
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.entrants.iter().map(|entrant| entrant.player)
+    }
+
+    pub fn includes(&self, player: PlayerId) -> bool {
+        self.players().any(|own| own == player)
+    }
+
+    /// The side's line in the standings, before it has played.
+    pub fn standing(&self, wins: u32) -> Standing {
+        Standing {
+            player: self.captain().player,
+            name: self.captain().name.clone(),
+            score: 0,
+            status: Status::Ready,
+            wins,
+            time_ms: None,
+            cells: Vec::new(),
+            recording: None,
+        }
+    }
+}
+
+/// How one side did in a match that is over.
+pub(crate) struct Finish<'a, Key> {
+    pub side: &'a Side,
+    /// The side with the lowest key comes first. Sides with equal keys share a place.
+    pub key: Key,
+    pub outcome: Outcome,
+    pub ending: Ending,
+    pub score: u32,
+}
+
+/// Gives every player their side's place, best first.
+pub(crate) fn places<Key: Ord>(mut finishes: Vec<Finish<'_, Key>>) -> Vec<Place> {
+    finishes.sort_by_key(|finish| finish.side.captain().player);
+    finishes.sort_by(|a, b| a.key.cmp(&b.key));
+    let mut places = Vec::new();
+    for &Finish { side, ref key, outcome, ending, score } in &finishes {
+        let place = finishes.partition_point(|other| other.key < *key) as u32 + 1;
+        for Entrant { player, name, .. } in side.entrants.iter().cloned() {
+            places.push(Place { player, name, place, outcome, ending, score });
+        }
+    }
+    places
+}

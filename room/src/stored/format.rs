@@ -1,0 +1,234 @@
+//! Format 2, which is written today.
+//!
+//! A room's log is [`ROOM_LOG_HEADER`], a [`StoredRoom`], and then a [`Record`] for each change
+//! since. A record states what happened, and never depends on a mode's rules: a move goes to its
+//! board alone, and whatever the mode made of the move has a record of its own.
+//!
+//! A player is their number, and times are in milliseconds.
+
+use cosweep_engine::saved::{Bitmap, SavedBoard, SavedGame};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+pub(crate) use super::format1::{
+    StoredChatLine, StoredEntrant, StoredHit, StoredModeName, StoredMove, StoredPlayerKind,
+    StoredPos, StoredStatus,
+};
+use crate::Durability;
+
+/// The format's number. A room's log in format 1 starts with a 0.
+pub(super) const ROOM_LOG_HEADER: &[u8] = &[2];
+/// A game log in format 1 starts with its number of rows, which is never 0.
+pub(super) const GAME_LOG_HEADER: &[u8] = &[0, 2];
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Record {
+    /// A new seat, or a change to one.
+    Seat(StoredSeat),
+    Presence {
+        player: u32,
+        away_since_ms: Option<u64>,
+    },
+    Left {
+        player: u32,
+    },
+    Access {
+        host: Option<u32>,
+        is_locked: bool,
+    },
+    Chat {
+        player: u32,
+        id: Option<i128>,
+        text: String,
+    },
+    Settings {
+        hints: bool,
+        public: bool,
+    },
+    /// The mines of the player's board. It comes just before the board's first reveal.
+    Mines {
+        player: u32,
+        mines: Option<Bitmap>,
+    },
+    Move {
+        played: StoredMove,
+        id: Option<i128>,
+    },
+    /// The first hint on the player's board.
+    Hint {
+        player: u32,
+    },
+    /// Replaces the state of the mode.
+    Mode(StoredMode),
+}
+
+impl Record {
+    pub fn durability(&self) -> Durability {
+        if matches!(self, Self::Presence { .. }) {
+            Durability::BestEffort
+        } else {
+            Durability::Required
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredRoom {
+    pub hints: bool,
+    pub public: bool,
+    pub host: Option<u32>,
+    pub is_locked: bool,
+    pub arrivals: u32,
+    pub seats: Vec<StoredSeat>,
+    pub chat: Vec<StoredChatLine>,
+    pub seq: u64,
+    pub seq_offsets: Vec<(u32, i64)>,
+    pub match_id: Uuid,
+    pub match_number: u32,
+    pub setup: StoredSetup,
+    /// The shared board comes first.
+    pub boards: Vec<StoredBoard>,
+    pub mode: StoredMode,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredSeat {
+    pub player: u32,
+    pub name: String,
+    pub colour: Option<u8>,
+    pub watch: bool,
+    pub token_hash: [u8; 32],
+    pub last_id: Option<i128>,
+    pub last_chat_id: Option<i128>,
+    pub away_since_ms: Option<u64>,
+    pub identity: Option<[u8; 32]>,
+    pub kind: StoredPlayerKind,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredSetup {
+    pub mode: StoredModeName,
+    pub board: SavedBoard,
+    pub lives: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredBoard {
+    pub owner: Option<StoredSide>,
+    pub game: SavedGame,
+    /// The mines of a board that has been dealt but not opened. `game` has those of an open board.
+    pub dealt_mines: Option<Bitmap>,
+    pub moves: StoredMoveList,
+    /// Who planted which flag.
+    pub flags: Vec<(u32, StoredPos)>,
+    /// Each player, and the safe cells that they opened.
+    pub players: Vec<(StoredEntrant, u32)>,
+    pub hits: Vec<StoredHit>,
+    pub recording: Option<Uuid>,
+    pub is_assisted: bool,
+    pub has_bot: bool,
+    pub has_started: bool,
+    pub stop: Option<StoredStop>,
+}
+
+pub(crate) type StoredSide = Vec<StoredEntrant>;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredMoveList {
+    pub count: u32,
+    /// [`StoredMove`]s, one after another.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredStop {
+    pub status: StoredStatus,
+    pub ending: StoredEnding,
+    pub elapsed_ms: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredMode {
+    Coop,
+    Race(StoredRace),
+    Duel(StoredDuel),
+}
+
+/// Each player who has won in the room, and how often.
+pub(crate) type StoredWins = Vec<(u32, u32)>;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredRace {
+    pub phase: StoredRacePhase,
+    pub wins: StoredWins,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredRacePhase {
+    Waiting,
+    Countdown { ends_at_ms: u64, opening: StoredPos },
+    Racing,
+    Finishing { winner: u32, ends_at_ms: u64 },
+    Over(StoredResult),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredDuel {
+    pub phase: StoredDuelPhase,
+    /// Each side, and the turns that it has missed in a row. The side to move comes first.
+    pub duellists: Vec<(StoredSide, u8)>,
+    pub wins: StoredWins,
+    pub last_opener: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredDuelPhase {
+    Waiting,
+    Countdown { ends_at_ms: u64 },
+    Running { turn_ends_at_ms: u64 },
+    Over(StoredResult),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredResult {
+    pub id: Option<Uuid>,
+    pub ending: StoredEnding,
+    pub places: Vec<StoredPlace>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredPlace {
+    pub player: u32,
+    pub name: String,
+    pub place: u32,
+    pub outcome: StoredOutcome,
+    pub ending: StoredEnding,
+    pub score: u32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum StoredEnding {
+    Cleared,
+    Mine,
+    Score,
+    Time,
+    Forfeit,
+    Abandoned,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum StoredOutcome {
+    Won,
+    Lost,
+    Tied,
+    Abandoned,
+}
+
+/// A finished game in the archive, after [`GAME_LOG_HEADER`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredGameLog {
+    pub setup: StoredSetup,
+    /// A duel that ended before its first reveal has none.
+    pub mines: Option<Bitmap>,
+    pub moves: StoredMoveList,
+}

@@ -1,0 +1,169 @@
+//! Builds a room from a snapshot and the records after it. No mode's rules run here.
+//!
+//! Every function returns `None` if the stored data is inconsistent.
+
+use std::time::Duration;
+
+use cosweep_engine::{Board, Lives};
+use cosweep_protocol::event::{Chat, Settings};
+use cosweep_protocol::game::Hit;
+use cosweep_protocol::{PlayerId, RequestId, RoomCode};
+use rand::CryptoRng;
+
+use super::format::{Record, StoredBoard, StoredMode, StoredRoom};
+use crate::board::{self, LiveBoard, Stop};
+use crate::chat::ChatHistory;
+use crate::credit::Credit;
+use crate::matches::Match;
+use crate::modes::AnyMode;
+use crate::moves::PlayedMove;
+use crate::roster::{Roster, Seat};
+use crate::sequence::Sequence;
+use crate::setup::Setup;
+use crate::side::{Entrant, Side};
+use crate::{Room, Storage};
+
+/// A room in pieces. Its mode is put together last, from the boards and the latest stored state.
+pub(super) struct Loader {
+    settings: Settings,
+    chat: ChatHistory,
+    sequence: Sequence,
+    pub roster: Roster,
+    pub setup: Setup,
+    pub boards: Vec<LiveBoard>,
+    pub mode: StoredMode,
+}
+
+impl Loader {
+    pub fn new(room: StoredRoom, rng: &mut dyn CryptoRng) -> Option<Self> {
+        let setup = Setup {
+            id: room.match_id,
+            number: room.match_number,
+            mode: room.setup.mode.into(),
+            board: Board::restore(&room.setup.board).ok()?,
+            lives: Lives::new(room.setup.lives).ok()?,
+            storage: Storage::Stored,
+        };
+        let roster = Roster {
+            seats: room.seats.into_iter().map(Seat::from).collect(),
+            arrivals: room.arrivals,
+            host: room.host.map(PlayerId),
+            is_locked: room.is_locked,
+            deadline: None,
+        };
+        let lines = room.chat.into_iter();
+        let lines = lines.map(|it| Chat {
+            by: PlayerId(it.player),
+            id: None,
+            name: it.name,
+            text: it.text,
+        });
+        let offsets = room.seq_offsets.into_iter().map(|(player, by)| (PlayerId(player), by));
+        Some(Self {
+            settings: Settings { hints: room.hints, public: room.public },
+            chat: ChatHistory { lines: lines.collect() },
+            sequence: Sequence { shared: room.seq, offsets: offsets.collect() },
+            roster,
+            boards: room
+                .boards
+                .into_iter()
+                .map(|it| live_board(it, &setup, rng))
+                .collect::<Option<_>>()?,
+            setup,
+            mode: room.mode,
+        })
+    }
+
+    pub fn apply(&mut self, record: Record) -> Option<()> {
+        let roster = &mut self.roster;
+        match record {
+            Record::Seat(seat) => {
+                roster.arrivals = roster.arrivals.max(seat.player);
+                match roster.position(PlayerId(seat.player)) {
+                    Ok(index) => roster.seats[index] = seat.into(),
+                    Err(index) => roster.seats.insert(index, seat.into()),
+                }
+            }
+            Record::Presence { player, away_since_ms } => {
+                roster.get_mut(PlayerId(player))?.away_since =
+                    away_since_ms.map(Duration::from_millis);
+            }
+            Record::Left { player } => {
+                _ = roster.seats.remove(roster.position(PlayerId(player)).ok()?);
+            }
+            Record::Access { host, is_locked } => {
+                roster.host = host.map(PlayerId);
+                roster.is_locked = is_locked;
+            }
+            Record::Chat { player, id, text } => {
+                self.chat.add(roster.get_mut(PlayerId(player))?, id.map(RequestId::from), text);
+            }
+            Record::Settings { hints, public } => self.settings = Settings { hints, public },
+            Record::Mines { player, mines } => {
+                self.board_of(player)?.game.restore_mines(&mines?).ok()?;
+            }
+            Record::Move { played, id } => {
+                let PlayedMove { player, pos, action, time } = played.into();
+                let index = board::seen_by(&self.boards, player);
+                self.boards
+                    .get_mut(index)?
+                    .play(roster.get(player)?.into(), pos, action, time)
+                    .ok()??;
+                roster.note_request(player, id.map(RequestId::from));
+                self.sequence.advance(&self.boards, &[index]);
+            }
+            Record::Hint { player } => self.board_of(player)?.is_assisted = true,
+            Record::Mode(mode) => self.mode = mode,
+        }
+        Some(())
+    }
+
+    pub fn board_of(&mut self, player: u32) -> Option<&mut LiveBoard> {
+        let index = board::seen_by(&self.boards, PlayerId(player));
+        self.boards.get_mut(index)
+    }
+
+    pub fn finish(self, code: RoomCode) -> Option<Room> {
+        let mode = AnyMode::restore(self.mode, self.boards)?;
+        let current = Match { setup: self.setup, mode, sequence: self.sequence };
+        let mut room = Room::around(code, current, self.settings);
+        room.roster = self.roster;
+        room.chat = self.chat;
+        Some(room)
+    }
+}
+
+fn live_board(stored: StoredBoard, setup: &Setup, rng: &mut dyn CryptoRng) -> Option<LiveBoard> {
+    let mut game = LiveBoard::new(setup, rng).game.restore(&stored.game).ok()?;
+    if let Some(mines) = &stored.dealt_mines {
+        game.restore_mines(mines).ok()?;
+    }
+    let mut credit = Credit {
+        flags: stored
+            .flags
+            .into_iter()
+            .map(|(player, pos)| (pos.into(), PlayerId(player)))
+            .collect(),
+        hits: stored.hits.into_iter().map(Hit::from).collect(),
+        ..Credit::default()
+    };
+    for (player, cells) in stored.players {
+        credit.enter((&Entrant::from(player)).into()).cells = cells;
+    }
+    let owner = match stored.owner {
+        Some(side) => Some(Side::restore(side)?),
+        None => None,
+    };
+    Some(LiveBoard {
+        owner,
+        game,
+        credit,
+        moves: stored.moves.into(),
+        recording: stored.recording,
+        is_assisted: stored.is_assisted,
+        has_bot: stored.has_bot,
+        has_started: stored.has_started,
+        stop: stored.stop.map(Stop::from),
+        wants_mines: None,
+    })
+}

@@ -1,0 +1,89 @@
+//! Random play in every mode, with time passing, members coming and going, and the room being
+//! loaded again. The harness checks every view and the log after each step.
+
+use std::collections::HashSet;
+
+use cosweep_protocol::request::{AddBot, AskHint, Create, Join};
+use cosweep_protocol::results::Outcome;
+use cosweep_protocol::{BoardSpec, Command, Mark, Mode, Move, PlayerId, Size, Strength, Whole};
+use cosweep_room::{Room, Storage};
+use rand::RngExt;
+use rand::seq::IteratorRandom;
+
+use crate::harness::{Harness, guest, remove, restart};
+
+const SIZE: Size = Size::new(5, 5);
+
+fn random_room(mode: Mode, seed: u64) -> Harness {
+    Harness::empty(seed, |code, rng| {
+        let board = BoardSpec::custom(SIZE, rng.random_range(1..=6));
+        let lives = Some(Whole(rng.random_range(1..=6)));
+        let create =
+            Create { board, lives, mode: Some(mode), hints: Some(true), ..Create::default() };
+        Room::new(code, &create, Storage::Stored, rng).unwrap()
+    })
+}
+
+fn step(room: &mut Harness) {
+    let rng = &mut room.rng;
+    let newcomer = Join { watch: rng.random_bool(0.2), ..guest("guest") };
+    let Some(&player) = room.views.keys().choose(rng).filter(|_| rng.random_bool(0.97)) else {
+        // The room may be full.
+        _ = room.join(&newcomer);
+        return;
+    };
+    let pos = SIZE.pos(rng.random_range(0..SIZE.area()));
+    let seconds = [1, 4, 4, 31, 130][rng.random_range(0..5)];
+    let command = match rng.random_range(3..105) {
+        3..12 => return room.wait(seconds),
+        12 => Command::Leave,
+        13 => remove(PlayerId(rng.random_range(1..6))),
+        14 => Command::AddBot(AddBot { strength: Strength::Easy }),
+        15..17 => Command::Hint(AskHint::default()),
+        17..20 => restart(),
+        20..30 => Command::Begin,
+        30..35 => Command::for_move(pos, Move::Mark(Mark::Flag), None),
+        35..40 => Command::for_move(pos, Move::Chord, None),
+        40..43 => return room.reload(),
+        43..45 => {
+            room.disconnect(player);
+            room.wait(seconds);
+            return room.resume(player);
+        }
+        _ => Command::for_move(pos, Move::Reveal, None),
+    };
+    room.ask(player, command);
+}
+
+fn assert_race_keeps_its_mines_secret(room: &Harness) {
+    for view in room.views.values().filter(|view| view.mode == Mode::Race && !view.is_over()) {
+        assert!(!view.game.board.to_string().contains(['*', '!']));
+        assert!(view.game.result.as_ref().is_none_or(|result| result.recording.is_none()));
+        let racers = &view.standings.as_ref().unwrap().players;
+        assert!(racers.iter().all(|racer| racer.cells.is_empty() && racer.recording.is_none()));
+    }
+}
+
+#[test]
+fn views_logs_and_results_stay_true_in_every_mode() {
+    for mode in [Mode::Coop, Mode::Race, Mode::Duel] {
+        let mut recorded = HashSet::new();
+        for seed in 0..20 {
+            let mut room = random_room(mode, seed);
+            for _ in 0..300 {
+                step(&mut room);
+                assert_race_keeps_its_mines_secret(&room);
+            }
+            for finished in room.archive {
+                let places = &finished.result.places;
+                assert_eq!(places.first().map(|it| it.place), (mode != Mode::Coop).then_some(1));
+                assert!(places.iter().skip(1).all(|it| it.outcome != Outcome::Won));
+                for game in finished.games {
+                    assert!(recorded.insert(game.summary.game), "a game was recorded twice");
+                    assert!(game.log.unfold(game.summary, game.result).is_some());
+                }
+            }
+        }
+        assert!(recorded.len() > 15, "{mode:?}: {}", recorded.len());
+    }
+}
