@@ -1,4 +1,7 @@
 //! A room's rules, without sockets and on a clock that the tests turn.
 
+mod coop;
+mod duel;
 mod harness;
+mod race;
 mod random_play;

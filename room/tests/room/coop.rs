@@ -1,0 +1,43 @@
+//! The rules of co-op.
+
+use cosweep_protocol::results::{Ending, MatchResult};
+use cosweep_protocol::{Command, ErrorCode, Mark, Mode, Move, Pos};
+
+use crate::harness::{ADA, BOB, Harness, STRIP, create, restart, reveal};
+
+fn coop() -> Harness {
+    Harness::new(&create(Mode::Coop, STRIP), 2)
+}
+
+#[test]
+fn everyone_plays_one_board_and_shares_its_result() {
+    let mut room = coop();
+    room.reveal(ADA, &[1, 4]);
+    room.reveal(BOB, &[6, 8]);
+    assert_eq!([room.grid(ADA), room.grid(BOB)], ["01F2F2F1"; 2]);
+    assert_eq!(room.result(), &MatchResult::of_coop(Ending::Cleared));
+    assert_eq!(room.archive[0].games[0].identities.len(), 2);
+}
+
+#[test]
+fn one_players_mine_ends_the_game_for_all() {
+    let mut room = coop();
+    room.reveal(BOB, &[3]);
+    assert_eq!(room.refused(ADA, reveal(1)), ErrorCode::GameOver);
+    assert_eq!(room.result().ending, Ending::Mine);
+    room.accepted(BOB, restart());
+    assert_eq!(room.archive.len(), 1);
+}
+
+#[test]
+fn only_the_host_abandons_a_game_and_it_is_recorded_if_it_had_started() {
+    let mut room = coop();
+    room.accepted(ADA, Command::for_move(Pos::new(1, 3), Move::Mark(Mark::Flag), None));
+    room.accepted(ADA, restart());
+    assert!(room.archive.is_empty());
+
+    room.reveal(BOB, &[1]);
+    assert_eq!(room.refused(BOB, restart()), ErrorCode::NotAllowed);
+    room.accepted(ADA, restart());
+    assert_eq!(room.result().ending, Ending::Abandoned);
+}

@@ -1,0 +1,69 @@
+//! The rules of a duel.
+
+use cosweep_protocol::request::Create;
+use cosweep_protocol::results::Ending::{self, Forfeit, Score};
+use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, Preset};
+
+use crate::harness::{ADA, BOB, Harness, STRIP, create, restart, reveal};
+
+#[test]
+fn a_mine_keeps_the_turn_and_most_of_them_win() {
+    let mut room = Harness::running(Mode::Duel, 2);
+    room.reveal(ADA, &[3, 4]);
+    assert_eq!(room.refused(ADA, reveal(5)), ErrorCode::NotAllowed);
+    room.reveal(BOB, &[5, 7]);
+    assert_eq!(room.places(), (Score, vec![(BOB, 1, Won), (ADA, 2, Lost)]));
+
+    room.accepted(ADA, restart());
+    room.begin();
+    assert_eq!(room.standings().turn, Some(BOB));
+}
+
+#[test]
+fn half_of_the_mines_each_is_a_tie() {
+    let mut room = Harness::new(&create(Mode::Duel, "*.*"), 2);
+    room.begin();
+    room.reveal(ADA, &[1, 2]);
+    room.reveal(BOB, &[3]);
+    assert_eq!(room.places(), (Score, vec![(ADA, 1, Tied), (BOB, 1, Tied)]));
+}
+
+#[test]
+fn a_missed_turn_passes_and_three_in_a_row_forfeit() {
+    let mut room = Harness::running(Mode::Duel, 2);
+    for col in [4, 6] {
+        room.wait(30);
+        room.reveal(BOB, &[col]);
+    }
+    room.wait(30);
+    assert_eq!(room.places(), (Forfeit, vec![(BOB, 1, Won), (ADA, 2, Lost)]));
+}
+
+#[test]
+fn leaving_forfeits_even_a_lead() {
+    let mut room = Harness::running(Mode::Duel, 2);
+    room.reveal(ADA, &[3]);
+    room.accepted(ADA, Command::Leave);
+    assert_eq!(room.places(), (Forfeit, vec![(BOB, 1, Won), (ADA, 2, Lost)]));
+}
+
+#[test]
+fn a_duel_that_ends_before_its_mines_are_laid_is_recorded_too() {
+    let board = BoardSpec::preset(Preset::Beginner);
+    let mut room = Harness::new(&Create { board, ..create(Mode::Duel, STRIP) }, 2);
+    room.begin();
+    room.accepted(ADA, restart());
+    assert_eq!(room.places(), (Ending::Abandoned, vec![(ADA, 1, Abandoned), (BOB, 1, Abandoned)]));
+    assert_eq!(room.archive[0].games[0].identities.len(), 2);
+}
+
+#[test]
+fn leaving_during_the_countdown_calls_the_duel_off() {
+    let mut room = Harness::new(&create(Mode::Duel, STRIP), 2);
+    room.accepted(ADA, Command::Begin);
+    room.accepted(BOB, Command::Leave);
+    room.wait(3);
+    assert_eq!((room.standings().phase, room.archive.len()), (Phase::Waiting, 0));
+}

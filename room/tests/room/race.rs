@@ -1,0 +1,101 @@
+//! The rules of a race.
+
+use cosweep_protocol::results::Ending::{self, Cleared, Forfeit, Mine, Time};
+use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId};
+
+use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, restart, reveal};
+
+const DAN: PlayerId = PlayerId(4);
+
+fn endings(room: &Harness) -> Vec<Ending> {
+    room.result().places.iter().map(|place| place.ending).collect()
+}
+
+#[test]
+fn finishers_are_placed_by_time_then_the_rest_by_progress_and_a_leaver_last() {
+    let mut room = Harness::running(Mode::Race, 4);
+    room.reveal(DAN, &[4, 6]);
+    room.accepted(DAN, Command::Leave);
+    room.reveal(ADA, &[3]);
+    room.reveal(CY, &[4, 6, 8]);
+    room.wait(1);
+    room.reveal(BOB, &[4, 6, 8]);
+    let places = vec![(CY, 1, Won), (BOB, 2, Lost), (ADA, 3, Lost), (DAN, 4, Lost)];
+    assert_eq!(room.places(), (Cleared, places));
+    assert_eq!(endings(&room), [Cleared, Cleared, Mine, Forfeit]);
+    assert_eq!(room.archive[0].games.len(), 4);
+}
+
+#[test]
+fn a_racer_who_is_out_and_a_latecomer_get_the_result_with_everyone_else() {
+    let mut room = Harness::running(Mode::Race, 2);
+    let late = room.join(&guest("late")).unwrap();
+    assert_eq!(room.refused(late, reveal(4)), ErrorCode::NotAllowed);
+    room.reveal(BOB, &[3]);
+    assert_eq!(room.views[&BOB].game.result.as_ref().unwrap().match_result, None);
+    room.reveal(ADA, &[4, 6, 8]);
+    for player in [ADA, BOB, late] {
+        let result = room.views[&player].game.result.as_ref().unwrap();
+        assert_eq!((result.winner, result.match_result.as_ref()), (Some(ADA), Some(room.result())));
+    }
+    assert_eq!(room.grid(late), "01######");
+}
+
+#[test]
+fn the_others_have_a_minute_once_the_race_is_won() {
+    let mut room = Harness::running(Mode::Race, 2);
+    room.reveal(BOB, &[4, 6, 8]);
+    room.wait(59);
+    assert_eq!((room.standings().phase, room.standings().winner), (Phase::Running, Some(BOB)));
+    room.wait(1);
+    assert_eq!(room.places(), (Cleared, vec![(BOB, 1, Won), (ADA, 2, Lost)]));
+    assert_eq!(endings(&room), [Cleared, Time]);
+}
+
+#[test]
+fn a_racer_who_makes_no_move_for_two_minutes_is_out_and_nobody_wins_by_default() {
+    let mut room = Harness::running(Mode::Race, 2);
+    room.reveal(ADA, &[3]);
+    room.wait(100);
+    room.reveal(BOB, &[4]);
+    room.wait(119);
+    assert_eq!(room.standings().phase, Phase::Running);
+    room.wait(1);
+    assert_eq!(room.places(), (Time, vec![(BOB, 1, Lost), (ADA, 2, Lost)]));
+}
+
+#[test]
+fn a_board_that_its_opening_clears_is_a_tie() {
+    let mut room = Harness::new(&create(Mode::Race, "..*"), 2);
+    room.accepted(ADA, Command::Begin);
+    room.wait(3);
+    assert_eq!(room.places(), (Cleared, vec![(ADA, 1, Tied), (BOB, 1, Tied)]));
+}
+
+#[test]
+fn a_restart_abandons_an_undecided_race_but_not_one_that_is_won() {
+    let mut room = Harness::running(Mode::Race, 3);
+    room.reveal(BOB, &[4]);
+    room.reveal(CY, &[3]);
+    room.accepted(ADA, restart());
+    let places = vec![(BOB, 1, Abandoned), (ADA, 2, Abandoned), (CY, 2, Lost)];
+    assert_eq!(room.places(), (Ending::Abandoned, places));
+
+    room.begin();
+    room.reveal(BOB, &[4, 6, 8]);
+    room.accepted(ADA, restart());
+    assert_eq!(room.places(), (Cleared, vec![(BOB, 1, Won), (ADA, 2, Lost), (CY, 2, Lost)]));
+    assert_ne!(room.archive[0].result.id, room.archive[1].result.id);
+}
+
+#[test]
+fn leaving_during_the_countdown_costs_nothing() {
+    let mut room = Harness::new(&create(Mode::Race, STRIP), 2);
+    room.accepted(ADA, Command::Begin);
+    room.accepted(BOB, Command::Leave);
+    room.wait(3);
+    room.reveal(ADA, &[4, 6, 8]);
+    assert_eq!(room.places(), (Cleared, vec![(ADA, 1, Won)]));
+}
