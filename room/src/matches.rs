@@ -179,7 +179,7 @@ impl Match {
     ) {
         if self.phase() == Phase::Running {
             // The new board is about to be sent, so only the standings tell of the old result.
-            let ((), changes) = self.ask(call, |rules, cx| rules.abandon(cx));
+            let ((), changes) = self.ask(call, |rules, cx| rules.abandon(asker.seat.player, cx));
             self.publish(
                 Phase::Running,
                 Changes { boards: Default::default(), ..changes },

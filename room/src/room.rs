@@ -17,6 +17,7 @@ use crate::bots::Bots;
 use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
 use crate::matches::{Asker, Call, Handled, Match};
+use crate::modes::Departure;
 use crate::outbox::Outbox;
 use crate::permissions::{self, allow, not_allowed};
 use crate::roster::{Roster, Seat};
@@ -101,7 +102,7 @@ impl Room {
     ) -> Result<(Joined, Effects), Refusal> {
         let mut out = self.outbox();
         if let Some(absent) = self.roster.check_space(capacity, now)? {
-            self.remove(absent, now, &mut out);
+            self.remove(absent, Departure::Left, now, &mut out);
         }
         let token = guest.token;
         let player = self.roster.add(guest, now, &mut out);
@@ -325,14 +326,8 @@ impl Room {
             Command::Rename(new) => self.roster.rename(player, text::name(&new.name)?, out),
             Command::Lock(lock) => self.roster.lock(*lock, out),
             Command::Settings(change) => self.change_settings(*change, out),
-            Command::Remove(remove) => {
-                self.remove(remove.player, now, out);
-                self.follow_roster(now, out);
-            }
-            Command::Leave => {
-                self.remove(player, now, out);
-                self.follow_roster(now, out);
-            }
+            Command::Remove(it) => self.remove(it.player, Departure::RemovedBy(player), now, out),
+            Command::Leave => self.remove(player, Departure::Left, now, out),
             // What is left is `ping`: moves are done above, and `permissions` has refused the rest.
             _ => {}
         }
@@ -366,10 +361,11 @@ impl Room {
         }
     }
 
-    fn remove(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {
+    fn remove(&mut self, player: PlayerId, departure: Departure, now: Duration, out: &mut Outbox) {
         self.roster.remove(player, now, out);
         let call = &mut Call { roster: &self.roster, now, out };
-        self.current.update(call, |rules, cx| rules.after_departure(player, cx));
+        self.current.update(call, |rules, cx| rules.after_departure(player, departure, cx));
+        self.follow_roster(now, out);
     }
 
     /// Lets the bots and a match that is waiting for players know who is in the room now.
@@ -385,7 +381,7 @@ impl Room {
         self.cursors.release(now, self.roster.seats.len(), out);
         let call = &mut Call { roster: &self.roster, now, out };
         self.current.update(call, |rules, cx| {
-            expired.iter().for_each(|&player| rules.after_departure(player, cx));
+            expired.iter().for_each(|&player| rules.after_departure(player, Departure::Left, cx));
             rules.tick(cx);
         });
         self.bots.match_roster(&self.roster);

@@ -10,7 +10,7 @@ use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{PlayerId, Refusal};
 use rand::CryptoRng;
 
-use super::{AnyMode, Context, Profile, Rules};
+use super::{AnyMode, Context, Departure, Profile, Rules};
 use crate::board::LiveBoard;
 use crate::roster::Roster;
 use crate::setup::Setup;
@@ -83,9 +83,9 @@ impl Rules for Coop {
 
     fn after_move(&mut self, _: usize, _: Pos, _: &mut Context<'_>) {}
 
-    fn after_departure(&mut self, _: PlayerId, _: &mut Context<'_>) {}
+    fn after_departure(&mut self, _: PlayerId, _: Departure, _: &mut Context<'_>) {}
 
-    fn abandon(&mut self, cx: &mut Context<'_>) {
+    fn abandon(&mut self, _: PlayerId, cx: &mut Context<'_>) {
         self.board.stop(Status::Lost, Ending::Abandoned, cx.now);
     }
 

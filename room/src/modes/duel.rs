@@ -11,8 +11,8 @@ use rand::CryptoRng;
 use uuid::Uuid;
 
 use super::{
-    AnyMode, COUNTDOWN, Context, Profile, Rules, Wins, check_contest_board, check_running,
-    check_waiting,
+    AnyMode, COUNTDOWN, Context, Departure, Profile, Rules, Wins, check_contest_board,
+    check_running, check_waiting,
 };
 use crate::board::{LiveBoard, SHARED};
 use crate::permissions::{allow, not_allowed};
@@ -282,7 +282,7 @@ impl Rules for Duel {
         self.start_turn(cx);
     }
 
-    fn after_departure(&mut self, player: PlayerId, cx: &mut Context<'_>) {
+    fn after_departure(&mut self, player: PlayerId, departure: Departure, cx: &mut Context<'_>) {
         let Some(index) = self.index_of(player) else { return };
         match self.phase() {
             Phase::Waiting | Phase::Over => {}
@@ -292,12 +292,19 @@ impl Rules for Duel {
                 self.phase = DuelPhase::Waiting;
                 cx.changes.state = true;
             }
-            Phase::Running => self.forfeit(index, cx),
+            Phase::Running => match departure {
+                Departure::Left => self.forfeit(index, cx),
+                Departure::RemovedBy(host) => self.abandon(host, cx),
+            },
         }
     }
 
-    fn abandon(&mut self, cx: &mut Context<'_>) {
-        self.end(None, Ending::Abandoned, cx);
+    fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>) {
+        // Otherwise a host could escape any loss by ending the duel.
+        match self.index_of(host).filter(|&own| self.score(own) < self.score(1 - own)) {
+            Some(own) => self.forfeit(own, cx),
+            None => self.end(None, Ending::Abandoned, cx),
+        }
     }
 
     fn deadline(&self) -> Option<Duration> {

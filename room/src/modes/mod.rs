@@ -68,10 +68,10 @@ pub(crate) trait Rules {
     fn after_move(&mut self, board: usize, pos: Pos, cx: &mut Context<'_>);
 
     /// Follows up the loss of a member's seat. The roster no longer has them.
-    fn after_departure(&mut self, player: PlayerId, cx: &mut Context<'_>);
+    fn after_departure(&mut self, player: PlayerId, departure: Departure, cx: &mut Context<'_>);
 
-    /// Ends a running match, because a new one is about to replace it.
-    fn abandon(&mut self, cx: &mut Context<'_>);
+    /// Ends a running match, because `host` is replacing it with a new one.
+    fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>);
 
     /// When [`Rules::tick`] next has something to do.
     fn deadline(&self) -> Option<Duration>;
@@ -82,6 +82,15 @@ pub(crate) trait Rules {
 
     /// The mode's state, apart from its boards.
     fn save(&self) -> StoredMode;
+}
+
+/// Why a member's seat is gone.
+#[derive(Clone, Copy)]
+pub(crate) enum Departure {
+    /// The member left, or stayed away too long.
+    Left,
+    /// This host removed the member. A mode must not let a host gain by that.
+    RemovedBy(PlayerId),
 }
 
 /// The facts about a mode that are the same in every match.

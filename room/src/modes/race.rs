@@ -14,8 +14,8 @@ use rand::CryptoRng;
 use uuid::Uuid;
 
 use super::{
-    AnyMode, COUNTDOWN, Context, Profile, Rules, Wins, check_contest_board, check_running,
-    check_waiting,
+    AnyMode, COUNTDOWN, Context, Departure, Profile, Rules, Wins, check_contest_board,
+    check_running, check_waiting,
 };
 use crate::board::{self, LiveBoard, SHARED};
 use crate::permissions::allow;
@@ -137,6 +137,17 @@ impl Race {
             }
         }
         self.end_if_all_are_done(cx);
+    }
+
+    /// How a racer's game ends if the host ends it. Once the race is won, they only lose the rest of their time.
+    fn ending_if_cut_short(&self) -> Ending {
+        if self.winner().is_some() { Ending::Time } else { Ending::Abandoned }
+    }
+
+    fn is_racing_ahead_of(&self, leader: PlayerId, follower: PlayerId) -> bool {
+        let [leader, follower] =
+            [leader, follower].map(|player| &self.boards[board::seen_by(&self.boards, player)]);
+        leader.status() == Status::Playing && leader.opened_cells() > follower.opened_cells()
     }
 
     fn end_if_all_are_done(&mut self, cx: &mut Context<'_>) {
@@ -341,7 +352,7 @@ impl Rules for Race {
         self.end_if_all_are_done(cx);
     }
 
-    fn after_departure(&mut self, _: PlayerId, cx: &mut Context<'_>) {
+    fn after_departure(&mut self, player: PlayerId, departure: Departure, cx: &mut Context<'_>) {
         let roster = cx.roster;
         let has_left = |side: &Side| side.players().all(|player| roster.get(player).is_none());
         match self.phase() {
@@ -355,14 +366,21 @@ impl Rules for Race {
                     self.phase = RacePhase::Waiting;
                 }
             }
-            Phase::Running => self.put_out(Ending::Forfeit, |side, _| has_left(side), cx),
+            Phase::Running => match departure {
+                Departure::Left => self.put_out(Ending::Forfeit, |side, _| has_left(side), cx),
+                Departure::RemovedBy(host) => {
+                    // Otherwise a host could win by removing whoever is ahead.
+                    if self.winner().is_none() && self.is_racing_ahead_of(player, host) {
+                        self.put_out(Ending::Forfeit, |side, _| side.includes(host), cx);
+                    }
+                    self.put_out(self.ending_if_cut_short(), |side, _| has_left(side), cx);
+                }
+            },
         }
     }
 
-    fn abandon(&mut self, cx: &mut Context<'_>) {
-        // Once the race is won, the others only lose the rest of their time.
-        let ending = if self.winner().is_some() { Ending::Time } else { Ending::Abandoned };
-        self.put_out(ending, |_, _| true, cx);
+    fn abandon(&mut self, _: PlayerId, cx: &mut Context<'_>) {
+        self.put_out(self.ending_if_cut_short(), |_, _| true, cx);
     }
 
     fn deadline(&self) -> Option<Duration> {

@@ -6,7 +6,7 @@ use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, Preset};
 
-use crate::harness::{ADA, BOB, Harness, STRIP, create, restart, reveal};
+use crate::harness::{ADA, BOB, Harness, STRIP, create, remove, restart, reveal};
 
 #[test]
 fn a_mine_keeps_the_turn_and_most_of_them_win() {
@@ -66,4 +66,23 @@ fn leaving_during_the_countdown_calls_the_duel_off() {
     room.accepted(BOB, Command::Leave);
     room.wait(3);
     assert_eq!((room.standings().phase, room.archive.len()), (Phase::Waiting, 0));
+}
+
+#[test]
+fn a_host_who_ends_a_duel_forfeits_it_if_behind_and_never_wins_it() {
+    for command in [remove(BOB), restart()] {
+        let mut behind = Harness::running(Mode::Duel, 2);
+        behind.reveal(ADA, &[4]);
+        behind.reveal(BOB, &[3]);
+        behind.accepted(ADA, command.clone());
+        assert_eq!(behind.places(), (Forfeit, vec![(BOB, 1, Won), (ADA, 2, Lost)]));
+
+        let mut ahead = Harness::running(Mode::Duel, 2);
+        ahead.reveal(ADA, &[3]);
+        ahead.accepted(ADA, command);
+        assert_eq!(
+            ahead.places(),
+            (Ending::Abandoned, vec![(ADA, 1, Abandoned), (BOB, 2, Abandoned)])
+        );
+    }
 }

@@ -5,7 +5,7 @@ use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId};
 
-use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, restart, reveal};
+use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, remove, restart, reveal};
 
 const DAN: PlayerId = PlayerId(4);
 
@@ -98,4 +98,17 @@ fn leaving_during_the_countdown_costs_nothing() {
     room.wait(3);
     room.reveal(ADA, &[4, 6, 8]);
     assert_eq!(room.places(), (Cleared, vec![(ADA, 1, Won)]));
+}
+
+#[test]
+fn a_host_who_removes_a_racer_who_is_ahead_forfeits() {
+    let mut room = Harness::running(Mode::Race, 4);
+    room.accepted(ADA, remove(DAN));
+    room.reveal(BOB, &[4, 6]);
+    room.reveal(ADA, &[4]);
+    room.accepted(ADA, remove(BOB));
+    assert_eq!(room.refused(ADA, reveal(6)), ErrorCode::GameOver);
+    room.reveal(CY, &[4, 6, 8]);
+    let places = vec![(CY, 1, Won), (BOB, 2, Abandoned), (DAN, 3, Abandoned), (ADA, 4, Lost)];
+    assert_eq!(room.places(), (Cleared, places));
 }
