@@ -115,12 +115,12 @@ fn fits(current: &Match) -> bool {
 }
 
 impl Bot {
-    /// Bots play only while someone is there to see it.
+    /// A co-op bot waits for company. One that competes plays on alone, since the clocks run on.
     fn can_move(&self, current: &Match, roster: &Roster) -> bool {
         current.board_of(self.player).status() == Status::Playing
             && current.rules().check_move(self.player, Move::Reveal).is_ok()
             && fits(current)
-            && roster.has_connection()
+            && (current.profile().is_competitive || roster.has_connection())
     }
 
     fn turn(&self, current: &Match, call: &Call<'_>) -> BotTurn {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::board::{LiveBoard, SHARED};
 use crate::permissions::{allow, not_allowed};
-use crate::roster::Roster;
+use crate::roster::{Roster, Seat};
 use crate::setup::Setup;
 use crate::side::{self, Finish, Side};
 use crate::stored::format::{StoredDuel, StoredDuelPhase, StoredMode};
@@ -60,8 +60,13 @@ struct Duellist {
 
 enum DuelPhase {
     Waiting,
-    Countdown { ends_at: Duration },
-    Running { turn_ends_at: Duration },
+    Countdown {
+        ends_at: Duration,
+    },
+    /// The turn of a bot that the server plays has no time limit, so that a slow server loses nobody a duel.
+    Running {
+        turn_ends_at: Option<Duration>,
+    },
     Over(MatchResult),
 }
 
@@ -83,7 +88,7 @@ impl Duel {
                 DuelPhase::Countdown { ends_at: Duration::from_millis(ends_at_ms) }
             }
             StoredDuelPhase::Running { turn_ends_at_ms } => {
-                DuelPhase::Running { turn_ends_at: Duration::from_millis(turn_ends_at_ms) }
+                DuelPhase::Running { turn_ends_at: turn_ends_at_ms.map(Duration::from_millis) }
             }
             StoredDuelPhase::Over(result) => DuelPhase::Over(result.into()),
         };
@@ -126,7 +131,9 @@ impl Duel {
     }
 
     fn start_turn(&mut self, cx: &mut Context<'_>) {
-        self.phase = DuelPhase::Running { turn_ends_at: cx.now + TURN };
+        let mover = cx.roster.get(self.duellists[0].side.captain().player);
+        let is_timed = !mover.is_some_and(Seat::is_server_bot);
+        self.phase = DuelPhase::Running { turn_ends_at: is_timed.then_some(cx.now + TURN) };
         cx.changes.state = true;
     }
 
@@ -310,7 +317,7 @@ impl Rules for Duel {
     fn deadline(&self) -> Option<Duration> {
         match self.phase {
             DuelPhase::Countdown { ends_at } => Some(ends_at),
-            DuelPhase::Running { turn_ends_at } => Some(turn_ends_at),
+            DuelPhase::Running { turn_ends_at } => turn_ends_at,
             DuelPhase::Waiting | DuelPhase::Over(_) => None,
         }
     }
@@ -338,7 +345,7 @@ impl Rules for Duel {
                 StoredDuelPhase::Countdown { ends_at_ms: millis(ends_at) }
             }
             DuelPhase::Running { turn_ends_at } => {
-                StoredDuelPhase::Running { turn_ends_at_ms: millis(turn_ends_at) }
+                StoredDuelPhase::Running { turn_ends_at_ms: turn_ends_at.map(millis) }
             }
             DuelPhase::Over(ref result) => StoredDuelPhase::Over(result.into()),
         };

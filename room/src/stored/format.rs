@@ -185,7 +185,7 @@ pub(crate) struct StoredDuel {
 pub(crate) enum StoredDuelPhase {
     Waiting,
     Countdown { ends_at_ms: u64 },
-    Running { turn_ends_at_ms: u64 },
+    Running { turn_ends_at_ms: Option<u64> },
     Over(StoredResult),
 }
 

@@ -246,7 +246,12 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
     let phase = match state.phase {
         Phase::Waiting => StoredDuelPhase::Waiting,
         Phase::Countdown => StoredDuelPhase::Countdown { ends_at_ms: ends_at_ms? },
-        Phase::Running => StoredDuelPhase::Running { turn_ends_at_ms: ends_at_ms? },
+        Phase::Running => {
+            let mover = loader.roster.get(PlayerId(duellists.first()?.0[0].player))?;
+            StoredDuelPhase::Running {
+                turn_ends_at_ms: ends_at_ms.filter(|_| !mover.is_server_bot()),
+            }
+        }
         Phase::Over => {
             let board = &loader.boards[SHARED];
             let is_forfeit = state.winner.is_some_and(|winner| !has_most_mines(board, winner));

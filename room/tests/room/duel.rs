@@ -1,10 +1,10 @@
 //! The rules of a duel.
 
-use cosweep_protocol::request::Create;
+use cosweep_protocol::request::{AddBot, Create};
 use cosweep_protocol::results::Ending::{self, Forfeit, Score};
 use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, Preset};
+use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, Preset, Strength};
 
 use crate::harness::{ADA, BOB, Harness, STRIP, create, remove, restart, reveal};
 
@@ -85,4 +85,17 @@ fn a_host_who_ends_a_duel_forfeits_it_if_behind_and_never_wins_it() {
             (Ending::Abandoned, vec![(ADA, 1, Abandoned), (BOB, 2, Abandoned)])
         );
     }
+}
+
+#[test]
+fn a_person_who_drops_out_on_a_bots_turn_loses() {
+    let board = BoardSpec::preset(Preset::Intermediate);
+    let mut room = Harness::new(&Create { board, ..create(Mode::Duel, STRIP) }, 1);
+    room.accepted(ADA, Command::AddBot(AddBot { strength: Strength::Hard }));
+    room.begin();
+    room.reveal(ADA, &[8]);
+    assert_eq!((room.standings().turn, room.standings().ms_left), (Some(BOB), None));
+    room.disconnect(ADA);
+    room.wait(155);
+    assert_eq!(room.places().1, [(BOB, 1, Won), (ADA, 2, Lost)]);
 }
