@@ -35,6 +35,9 @@ pub struct Standings {
     /// Whose turn it is in a duel.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<PlayerId>,
+    /// In a duel room with more than two players: who is first in line to play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<PlayerId>,
     /// Absent in a tie, and if nobody clears the board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub winner: Option<PlayerId>,

@@ -10,6 +10,7 @@ use cosweep_protocol::{ErrorCode, PlayerId, Refusal};
 use rand::CryptoRng;
 use uuid::Uuid;
 
+use super::rotation::Rotation;
 use super::{
     AnyMode, COUNTDOWN, Context, Departure, Profile, Rules, Wins, check_contest_board,
     check_running, check_waiting,
@@ -48,6 +49,7 @@ pub(crate) struct Duel {
     duellists: Vec<Duellist>,
     phase: DuelPhase,
     wins: Wins,
+    rotation: Rotation,
     /// Who had the first turn of the room's latest duel.
     last_opener: Option<PlayerId>,
 }
@@ -77,6 +79,7 @@ impl Duel {
             duellists: Vec::new(),
             phase: DuelPhase::Waiting,
             wins: Wins::default(),
+            rotation: Rotation::default(),
             last_opener: None,
         }
     }
@@ -102,13 +105,14 @@ impl Duel {
             duellists,
             phase,
             wins: stored.wins.into(),
+            rotation: stored.rotation.into(),
             last_opener: stored.last_opener.map(PlayerId),
         })
     }
 
     /// The sides that would play if the duel began now.
     fn lineup(&self, roster: &Roster) -> Vec<Side> {
-        roster.connected_players().take(2).map(Side::solo).collect()
+        self.rotation.queue(roster).into_iter().take(2).map(Side::solo).collect()
     }
 
     fn index_of(&self, player: PlayerId) -> Option<usize> {
@@ -154,6 +158,10 @@ impl Duel {
     fn end(&mut self, winner: Option<usize>, ending: Ending, cx: &mut Context<'_>) {
         let winner = winner.map(|index| &self.duellists[index].side);
         winner.inspect(|side| self.wins.add(side));
+        for player in self.duellists.iter().flat_map(|duellist| duellist.side.players()) {
+            self.rotation.send_to_back(player, cx.setup.number);
+        }
+        self.rotation.champion = winner.map(|side| side.captain().player);
         let scores = self.duellists.iter().map(|it| (&it.side, mines_found(&self.board, &it.side)));
         let result = result(cx.setup.id, winner.map(|side| side.captain().player), ending, scores);
         let status = if winner.is_some() { Status::Won } else { Status::Lost };
@@ -236,10 +244,13 @@ impl Rules for Duel {
         };
         players.sort_by_key(|it| (Reverse(it.score), it.player));
         let mover = self.duellists.first().filter(|_| self.phase() != Phase::Over);
+        let mut queue = self.rotation.queue(roster).into_iter().map(|seat| seat.player);
+        let next = queue.find(|&player| players.iter().all(|it| it.player != player));
         Some(Standings {
             phase: self.phase(),
             ms_left: self.deadline().map(|deadline| millis(deadline.saturating_sub(now))),
             turn: mover.map(|duellist| duellist.side.captain().player),
+            next,
             winner: self.winner(),
             match_result: self.result(),
             goal: goal(self.board.game.mine_count()),
@@ -267,9 +278,9 @@ impl Rules for Duel {
 
     fn check_move(&self, player: PlayerId, action: Move) -> Result<(), Refusal> {
         check_running(self.phase())?;
-        let index = self
-            .index_of(player)
-            .ok_or_else(|| not_allowed("you watch this game, and play from the next"))?;
+        let index = self.index_of(player).ok_or_else(|| {
+            not_allowed("you watch this duel; players take turns to face the winner")
+        })?;
         allow(action == Move::Reveal, "a duel has no marks or chords")?;
         allow(index == 0, "it is the other player's turn")
     }
@@ -335,7 +346,13 @@ impl Rules for Duel {
 
     fn next(&mut self, setup: &Setup, roster: &Roster, rng: &mut dyn CryptoRng) -> AnyMode {
         let wins = self.wins.carry_over(roster);
-        AnyMode::Duel(Self { wins, last_opener: self.last_opener, ..Self::new(setup, rng) })
+        let rotation = self.rotation.carry_over(roster);
+        AnyMode::Duel(Self {
+            wins,
+            rotation,
+            last_opener: self.last_opener,
+            ..Self::new(setup, rng)
+        })
     }
 
     fn save(&self) -> StoredMode {
@@ -353,6 +370,7 @@ impl Rules for Duel {
             phase,
             duellists: self.duellists.iter().map(|it| (it.side.save(), it.missed_turns)).collect(),
             wins: (&self.wins).into(),
+            rotation: (&self.rotation).into(),
             last_opener: self.last_opener.map(|player| player.0),
         })
     }

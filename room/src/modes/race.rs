@@ -289,6 +289,7 @@ impl Rules for Race {
             phase: self.phase(),
             ms_left: self.time_limit().map(|limit| millis(limit.saturating_sub(now))),
             turn: None,
+            next: None,
             winner,
             match_result: self.result(),
             goal: self.boards[SHARED].safe_cells(),

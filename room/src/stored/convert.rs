@@ -1,5 +1,6 @@
 //! Live values as stored ones, and the small stored values as live ones again.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cosweep_engine::{Mark, Move, Pos, Status};
@@ -12,6 +13,7 @@ use super::format1::{StoredAction, StoredStrength};
 use crate::board::{LiveBoard, Stop};
 use crate::credit::Contribution;
 use crate::modes::Wins;
+use crate::modes::rotation::Rotation;
 use crate::moves::{MoveList, PlayedMove};
 use crate::roster::{PlayerKind, Seat};
 use crate::setup::Setup;
@@ -56,12 +58,7 @@ impl From<&Room> for StoredRoom {
                 .map(|it| StoredChatLine { player: it.by.0, name: it.name, text: it.text })
                 .collect(),
             seq: current.sequence.shared,
-            seq_offsets: current
-                .sequence
-                .offsets
-                .iter()
-                .map(|(player, &by)| (player.0, by))
-                .collect(),
+            seq_offsets: by_number(&current.sequence.offsets),
             match_id: current.setup.id,
             match_number: current.setup.number,
             setup: (&current.setup).into(),
@@ -209,14 +206,34 @@ impl From<StoredResult> for MatchResult {
 
 impl From<&Wins> for StoredWins {
     fn from(wins: &Wins) -> Self {
-        wins.0.iter().map(|(player, &count)| (player.0, count)).collect()
+        by_number(&wins.0)
     }
 }
 
 impl From<StoredWins> for Wins {
     fn from(wins: StoredWins) -> Self {
-        Self(wins.into_iter().map(|(player, count)| (PlayerId(player), count)).collect())
+        Self(by_player(wins))
     }
+}
+
+impl From<&Rotation> for StoredRotation {
+    fn from(Rotation { champion, last_turns }: &Rotation) -> Self {
+        Self { champion: champion.map(|player| player.0), last_turns: by_number(last_turns) }
+    }
+}
+
+impl From<StoredRotation> for Rotation {
+    fn from(StoredRotation { champion, last_turns }: StoredRotation) -> Self {
+        Self { champion: champion.map(PlayerId), last_turns: by_player(last_turns) }
+    }
+}
+
+fn by_number<T: Copy>(values: &BTreeMap<PlayerId, T>) -> Vec<(u32, T)> {
+    values.iter().map(|(player, &value)| (player.0, value)).collect()
+}
+
+pub(super) fn by_player<T>(values: Vec<(u32, T)>) -> BTreeMap<PlayerId, T> {
+    values.into_iter().map(|(player, value)| (PlayerId(player), value)).collect()
 }
 
 impl From<Stop> for StoredStop {

@@ -178,7 +178,15 @@ pub(crate) struct StoredDuel {
     /// Each side, and the turns that it has missed in a row. The side to move comes first.
     pub duellists: Vec<(StoredSide, u8)>,
     pub wins: StoredWins,
+    pub rotation: StoredRotation,
     pub last_opener: Option<u32>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct StoredRotation {
+    pub champion: Option<u32>,
+    /// Each player who has had a turn, and the number of that match.
+    pub last_turns: Vec<(u32, u32)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use cosweep_protocol::game::Hit;
 use cosweep_protocol::{PlayerId, RequestId, RoomCode};
 use rand::CryptoRng;
 
+use super::convert::by_player;
 use super::format::{Record, StoredBoard, StoredMode, StoredRoom};
 use crate::board::{self, LiveBoard, Stop};
 use crate::chat::ChatHistory;
@@ -58,11 +59,10 @@ impl Loader {
             name: it.name,
             text: it.text,
         });
-        let offsets = room.seq_offsets.into_iter().map(|(player, by)| (PlayerId(player), by));
         Some(Self {
             settings: Settings { hints: room.hints, public: room.public },
             chat: ChatHistory { lines: lines.collect() },
-            sequence: Sequence { shared: room.seq, offsets: offsets.collect() },
+            sequence: Sequence { shared: room.seq, offsets: by_player(room.seq_offsets) },
             roster,
             boards: room
                 .boards

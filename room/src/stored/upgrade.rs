@@ -243,6 +243,7 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
     let duellists: Vec<_> =
         state.entrants.into_iter().map(|it| (vec![it.entrant], it.missed_turns)).collect();
     let ends_at_ms = state.clock.map(millis);
+    let mut rotation = StoredRotation::default();
     let phase = match state.phase {
         Phase::Waiting => StoredDuelPhase::Waiting,
         Phase::Countdown => StoredDuelPhase::Countdown { ends_at_ms: ends_at_ms? },
@@ -253,6 +254,9 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
             }
         }
         Phase::Over => {
+            rotation.champion = state.winner;
+            rotation.last_turns =
+                duellists.iter().map(|it| (it.0[0].player, loader.setup.number)).collect();
             let board = &loader.boards[SHARED];
             let is_forfeit = state.winner.is_some_and(|winner| !has_most_mines(board, winner));
             let ending = if is_forfeit { Ending::Forfeit } else { Ending::Score };
@@ -267,6 +271,7 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
         phase,
         duellists,
         wins: state.wins.into_iter().collect(),
+        rotation,
         last_opener: state.last_opener,
     })
 }

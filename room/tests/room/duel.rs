@@ -6,7 +6,7 @@ use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, Preset, Strength};
 
-use crate::harness::{ADA, BOB, Harness, STRIP, create, remove, restart, reveal};
+use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, remove, restart, reveal};
 
 #[test]
 fn a_mine_keeps_the_turn_and_most_of_them_win() {
@@ -98,4 +98,23 @@ fn a_person_who_drops_out_on_a_bots_turn_loses() {
     room.disconnect(ADA);
     room.wait(155);
     assert_eq!(room.places().1, [(BOB, 1, Won), (ADA, 2, Lost)]);
+}
+
+#[test]
+fn the_winner_stays_and_the_others_take_turns() {
+    let mut room = Harness::running(Mode::Duel, 3);
+    let dan = room.join(&guest("dan")).unwrap();
+    assert_eq!(room.refused(CY, reveal(3)), ErrorCode::NotAllowed);
+    for (winner, loser, next) in
+        [(BOB, ADA, CY), (BOB, CY, dan), (dan, BOB, ADA), (ADA, dan, CY), (ADA, CY, BOB)]
+    {
+        assert_eq!(room.standings().next, Some(next));
+        if room.standings().turn == Some(loser) {
+            room.reveal(loser, &[4]);
+        }
+        room.reveal(winner, &[3, 5]);
+        assert_eq!(room.places().1, [(winner, 1, Won), (loser, 2, Lost)]);
+        room.accepted(ADA, restart());
+        room.begin();
+    }
 }
