@@ -40,7 +40,7 @@ pub enum Event {
     Settings(Settings),
     /// To the room: how its race or duel stands now.
     Standings(Standings),
-    /// To the room: a player took the game's first hint.
+    /// To the room: a player took the first hint on their board.
     Assisted(Assisted),
     /// To the sender: what to reveal next, and why.
     Hint(Hint),

@@ -1,5 +1,7 @@
 //! How a match ended: who won, each player's place, and whether it counts for a leaderboard.
 
+use std::ops::Not;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -61,6 +63,9 @@ pub struct Place {
     pub ending: Ending,
     /// Safe cells opened in a race; mines found in a duel.
     pub score: u32,
+    /// They took a hint.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub assisted: bool,
 }
 
 /// How a match, or one racer's game, ended.

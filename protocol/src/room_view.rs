@@ -119,7 +119,10 @@ impl RoomView {
             Event::Host(host) => self.host = host.player,
             Event::Settings(settings) => self.settings = *settings,
             Event::Standings(standings) => self.standings = Some(standings.clone()),
-            Event::Assisted(_) => self.game.assisted = true,
+            // In a race, the hint may have been on someone else's board.
+            Event::Assisted(by) => {
+                self.game.assisted |= self.mode != Mode::Race || by.player == self.you;
+            }
             Event::Chat(_)
             | Event::Ok(_)
             | Event::Error(_)

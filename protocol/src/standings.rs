@@ -1,5 +1,7 @@
 //! How a race or a duel stands.
 
+use std::ops::Not;
+
 use cosweep_engine::Status;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -63,6 +65,9 @@ pub struct Standing {
     pub status: Status,
     /// The games that they have won in this room.
     pub wins: u32,
+    /// The racer has taken a hint.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub assisted: bool,
     /// How long a racer took to clear the board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_ms: Option<u64>,

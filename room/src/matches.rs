@@ -224,7 +224,8 @@ impl Match {
         let hint = solved.hint(asker.id)?;
         if !std::mem::replace(&mut self.board_mut(index).is_assisted, true) {
             call.out.record(|| Record::Hint { player: player.0 });
-            self.send_to_viewers(index, Event::Assisted(Assisted { player }), None, call);
+            call.out.broadcast(Event::Assisted(Assisted { player }));
+            self.send_standings(call);
         }
         call.out.answer(player, Event::Hint(hint));
         Ok(Handled::Answered)

@@ -50,6 +50,7 @@ impl Side {
             score: 0,
             status: Status::Ready,
             wins,
+            assisted: false,
             time_ms: None,
             cells: Vec::new(),
             recording: None,
@@ -65,6 +66,7 @@ pub(crate) struct Finish<'a, Key> {
     pub outcome: Outcome,
     pub ending: Ending,
     pub score: u32,
+    pub assisted: bool,
 }
 
 /// Gives every player their side's place, best first.
@@ -72,10 +74,10 @@ pub(crate) fn places<Key: Ord>(mut finishes: Vec<Finish<'_, Key>>) -> Vec<Place>
     finishes.sort_by_key(|finish| finish.side.captain().player);
     finishes.sort_by(|a, b| a.key.cmp(&b.key));
     let mut places = Vec::new();
-    for &Finish { side, ref key, outcome, ending, score } in &finishes {
+    for &Finish { side, ref key, outcome, ending, score, assisted } in &finishes {
         let place = finishes.partition_point(|other| other.key < *key) as u32 + 1;
         for Entrant { player, name, .. } in side.entrants.iter().cloned() {
-            places.push(Place { player, name, place, outcome, ending, score });
+            places.push(Place { player, name, place, outcome, ending, score, assisted });
         }
     }
     places

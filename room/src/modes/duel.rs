@@ -204,7 +204,14 @@ pub(crate) fn result<'a>(
             None if ending == Ending::Abandoned => Outcome::Abandoned,
             None => Outcome::Tied,
         };
-        Finish { side, key: (outcome != Outcome::Won, Reverse(score)), outcome, ending, score }
+        Finish {
+            side,
+            key: (outcome != Outcome::Won, Reverse(score)),
+            outcome,
+            ending,
+            score,
+            assisted: false,
+        }
     };
     MatchResult { id: Some(id), ending, places: side::places(scores.map(finish).collect()) }
 }

@@ -176,6 +176,7 @@ impl Race {
         Standing {
             score: board.opened_cells(),
             status: board.status(),
+            assisted: board.is_assisted,
             time_ms: (board.status() == Status::Won).then(|| millis(board.final_time())),
             cells: if is_over { with_mines_shown() } else { Vec::new() },
             recording: board.recording.filter(|_| is_over),
@@ -209,12 +210,19 @@ pub(crate) struct Racer<'a> {
     pub ending: Ending,
     pub time: Duration,
     pub opened_cells: u32,
+    pub assisted: bool,
 }
 
 impl<'a> Racer<'a> {
     pub fn of(side: &'a Side, board: &LiveBoard) -> Self {
         let ending = board.ending().unwrap_or(Ending::Abandoned);
-        Self { side, ending, time: board.final_time(), opened_cells: board.opened_cells() }
+        Self {
+            side,
+            ending,
+            time: board.final_time(),
+            opened_cells: board.opened_cells(),
+            assisted: board.is_assisted,
+        }
     }
 }
 
@@ -225,7 +233,7 @@ pub(crate) fn result<'a>(
     winner: Option<PlayerId>,
     racers: impl Iterator<Item = Racer<'a>>,
 ) -> MatchResult {
-    let finish = |Racer { side, ending, time, opened_cells }| {
+    let finish = |Racer { side, ending, time, opened_cells, assisted }| {
         let is_winner = winner.is_some_and(|winner| Side::includes(side, winner));
         let clear_time = if ending == Ending::Cleared { time } else { Duration::MAX };
         let outcome = match ending {
@@ -238,7 +246,7 @@ pub(crate) fn result<'a>(
             }
         };
         let key = (!is_winner, clear_time, ending == Ending::Forfeit, Reverse(opened_cells));
-        Finish { side, key, outcome, ending, score: opened_cells }
+        Finish { side, key, outcome, ending, score: opened_cells, assisted }
     };
     let places = side::places(racers.map(finish).collect());
     let is_undecided = winner.is_none() && places.iter().any(|it| it.ending == Ending::Abandoned);

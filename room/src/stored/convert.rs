@@ -177,6 +177,7 @@ impl From<&MatchResult> for StoredResult {
             outcome: it.outcome.into(),
             ending: it.ending.into(),
             score: it.score,
+            assisted: it.assisted,
         };
         Self {
             id: result.id,
@@ -195,6 +196,7 @@ impl From<StoredResult> for MatchResult {
             outcome: it.outcome.into(),
             ending: it.ending.into(),
             score: it.score,
+            assisted: it.assisted,
         };
         Self {
             id: result.id,

@@ -212,6 +212,7 @@ pub(crate) struct StoredPlace {
     pub outcome: StoredOutcome,
     pub ending: StoredEnding,
     pub score: u32,
+    pub assisted: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! The rules of a race.
 
+use cosweep_protocol::request::{AskHint, Create};
 use cosweep_protocol::results::Ending::{self, Cleared, Forfeit, Mine, Time};
 use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
@@ -111,4 +112,19 @@ fn a_host_who_removes_a_racer_who_is_ahead_forfeits() {
     room.reveal(CY, &[4, 6, 8]);
     let places = vec![(CY, 1, Won), (BOB, 2, Abandoned), (DAN, 3, Abandoned), (ADA, 4, Lost)];
     assert_eq!(room.places(), (Cleared, places));
+}
+
+#[test]
+fn everyone_sees_who_took_a_hint() {
+    let mut room = Harness::new(&Create { hints: Some(true), ..create(Mode::Race, STRIP) }, 2);
+    room.begin();
+    room.accepted(BOB, Command::Hint(AskHint::default()));
+    let seen = &room.views[&ADA];
+    let assisted: Vec<_> =
+        seen.standings.as_ref().unwrap().players.iter().map(|it| it.assisted).collect();
+    assert_eq!((assisted, seen.game.assisted), (vec![false, true], false));
+
+    room.reveal(BOB, &[4, 6, 8]);
+    room.reveal(ADA, &[3]);
+    assert!(room.result().place_of(BOB).unwrap().assisted);
 }
