@@ -158,8 +158,16 @@ pub struct GameSummary {
 pub struct Rates {
     /// 3BV a second.
     pub bbbv_per_s: f64,
-    /// 3BV for each move that changed the board. Above 1 takes chords.
+    /// 3BV for each reveal, chord and mark that was sent. Above 1 takes chords. Without `clicks`,
+    /// this only repeats the throughput.
     pub efficiency: f64,
+    /// 3BV for each of those that changed the board. Release 0.1.0 saved recordings without it.
+    #[serde(default)]
+    pub throughput: f64,
+    /// How many reveals, chords and marks were sent. Release 0.1.0 didn't count them, so a game
+    /// that began under it has only its throughput.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clicks: Option<u32>,
 }
 
 /// Someone who played in a game.

@@ -31,6 +31,8 @@ pub(crate) struct LiveBoard {
     pub game: Game,
     pub credit: Credit,
     pub moves: MoveList,
+    /// The reveals, chords and marks that changed nothing. Unknown if the game began under release 0.1.0.
+    pub wasted_clicks: Option<u32>,
     /// The uuid under which the game will be recorded, if it will be.
     pub recording: Option<Uuid>,
     /// Someone took a hint.
@@ -61,6 +63,7 @@ impl LiveBoard {
             game: game.with_mines_as(modes::profile(setup.mode).mine),
             credit: Credit::default(),
             moves: MoveList::default(),
+            wasted_clicks: Some(0),
             recording: (setup.storage == Storage::Stored).then(|| random_uuid(rng)),
             is_assisted: false,
             has_bot: false,

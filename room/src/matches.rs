@@ -131,6 +131,10 @@ impl Match {
         let before = Counters::of(board);
         let was_unopened = board.game.status() == Status::Ready;
         let Some(cells) = board.play(asker.seat.into(), pos, action, call.now)? else {
+            if let Some(count) = &mut board.wasted_clicks {
+                *count = count.saturating_add(1);
+                call.out.record(|| Record::WastedClicks { player: player.0, count: *count });
+            }
             return Ok(Handled::Accepted);
         };
         if was_unopened && board.game.status() != Status::Ready {

@@ -90,9 +90,13 @@ pub(crate) fn board_result(
 
 fn rates(board: &LiveBoard, bbbv: u32, time_ms: u64) -> Rates {
     let per = |divisor: f64| (f64::from(bbbv) / divisor * 1000.0).round() / 1000.0;
+    let moves = board.moves.count.max(1);
+    let clicks = board.wasted_clicks.map(|wasted| moves.saturating_add(wasted));
     Rates {
         bbbv_per_s: per(time_ms.max(1) as f64 / 1000.0),
-        efficiency: per(board.moves.count.max(1).into()),
+        efficiency: per(clicks.unwrap_or(moves).into()),
+        throughput: per(moves.into()),
+        clicks,
     }
 }
 

@@ -86,6 +86,7 @@ impl From<&LiveBoard> for StoredBoard {
             game: game.save(),
             dealt_mines: if game.status() == Status::Ready { game.save_mines() } else { None },
             moves: board.moves.clone().into(),
+            wasted_clicks: board.wasted_clicks,
             flags: credit.flags.iter().map(|(&pos, player)| (player.0, pos.into())).collect(),
             players: credit.players.iter().map(player).collect(),
             hits: credit.hits.iter().map(StoredHit::from).collect(),

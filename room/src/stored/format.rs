@@ -54,6 +54,11 @@ pub(crate) enum Record {
         played: StoredMove,
         id: Option<i128>,
     },
+    /// How many clicks on the player's board have changed nothing.
+    WastedClicks {
+        player: u32,
+        count: u32,
+    },
     /// The first hint on the player's board.
     Hint {
         player: u32,
@@ -64,7 +69,7 @@ pub(crate) enum Record {
 
 impl Record {
     pub fn durability(&self) -> Durability {
-        if matches!(self, Self::Presence { .. }) {
+        if matches!(self, Self::Presence { .. } | Self::WastedClicks { .. }) {
             Durability::BestEffort
         } else {
             Durability::Required
@@ -119,6 +124,7 @@ pub(crate) struct StoredBoard {
     /// The mines of a board that has been dealt but not opened. `game` has those of an open board.
     pub dealt_mines: Option<Bitmap>,
     pub moves: StoredMoveList,
+    pub wasted_clicks: Option<u32>,
     /// Who planted which flag.
     pub flags: Vec<(u32, StoredPos)>,
     /// Each player, and the safe cells that they opened.

@@ -112,6 +112,9 @@ impl Loader {
                 roster.note_request(player, id.map(RequestId::from));
                 self.sequence.advance(&self.boards, &[index]);
             }
+            Record::WastedClicks { player, count } => {
+                self.board_of(player)?.wasted_clicks = Some(count);
+            }
             Record::Hint { player } => self.board_of(player)?.is_assisted = true,
             Record::Mode(mode) => self.mode = mode,
         }
@@ -159,6 +162,7 @@ fn live_board(stored: StoredBoard, setup: &Setup, rng: &mut dyn CryptoRng) -> Op
         game,
         credit,
         moves: stored.moves.into(),
+        wasted_clicks: stored.wasted_clicks,
         recording: stored.recording,
         is_assisted: stored.is_assisted,
         has_bot: stored.has_bot,

@@ -145,6 +145,7 @@ fn board(mode: StoredModeName, old: format1::Board, notes: &Notes) -> (StoredSet
         owner: None,
         game: old.game,
         dealt_mines: None,
+        wasted_clicks: (old.moves.count == 0).then_some(0),
         moves: move_list(old.moves),
         flags: old.flags,
         players: old.shares.into_iter().map(player).collect(),

@@ -41,3 +41,16 @@ fn only_the_host_abandons_a_game_and_it_is_recorded_if_it_had_started() {
     room.accepted(ADA, restart());
     assert_eq!(room.result().ending, Ending::Abandoned);
 }
+
+#[test]
+fn efficiency_counts_wasted_clicks_and_throughput_does_not() {
+    let mut room = coop();
+    room.reveal(ADA, &[1, 1, 2]);
+    room.accepted(BOB, Command::for_move(Pos::new(1, 2), Move::Chord, None));
+    room.accepted(BOB, Command::for_move(Pos::new(1, 3), Move::Mark(Mark::None), None));
+    assert_eq!(room.refused(BOB, reveal(9)), ErrorCode::OutOfBounds);
+    room.reload();
+    room.reveal(BOB, &[4, 6, 8]);
+    let rates = room.archive[0].games[0].summary.rates.unwrap();
+    assert_eq!((rates.clicks, rates.efficiency, rates.throughput), (Some(8), 0.5, 1.0));
+}
