@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::common::{Client, Server, assert_refused, binary, cosweep, eventually, folder, run};
+use crate::common::{
+    Client, Server, assert_contains, assert_refused, binary, cosweep, eventually, folder, run,
+};
 
 const ADA: &str = "00000000-0000-4000-8000-00000000000a";
 const IMPOSTOR: &str = "00000000-0000-4000-8000-00000000000b";
@@ -39,6 +41,12 @@ fn win(players: &mut [&mut Client]) -> Value {
         return win(players);
     }
     last["result"].clone()
+}
+
+fn win_together(server: &Server, [first, second]: [Option<&str>; 2]) -> Value {
+    let mut host = beginner(server, json!({"identity": first}));
+    let join = json!({"room": host.room(), "name": "guest", "identity": second});
+    win(&mut [&mut host, &mut server.connect().enter("join", join)])
 }
 
 fn games(page: &Value) -> Vec<Value> {
@@ -87,13 +95,16 @@ fn only_fair_games_count_and_only_those_outlive_the_stated_time() {
     }
     hinted.ask("hint", json!({}));
     let assisted = win(&mut [&mut hinted]);
-    assert_eq!(assisted["assisted"], true);
-    for unfair in [json!({"lives": 2}), json!({"bot": true}), json!({"scratch": true})] {
-        win(&mut [&mut beginner(&server, unfair)]);
+    assert_contains(&assisted, &json!({"assisted": true, "ranked": false, "unranked": "hint"}));
+    for (unfair, reason) in [
+        (json!({"lives": 2}), "lives"),
+        (json!({"bot": true}), "bot"),
+        (json!({"scratch": true}), "not_stored"),
+    ] {
+        assert_eq!(win(&mut [&mut beginner(&server, unfair)])["unranked"], reason);
     }
-    let mut host = beginner(&server, json!({}));
-    let mut guest = server.join(&host);
-    let team = win(&mut [&mut host, &mut guest]);
+    let team = win_together(&server, [Some(ADA), Some(IMPOSTOR)]);
+    assert_eq!((&team["ranked"], team.get("unranked")), (&json!(true), None));
 
     let kind = |result: &Value| {
         server.json(&format!("/v1/recordings/{}", result["recording"].as_str().unwrap()))["type"]
@@ -103,6 +114,17 @@ fn only_fair_games_count_and_only_those_outlive_the_stated_time() {
     assert_eq!(games(&server.json(TOP)), [Value::Null; 0]);
     assert_eq!(games(&server.json(&format!("{TOP}&team=true"))), [team["recording"].clone()]);
     assert_eq!(kind(&team), "recording");
+}
+
+#[test]
+fn a_team_needs_two_identities() {
+    let server = Server::start();
+    let two_tabs = win_together(&server, [Some(ADA), Some(ADA)]);
+    for identities in [[Some(ADA), None], [None, None]] {
+        assert_eq!(win_together(&server, identities)["unranked"], "no_identity");
+    }
+    assert_eq!(games(&server.json(TOP)), [two_tabs["recording"].clone()]);
+    assert_eq!(games(&server.json(&format!("{TOP}&team=true"))), [Value::Null; 0]);
 }
 
 #[test]

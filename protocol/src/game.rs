@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use crate::PlayerId;
 use crate::records::Rates;
-use crate::results::MatchResult;
+use crate::results::{MatchResult, Unranked};
 
 /// A whole game, as its players see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -114,6 +114,12 @@ pub struct BoardResult {
     /// Someone took a hint.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub assisted: bool,
+    /// Whether the game counts for a leaderboard.
+    #[serde(default)]
+    pub ranked: bool,
+    /// Why it doesn't.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unranked: Option<Unranked>,
     /// Present if the game is stored. A racer gets theirs once the race is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recording: Option<Uuid>,

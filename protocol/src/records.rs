@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use crate::advice::Gamble;
 use crate::game::{At, BoardResult, Run};
-use crate::results::{MatchResult, Outcome};
+use crate::results::{MatchResult, Outcome, Unranked};
 use crate::{Mode, PlayerId, RequestId, RoomCode};
 
 /// The entries on a page.
@@ -149,6 +149,12 @@ pub struct GameSummary {
     /// Someone took a hint.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub assisted: bool,
+    /// Whether the game counts for a leaderboard.
+    #[serde(default)]
+    pub ranked: bool,
+    /// Why it doesn't.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unranked: Option<Unranked>,
     /// Up to 20 of those who played.
     pub players: Vec<Credited>,
 }

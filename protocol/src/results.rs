@@ -99,3 +99,32 @@ pub enum Outcome {
     /// Their game was ended before it was decided.
     Abandoned,
 }
+
+/// Why a game counts for no leaderboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Unranked {
+    /// It was a race or a duel.
+    Mode,
+    /// Its layout was given.
+    Layout,
+    /// Its board wasn't a preset.
+    CustomBoard,
+    /// It had more than one life.
+    Lives,
+    /// The board wasn't cleared.
+    NotWon,
+    /// Someone took a hint.
+    Hint,
+    /// A bot made a move.
+    Bot,
+    /// The board's 3BV was below the least for its preset.
+    TooEasy,
+    /// The room or the server stores nothing.
+    NotStored,
+    /// Several seats played, but too few had an identity to tell a team from one person.
+    NoIdentity,
+    /// Release 0.1.0 didn't keep the reason, or a newer server has one that this client doesn't know.
+    #[serde(other)]
+    Unknown,
+}

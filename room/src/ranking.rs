@@ -1,10 +1,12 @@
-//! Which games count for a leaderboard.
+//! Which games count for a leaderboard, and why the others don't.
 
-use cosweep_engine::{Lives, Preset, Start, Status};
+use std::collections::BTreeSet;
+
+use cosweep_engine::{Board, Lives, Preset, Start, Status};
 use cosweep_protocol::Mode;
+use cosweep_protocol::results::Unranked;
 
-use crate::board::LiveBoard;
-use crate::setup::Setup;
+use crate::{Identity, Storage};
 
 /// Each ranked preset, and its least 3BV. An easier board is cleared by luck rather than by speed.
 const RANKED: [(Preset, u32); 3] =
@@ -19,15 +21,46 @@ pub struct Leaderboard {
     pub team: bool,
 }
 
-pub(crate) fn leaderboard(setup: &Setup, board: &LiveBoard, bbbv: u32) -> Option<Leaderboard> {
-    let shape = (board.game.size(), board.game.mine_count());
-    let (preset, least_bbbv) = RANKED.into_iter().find(|(preset, _)| preset.shape() == shape)?;
-    let is_fair = setup.lives == Lives::ONE && !board.is_assisted && !board.has_bot;
-    let counts =
-        is_fair && setup.mode == Mode::Coop && board.status() == Status::Won && bbbv >= least_bbbv;
-    counts.then_some(Leaderboard {
-        preset,
-        start: setup.board.start()?,
-        team: board.credit.players.len() > 1,
-    })
+/// What decides whether a finished game is ranked.
+pub(crate) struct Candidate<'a> {
+    pub mode: Mode,
+    pub board: &'a Board,
+    pub lives: Lives,
+    pub storage: Storage,
+    pub status: Status,
+    pub bbbv: u32,
+    pub is_assisted: bool,
+    pub has_bot: bool,
+    /// The identity of each seat that moved, if it has one.
+    pub players: Vec<Option<Identity>>,
+}
+
+impl Candidate<'_> {
+    /// The leaderboard that the game counts for, or the first reason why it counts for none.
+    pub fn leaderboard(&self) -> Result<Leaderboard, Unranked> {
+        let require = |condition: bool, otherwise| condition.then_some(()).ok_or(otherwise);
+        match self.mode {
+            Mode::Coop => {}
+            Mode::Race | Mode::Duel => return Err(Unranked::Mode),
+        }
+        let start = self.board.start().ok_or(Unranked::Layout)?;
+        let shape = (self.board.size(), self.board.mine_count());
+        let preset = RANKED.into_iter().find(|(preset, _)| preset.shape() == shape);
+        let (preset, least_bbbv) = preset.ok_or(Unranked::CustomBoard)?;
+        require(self.lives == Lives::ONE, Unranked::Lives)?;
+        require(self.status == Status::Won, Unranked::NotWon)?;
+        require(!self.is_assisted, Unranked::Hint)?;
+        require(!self.has_bot, Unranked::Bot)?;
+        require(self.bbbv >= least_bbbv, Unranked::TooEasy)?;
+        require(self.storage == Storage::Stored, Unranked::NotStored)?;
+        Ok(Leaderboard { preset, start, team: self.is_team()? })
+    }
+
+    /// A team has two identities or more. One person in two tabs is still one person.
+    fn is_team(&self) -> Result<bool, Unranked> {
+        let identities: BTreeSet<_> = self.players.iter().flatten().collect();
+        let is_team = identities.len() > 1;
+        let is_unclear = !is_team && self.players.len() > 1 && self.players.contains(&None);
+        if is_unclear { Err(Unranked::NoIdentity) } else { Ok(is_team) }
+    }
 }

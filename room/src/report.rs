@@ -7,12 +7,13 @@ use cosweep_engine::Status;
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::{BoardResult, Run, Share, Snapshot};
 use cosweep_protocol::records::{Credited, GameSummary, Rates};
-use cosweep_protocol::results::MatchResult;
+use cosweep_protocol::results::{MatchResult, Unranked};
 
 use crate::board::LiveBoard;
 use crate::modes::Rules;
+use crate::ranking::Candidate;
 use crate::setup::Setup;
-use crate::{GameLog, Identity, Leaderboard, millis, ranking};
+use crate::{GameLog, Identity, Leaderboard, millis};
 
 /// How many players a game's summary names.
 const MOST_CREDITED: usize = 20;
@@ -65,7 +66,7 @@ pub(crate) fn snapshot(
 
 /// The result of the game on `board`, once that game is over.
 pub(crate) fn board_result(
-    _setup: &Setup,
+    setup: &Setup,
     rules: &dyn Rules,
     board: &LiveBoard,
 ) -> Option<BoardResult> {
@@ -74,18 +75,36 @@ pub(crate) fn board_result(
     let time_ms = millis(board.final_time());
     let bbbv = game.bbbv().or_else(|| Some(game.layout()?.bbbv())).unwrap_or(0);
     let match_result = rules.result();
+    let unranked = leaderboard(setup, board, bbbv).err();
     Some(BoardResult {
         time_ms,
         bbbv,
         rates: (game.status() == Status::Won).then(|| rates(board, bbbv, time_ms)),
         winner: rules.winner(),
         assisted: board.is_assisted,
+        ranked: unranked.is_none(),
+        unranked,
         // A recording shows the mines, so it waits until nobody is playing them any more.
         recording: board.recording.filter(|_| match_result.is_some()),
         match_result,
         shares: board.credit.shares(game),
         hits: board.credit.hits.clone(),
     })
+}
+
+fn leaderboard(setup: &Setup, board: &LiveBoard, bbbv: u32) -> Result<Leaderboard, Unranked> {
+    let candidate = Candidate {
+        mode: setup.mode,
+        board: &setup.board,
+        lives: setup.lives,
+        storage: setup.storage,
+        status: board.status(),
+        bbbv,
+        is_assisted: board.is_assisted,
+        has_bot: board.has_bot,
+        players: board.credit.players.values().map(|player| player.identity).collect(),
+    };
+    candidate.leaderboard()
 }
 
 fn rates(board: &LiveBoard, bbbv: u32, time_ms: u64) -> Rates {
@@ -132,11 +151,13 @@ fn finished_game(setup: &Setup, rules: &dyn Rules, board: &LiveBoard) -> Option<
         bbbv: result.bbbv,
         rates: result.rates,
         assisted: result.assisted,
+        ranked: result.ranked,
+        unranked: result.unranked,
         players: result.shares.iter().take(MOST_CREDITED).map(credited).collect(),
     };
     Some(FinishedGame {
         summary,
-        leaderboard: ranking::leaderboard(setup, board, result.bbbv),
+        leaderboard: leaderboard(setup, board, result.bbbv).ok(),
         result,
         log: GameLog::of(setup, board),
         identities: board.credit.identities(),
