@@ -70,7 +70,7 @@ fn a_leaderboard_holds_each_identitys_best_whatever_the_name_and_survives_a_kill
     let history = games(&server.connect().ask("history", json!({"identity": ADA})));
     assert!(history[0] == results[1]["recording"] && history.contains(&results[0]["recording"]));
 
-    let uuid = expected[0]["recording"].as_str().unwrap();
+    let uuid = best["recording"].as_str().unwrap();
     let printed =
         run(&mut cosweep(&["top", "--start", "no-guess", "--server", &server.address]), "").stdout;
     assert!(printed.contains("3BV/s") && printed.contains(&format!("/g/{uuid}")), "{printed}");
@@ -82,7 +82,10 @@ fn a_leaderboard_holds_each_identitys_best_whatever_the_name_and_survives_a_kill
         .status
     };
     assert_eq!([remove(), remove()], [0, 2]);
-    assert_eq!(games(&server.json(TOP)), [expected[1]["recording"].clone()]);
+    // The owner's other win takes the place of the one that is gone.
+    let mut rest: Vec<_> = results.iter().filter(|&it| it != best).collect();
+    rest.sort_by_key(|it| it["time_ms"].as_u64());
+    assert_eq!(games(&server.json(TOP)), [0, 1].map(|place| rest[place]["recording"].clone()));
     assert_refused(&server.json(&format!("/v1/recordings/{uuid}")), "no_such_game");
 }
 

@@ -1,4 +1,4 @@
-//! Finished games: their recordings, the leaderboards and each player's history.
+//! Finished matches: their games, and the lists of them that players ask for.
 
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -8,24 +8,19 @@ use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
 use cosweep_protocol::results::MatchResult;
 use cosweep_room::{FinishedGame, FinishedMatch, GameLog, Identity, Leaderboard};
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Row, ToSql, params};
+use rusqlite::{Connection, OptionalExtension, Row, ToSql, TransactionBehavior, params};
 use uuid::Uuid;
 
-use super::OpenError;
-use super::database::{checked, corrupt};
+use super::open::open_beside_server;
+use super::sql::{checked, corrupt, json, json_column, run};
+use super::{OpenError, leaderboards};
 
-/// The entries on one leaderboard.
-const PLACES: i64 = 1000;
 /// So that deleting a great many games is no one long commit.
 pub(crate) const EXPIRED_AT_ONCE: usize = 200;
 
 pub(crate) struct Archive<'a>(pub(super) &'a Connection);
 
 impl Archive<'_> {
-    fn run(&self, sql: &str, values: &[&dyn ToSql]) -> rusqlite::Result<usize> {
-        self.0.prepare_cached(sql)?.execute(values)
-    }
-
     /// Adds a match in the transaction of the move that ended it, so that neither is stored without the other.
     pub(super) fn add(&self, finished: &FinishedMatch) -> rusqlite::Result<()> {
         let FinishedMatch { result, games } = finished;
@@ -36,7 +31,8 @@ impl Archive<'_> {
     /// Racers share their match's result, so it has a row of its own. A co-op game has none.
     pub(super) fn add_match(&self, result: &MatchResult) -> rusqlite::Result<()> {
         let Some(id) = result.id else { return Ok(()) };
-        self.run(
+        run(
+            self.0,
             "INSERT OR REPLACE INTO matches VALUES (?, ?)",
             params![id.into_bytes(), json(result)],
         )
@@ -47,7 +43,7 @@ impl Archive<'_> {
         let finished = unix_seconds();
         let uuid = game.summary.game.into_bytes();
         // A commit that failed may have reached the disk all the same, with another ending.
-        self.run("DELETE FROM games WHERE uuid = ?", params![uuid])?;
+        run(self.0, "DELETE FROM games WHERE uuid = ?", params![uuid])?;
         let match_result = result.id.is_none().then(|| result.clone());
         let summary = json(&GameSummary { finished, match_result, ..game.summary.clone() });
         let log = game.log.encode();
@@ -61,28 +57,20 @@ impl Archive<'_> {
             log,
             match_uuid
         ];
-        self.run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)?;
+        run(self.0, "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)?;
         let id = self.0.last_insert_rowid();
         for (identity, player) in &game.identities {
-            self.run("INSERT INTO plays VALUES (?, ?, ?)", params![identity.0, id, player.0])?;
+            run(self.0, "INSERT INTO plays VALUES (?, ?, ?)", params![identity.0, id, player.0])?;
         }
-        game.leaderboard.map_or(Ok(()), |leaderboard| self.rank(game, id, &name(leaderboard)))
-    }
-
-    /// A player, or a team, holds one place on a board: that of their best game.
-    fn rank(&self, game: &FinishedGame, id: i64, board: &str) -> rusqlite::Result<()> {
-        let mut owner: Vec<u8> = game.identities.keys().flat_map(|identity| identity.0).collect();
-        if owner.is_empty() {
-            owner.extend(game.summary.game.as_bytes());
-        }
-        self.run(
-            "INSERT INTO leaders VALUES (?, ?, ?, ?) ON CONFLICT (board, owner) DO UPDATE
-             SET time_ms = excluded.time_ms, game = excluded.game WHERE excluded.time_ms < time_ms",
-            params![id, board, owner, game.summary.time_ms as i64],
-        )?;
-        let beyond = "DELETE FROM leaders WHERE game IN
-            (SELECT game FROM leaders WHERE board = ? ORDER BY time_ms, game LIMIT -1 OFFSET ?)";
-        self.run(beyond, params![board, PLACES]).map(drop)
+        let Some(leaderboard) = game.leaderboard else { return Ok(()) };
+        let owner = leaderboards::owner(game.identities.keys(), game.summary.game);
+        leaderboards::add(
+            self.0,
+            id,
+            &leaderboards::name(leaderboard),
+            &owner,
+            game.summary.time_ms,
+        )
     }
 
     pub fn top(
@@ -91,7 +79,7 @@ impl Archive<'_> {
         page: Option<u32>,
     ) -> Result<Page<GameSummary>, OpenError> {
         let games = "SELECT game, time_ms AS rank, NULL AS player FROM leaders WHERE board = ? ORDER BY time_ms, game";
-        self.page(games, &name(leaderboard), page, summary)
+        self.page(games, &leaderboards::name(leaderboard), page, summary)
     }
 
     pub fn history(
@@ -143,7 +131,7 @@ impl Archive<'_> {
         let game = |row: &Row<'_>| {
             let log = GameLog::decode(&checked(row)?).map_err(|_| corrupt("a recording"))?;
             let summary = summary(row)?;
-            let mut result: BoardResult = parsed(&row.get::<_, String>("result")?)?;
+            let mut result: BoardResult = json_column(row, "result")?;
             result.match_result = summary.match_result.clone();
             Ok((log, summary, result))
         };
@@ -155,38 +143,31 @@ impl Archive<'_> {
         let sql = "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE finished <= ?
             AND NOT EXISTS (SELECT 1 FROM leaders WHERE game = id) LIMIT ?)";
         let before = unix_seconds().saturating_sub(lifetime.as_secs());
-        Ok(self.run(sql, params![before as i64, EXPIRED_AT_ONCE as i64])?)
+        Ok(run(self.0, sql, params![before as i64, EXPIRED_AT_ONCE as i64])?)
     }
 }
 
-/// Deletes a game, with its recording and any place on a leaderboard, and returns whether there was
-/// one. The server may be running.
+/// Deletes a game with its recording, and returns whether there was one. If it was on a
+/// leaderboard, its owner's next best game takes its place. The server may be running.
 pub fn remove_game(folder: &Path, game: Uuid) -> Result<bool, OpenError> {
-    let sqlite =
-        Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    sqlite.execute_batch("PRAGMA foreign_keys = ON")?;
-    Ok(Archive(&sqlite).run("DELETE FROM games WHERE uuid = ?", params![game.into_bytes()])? > 0)
+    let mut sqlite = open_beside_server(folder)?;
+    let transaction = sqlite.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let uuid = params![game.into_bytes()];
+    let board = "SELECT board FROM leaders JOIN games ON id = game WHERE uuid = ?";
+    let board: Option<String> = transaction.query_row(board, uuid, |row| row.get(0)).optional()?;
+    let deleted = run(&transaction, "DELETE FROM games WHERE uuid = ?", uuid)?;
+    if let Some(board) = board {
+        leaderboards::rebuild(&transaction, &board)?;
+    }
+    transaction.commit()?;
+    Ok(deleted > 0)
 }
 
 /// The summary in a row that has the columns `summary` and `match_result`.
 fn summary(row: &Row<'_>) -> Result<GameSummary, OpenError> {
-    let mut summary: GameSummary = parsed(&row.get::<_, String>("summary")?)?;
-    if let Some(result) = row.get::<_, Option<String>>("match_result")? {
-        summary.match_result = Some(parsed(&result)?);
-    }
-    Ok(summary)
-}
-
-fn name(Leaderboard { preset, start, team }: Leaderboard) -> String {
-    json(&(preset, start, team))
-}
-
-fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("it has only string keys")
-}
-
-fn parsed<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, OpenError> {
-    serde_json::from_str(json).map_err(|_| corrupt("a result"))
+    let summary: GameSummary = json_column(row, "summary")?;
+    let shared: Option<MatchResult> = json_column(row, "match_result")?;
+    Ok(GameSummary { match_result: shared.or(summary.match_result), ..summary })
 }
 
 fn unix_seconds() -> u64 {

@@ -1,4 +1,4 @@
-//! The queries. SQLite has no checksums of its own, so every blob carries one.
+//! The queries on rooms and the journal.
 
 use std::fs::File;
 use std::time::Duration;
@@ -9,6 +9,7 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Row, params};
 
 use super::archive::Archive;
+use super::sql::{self, checked, corrupt};
 use super::tails::Tail;
 use super::{Effect, Listing, OpenError};
 
@@ -85,8 +86,7 @@ impl Database {
         matches: &[FinishedMatch],
     ) -> rusqlite::Result<()> {
         let transaction = self.sqlite.transaction()?;
-        let run =
-            |sql, values: &[&dyn rusqlite::ToSql]| transaction.prepare_cached(sql)?.execute(values);
+        let run = |sql, values: &[&dyn rusqlite::ToSql]| sql::run(&transaction, sql, values);
         matches.iter().try_for_each(|finished| Archive(&transaction).add(finished))?;
         let mut has_deleted = false;
         for (code, tail) in tails {
@@ -122,16 +122,6 @@ impl Database {
     pub fn checkpoint(&self) {
         _ = self.sqlite.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()));
     }
-}
-
-pub(super) fn corrupt(what: &str) -> OpenError {
-    OpenError::Corrupt(format!("{what} is damaged"))
-}
-
-/// The blob of a row that starts with a checksum and a blob.
-pub(super) fn checked(row: &Row<'_>) -> Result<Vec<u8>, OpenError> {
-    let (crc, bytes): (u32, Vec<u8>) = (row.get(0)?, row.get(1)?);
-    if crc32fast::hash(&bytes) == crc { Ok(bytes) } else { Err(corrupt("a record")) }
 }
 
 fn time(row: &Row<'_>, column: usize) -> rusqlite::Result<Duration> {

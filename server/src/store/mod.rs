@@ -6,7 +6,9 @@
 
 mod archive;
 mod database;
+mod leaderboards;
 mod open;
+mod sql;
 mod tails;
 mod writer;
 

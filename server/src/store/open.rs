@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::database::Database;
 use crate::create_private_folder;
@@ -76,6 +76,13 @@ const MIGRATIONS: &[&str] = &[
             AND NOT EXISTS (SELECT 1 FROM games WHERE match_uuid = old.match_uuid);
     END;
     ALTER TABLE plays ADD COLUMN player INTEGER;
+    CREATE TABLE ranked_wins (
+        game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        board TEXT NOT NULL,
+        owner BLOB NOT NULL,
+        time_ms INTEGER NOT NULL
+    ) STRICT;
+    INSERT INTO ranked_wins SELECT * FROM leaders;
 ",
 ];
 
@@ -122,6 +129,18 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
     sqlite.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal)?;
     migrate(&sqlite, check(&sqlite)?)?;
     Ok(Database::new(sqlite, lock))
+}
+
+/// Opens the database of a server that may be running. One from an older release is migrated
+/// first, which takes the folder's lock.
+pub(super) fn open_beside_server(folder: &Path) -> Result<Connection, OpenError> {
+    let sqlite =
+        Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    if (check(&sqlite)? as usize) < MIGRATIONS.len() {
+        open(folder)?.accept()?;
+    }
+    sqlite.execute_batch("PRAGMA foreign_keys = ON")?;
+    Ok(sqlite)
 }
 
 /// Returns the version.

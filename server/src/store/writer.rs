@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use cosweep_protocol::RoomCode;
 
-use super::database::{Database, JournalRow, corrupt};
+use super::database::{Database, JournalRow};
+use super::sql::corrupt;
 use super::tails::Tails;
 use super::{Effect, Entry, Failed, Job, Listing, OpenError, Reply};
 use crate::metrics::Metrics;
