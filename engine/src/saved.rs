@@ -15,7 +15,7 @@ use crate::grid::{Grid, Size};
 pub struct Impossible;
 
 /// A set of cells.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bitmap(Vec<u8>);
 
 impl Bitmap {

@@ -73,7 +73,7 @@ pub use room::Room;
 pub use roster::{Guest, Identity};
 pub use setup::Storage;
 pub use solver_job::{SolverJob, SolverResult};
-pub use stored::Damaged;
+pub use stored::{Damaged, OldGame};
 pub use strategy::{bot_move, bot_pause};
 
 /// A time as the whole milliseconds that messages and records carry.

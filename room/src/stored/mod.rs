@@ -5,11 +5,13 @@
 //!
 //! - [`format`] is format 2, which is written today.
 //! - [`format1`] is what release 0.1.0 wrote, and [`upgrade`] reads it.
+//! - [`old_games`] works out the results that its archive lacks.
 
 mod convert;
 pub(crate) mod format;
 pub(crate) mod format1;
 mod load;
+mod old_games;
 mod upgrade;
 
 use cosweep_protocol::RoomCode;
@@ -20,6 +22,7 @@ use serde::de::DeserializeOwned;
 use crate::Room;
 use format::{GAME_LOG_HEADER, ROOM_LOG_HEADER, StoredGameLog, StoredRoom};
 use load::Loader;
+pub use old_games::OldGame;
 
 /// Why stored bytes make no room or game.
 #[derive(Debug, thiserror::Error)]

@@ -202,7 +202,7 @@ fn follow_duel_move(
         state.entrants.reverse();
     }
     state.clock = Some(now + TURN);
-    let has_won = has_most_mines(board, played.player);
+    let has_won = is_majority(mines_found(board, played.player), board.game.mine_count());
     if has_won {
         declare_winner(state, played.player);
     }
@@ -213,9 +213,21 @@ fn follow_duel_move(
     Some(())
 }
 
-fn has_most_mines(board: &LiveBoard, player: u32) -> bool {
-    let found = board.credit.flags.values().filter(|finder| finder.0 == player).count();
-    2 * found > board.game.mine_count() as usize
+fn mines_found(board: &LiveBoard, player: u32) -> u32 {
+    board.credit.flags.values().filter(|finder| finder.0 == player).count() as u32
+}
+
+fn is_majority(found: u32, mines: u32) -> bool {
+    found > mines / 2
+}
+
+/// How a duel ended, given the mines that its winner had found. Only a forfeit wins with few.
+pub(super) fn duel_ending(winners_score: Option<u32>, mines: u32) -> Ending {
+    if winners_score.is_none_or(|found| is_majority(found, mines)) {
+        Ending::Score
+    } else {
+        Ending::Forfeit
+    }
 }
 
 fn race_state(state: ContestState, loader: &Loader) -> Option<StoredRace> {
@@ -259,8 +271,8 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
             rotation.last_turns =
                 duellists.iter().map(|it| (it.0[0].player, loader.setup.number)).collect();
             let board = &loader.boards[SHARED];
-            let is_forfeit = state.winner.is_some_and(|winner| !has_most_mines(board, winner));
-            let ending = if is_forfeit { Ending::Forfeit } else { Ending::Score };
+            let winners_score = state.winner.map(|winner| mines_found(board, winner));
+            let ending = duel_ending(winners_score, board.game.mine_count());
             let sides: Vec<Side> =
                 duellists.iter().filter_map(|it| Side::restore(it.0.clone())).collect();
             let scores = sides.iter().map(|side| (side, duel::mines_found(board, side)));

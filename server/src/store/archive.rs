@@ -44,8 +44,7 @@ impl Archive<'_> {
         let uuid = game.summary.game.into_bytes();
         // A commit that failed may have reached the disk all the same, with another ending.
         run(self.0, "DELETE FROM games WHERE uuid = ?", params![uuid])?;
-        let match_result = result.id.is_none().then(|| result.clone());
-        let summary = json(&GameSummary { finished, match_result, ..game.summary.clone() });
+        let summary = summary_json(GameSummary { finished, ..game.summary.clone() }, result);
         let log = game.log.encode();
         let match_uuid = result.id.map(Uuid::into_bytes);
         let row = params![
@@ -161,6 +160,11 @@ pub fn remove_game(folder: &Path, game: Uuid) -> Result<bool, OpenError> {
     }
     transaction.commit()?;
     Ok(deleted > 0)
+}
+
+/// A summary as it is stored. It holds its match's result unless that has a row of its own.
+pub(super) fn summary_json(summary: GameSummary, result: &MatchResult) -> String {
+    json(&GameSummary { match_result: result.id.is_none().then(|| result.clone()), ..summary })
 }
 
 /// The summary in a row that has the columns `summary` and `match_result`.

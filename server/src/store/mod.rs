@@ -8,6 +8,7 @@ mod archive;
 mod database;
 mod leaderboards;
 mod open;
+mod repair;
 mod sql;
 mod tails;
 mod writer;

@@ -8,10 +8,14 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::database::Database;
+use super::repair::repair_games;
 use crate::create_private_folder;
 
 /// "CSWP", in the file's header.
 const APPLICATION_ID: u32 = 0x4353_5750;
+
+/// The games that were archived before this version lack their matches' results.
+const VERSION_WITH_MATCHES: u32 = 3;
 
 /// Step `n` takes a database from version `n` to the next. A released step never changes.
 const MIGRATIONS: &[&str] = &[
@@ -165,7 +169,7 @@ fn check(sqlite: &Connection) -> Result<u32, OpenError> {
     Ok(version)
 }
 
-fn migrate(sqlite: &Connection, version: u32) -> rusqlite::Result<()> {
+fn migrate(sqlite: &Connection, version: u32) -> Result<(), OpenError> {
     if version == 0 {
         sqlite.execute_batch("PRAGMA auto_vacuum = INCREMENTAL")?;
     }
@@ -177,7 +181,12 @@ fn migrate(sqlite: &Connection, version: u32) -> rusqlite::Result<()> {
     for (reached, step) in (1..).zip(MIGRATIONS).skip(version as usize) {
         let mark =
             format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {reached};");
-        sqlite.execute_batch(&format!("BEGIN; {step} {mark} COMMIT;"))?;
+        let transaction = sqlite.unchecked_transaction()?;
+        transaction.execute_batch(&format!("{step} {mark}"))?;
+        if reached == VERSION_WITH_MATCHES {
+            repair_games(&transaction)?;
+        }
+        transaction.commit()?;
     }
     Ok(())
 }
