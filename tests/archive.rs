@@ -176,6 +176,39 @@ fn a_board_is_imported_from_text_or_mbf() {
 }
 
 #[test]
+fn a_board_keeps_its_first_click_through_a_file_a_crash_and_a_recording() {
+    let server = Server::start();
+    let saved = |result: &Value| {
+        let link = format!("http://{}/g/{}", server.address, result["recording"].as_str().unwrap());
+        run(&mut cosweep(&["playback", &link, "--judge"]), "").stdout
+    };
+    let no_guess = saved(&win(&mut [&mut beginner(&server, json!({}))]));
+    let files = folder(&[
+        ("won.in", &no_guess),
+        ("mine.in", "1\n1 1\n*.\n"),
+        ("two.in", "2\n1 2\n*.\n1 2\n*.\n"),
+    ]);
+    let play = |name| run(cosweep(&["play", "--layout"]).arg(files.path().join(name)), "");
+    assert!(play("won.in").stderr.contains("Start at row 5, column 5"));
+    for (name, cause) in [("mine.in", "is a mine"), ("two.in", "has 2 cases")] {
+        let refused = play(name);
+        assert!(refused.status == 2 && refused.stderr.contains(cause), "{refused:?}");
+    }
+
+    let mut host = server.create(json!({"board": {"layout": ["*..."], "first": [1, 4]}}));
+    host.reveal(1, 2);
+    assert_eq!(saved(&host.reveal(1, 1)["result"]), "1\n1 4\n*...\n");
+    let server = server.crash();
+    let mut host = server.resume(&host.joined);
+    assert_eq!(host.ask("restart", json!({}))["game"]["first"], json!([1, 4]));
+    for board in
+        [json!({"layout": ["*."], "first": [1, -1]}), json!({"preset": "expert", "first": [1, 1]})]
+    {
+        assert_refused(&host.ask("restart", json!({"board": board})), "bad_board");
+    }
+}
+
+#[test]
 fn every_game_that_ended_is_recorded_once_wherever_the_server_is_killed() {
     let mut server = Server::with(&["--no-limits"]);
     let mut host = server.create(json!({"board": {"layout": ["*."]}, "identity": ADA}));

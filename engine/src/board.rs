@@ -67,6 +67,12 @@ pub enum BoardError {
     LayoutCharacter { pos: Pos, found: char },
     #[error("a layout needs at least one safe cell")]
     NoSafeCell,
+    #[error("only a given layout has a first cell")]
+    FirstWithoutLayout,
+    #[error("the first cell is off the {0} layout")]
+    FirstOffBoard(Size),
+    #[error("the first cell, at {0}, is a mine")]
+    FirstOnMine(Pos),
     #[error("a game has 1 to {} lives", Lives::MOST)]
     Lives,
 }
@@ -77,6 +83,7 @@ pub struct Board {
     pub(crate) size: Size,
     pub(crate) mine_count: u32,
     pub(crate) mines: Mines,
+    first: Option<Pos>,
 }
 
 #[derive(Clone)]
@@ -118,7 +125,7 @@ impl Board {
         } else if start == Start::NoGuess && mine_count > Self::most_no_guess_mines(size) {
             Err(BoardError::NoGuessMines(size))
         } else {
-            Ok(Self { size, mine_count, mines: Mines::Random(start) })
+            Ok(Self { size, mine_count, mines: Mines::Random(start), first: None })
         }
     }
 
@@ -147,7 +154,24 @@ impl Board {
         if mine_count as usize == size.area() {
             return Err(BoardError::NoSafeCell);
         }
-        Ok(Self { size, mine_count, mines: Mines::Given(mines) })
+        Ok(Self { size, mine_count, mines: Mines::Given(mines), first: None })
+    }
+
+    /// The same layout, with a safe cell that play is meant to start from.
+    pub fn with_first(self, first: Pos) -> Result<Self, BoardError> {
+        let Mines::Given(mines) = &self.mines else { return Err(BoardError::FirstWithoutLayout) };
+        if !self.size.contains(first) {
+            Err(BoardError::FirstOffBoard(self.size))
+        } else if mines.contains(Grid::new(self.size).bit(first)) {
+            Err(BoardError::FirstOnMine(first))
+        } else {
+            Ok(Self { first: Some(first), ..self })
+        }
+    }
+
+    /// The cell that a given layout is meant to start from, if it names one.
+    pub fn first(&self) -> Option<Pos> {
+        self.first
     }
 
     /// Whether `text` is nothing but the `*` and `.` of a layout.

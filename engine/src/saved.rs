@@ -41,7 +41,7 @@ impl Bitmap {
     }
 }
 
-/// A [`Board`].
+/// A [`Board`], apart from its [first cell](Board::first).
 #[derive(Serialize, Deserialize)]
 pub struct SavedBoard {
     rows: u32,

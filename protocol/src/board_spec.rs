@@ -1,6 +1,6 @@
 //! A board as a request describes it.
 
-use cosweep_engine::{Board, Preset, Size, Start};
+use cosweep_engine::{Board, Pos, Preset, Size, Start};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,10 @@ pub struct BoardSpec {
     /// Up to 500 rows of up to 500 cells: `*` for a mine, `.` for a safe cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layout: Option<Vec<String>>,
+    /// The row and column of a safe cell of the layout. A race opens there, and co-op shows it as
+    /// the place to start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first: Option<[Whole; 2]>,
 }
 
 impl BoardSpec {
@@ -61,6 +65,12 @@ impl BoardSpec {
 
     /// The board that this describes, if it can be played.
     pub fn to_board(&self, mode: Mode) -> Result<Board, Refusal> {
+        let board = self.board_without_first(mode)?;
+        let Some([row, col]) = self.first else { return Ok(board) };
+        Ok(board.with_first(Pos::new(row.0, col.0))?)
+    }
+
+    fn board_without_first(&self, mode: Mode) -> Result<Board, Refusal> {
         let (size, mines) = match (self.preset, [self.rows, self.cols, self.mines], &self.layout) {
             (Some(preset), [None, None, None], None) => preset.shape(),
             (None, [Some(rows), Some(cols), Some(mines)], None) => {

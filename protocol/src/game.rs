@@ -25,6 +25,9 @@ pub struct Snapshot {
     /// The rule for the first reveal. A given layout has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Start>,
+    /// The safe cell that a given layout is meant to start from, if it names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first: Option<At>,
     /// How far the game has come.
     pub status: Status,
     /// The mine counter: mines less flags and hits. It can be negative.

@@ -203,8 +203,11 @@ pub struct Recording {
     pub start: Option<Start>,
     /// How many lives the game started with.
     pub lives: u32,
-    /// Rows of `*` and `.`.
+    /// Rows of `*` and `.`. A duel that ended before its first reveal has none.
     pub layout: Vec<String>,
+    /// The cell to start from when the layout is played again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first: Option<At>,
     /// The moves that changed the board, in order.
     pub moves: Vec<RecordedMove>,
     /// The game had more than the 10,000 moves that are kept.
@@ -212,6 +215,18 @@ pub struct Recording {
     pub truncated: bool,
     /// As the players saw it.
     pub result: BoardResult,
+}
+
+impl Recording {
+    /// The cell to start from: the one that the recording names, or else its first safe reveal.
+    pub fn first_cell(&self) -> Option<At> {
+        let is_safe = |&At(row, col): &At| {
+            let row = self.layout.get((row as usize).wrapping_sub(1));
+            row.and_then(|row| row.as_bytes().get((col as usize).wrapping_sub(1))) == Some(&b'.')
+        };
+        let reveals = self.moves.iter().filter(|it| it.action == Action::Reveal).map(|it| it.at);
+        self.first.into_iter().chain(reveals).find(is_safe)
+    }
 }
 
 /// One move of a recording.

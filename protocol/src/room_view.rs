@@ -59,6 +59,8 @@ pub struct GameView {
     pub mines: u32,
     /// The rule for the first reveal. A given layout has none.
     pub start: Option<Start>,
+    /// The safe cell that a given layout is meant to start from, if it names one.
+    pub first: Option<Pos>,
     /// Who planted which flag.
     pub flags: BTreeMap<Pos, PlayerId>,
     /// The cell that each player last pointed at or played.
@@ -183,6 +185,7 @@ impl GameView {
             board,
             mines: game.mines,
             start: game.start,
+            first: game.first.map(Pos::from),
             flags: game.flags.iter().map(|flag| (flag.pos(), flag.0)).collect(),
             cursors: BTreeMap::new(),
             mines_left: game.mines_left,

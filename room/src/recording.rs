@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Board, Cell, Game, Lives, Mark, Mine, Move, Pos, Seed, Start, Status};
+use cosweep_engine::{Cell, Game, Lives, Mark, Mine, Move, Pos, Seed, Start, Status};
 use cosweep_protocol::advice::Gamble;
 use cosweep_protocol::game::{BoardResult, Run};
 use cosweep_protocol::records::{Action, GameSummary, RecordedMove, Recording};
@@ -52,17 +52,20 @@ impl GameLog {
         let layout = replay.game.layout().map(|layout| layout.rows()).unwrap_or_default();
         let moves = moves::decode(&self.0.moves.bytes).map(|played| replay.record(played));
         let moves: Vec<_> = moves.collect::<Option<_>>()?;
-        Some(Recording {
+        let mut recording = Recording {
             id: None,
             format: 1,
             summary,
             start: replay.start,
             lives: self.0.setup.lives,
             layout,
+            first: replay.first.map(Into::into),
             truncated: moves.len() < self.0.moves.count as usize,
             moves,
             result,
-        })
+        };
+        recording.first = recording.first_cell();
+        Some(recording)
     }
 
     pub(crate) fn risk_of_last_move(&self) -> Result<Gamble, Refusal> {
@@ -81,6 +84,9 @@ impl GameLog {
 struct Replay {
     game: Game,
     start: Option<Start>,
+    first: Option<Pos>,
+    /// The first reveal is safe wherever it is: the mines avoid it, or the server makes it.
+    opens_safely: bool,
     /// Whether a mine is a risk at all. In a duel it is what the players are looking for.
     mines_are_risks: bool,
     position: Position,
@@ -90,9 +96,10 @@ struct Replay {
 
 impl Replay {
     fn of(log: &StoredGameLog) -> Option<Self> {
-        let board = Board::restore(&log.setup.board).ok()?;
+        let board = log.setup.board()?;
+        let mode = Mode::from(log.setup.mode);
         // The game is over, so a loss may show the mines that a race kept secret.
-        let mine = match modes::profile(Mode::from(log.setup.mode)).mine {
+        let mine = match modes::profile(mode).mine {
             Mine::Hazard | Mine::Secret => Mine::Hazard,
             Mine::Prize => Mine::Prize,
         };
@@ -104,6 +111,11 @@ impl Replay {
         Some(Self {
             game,
             start: board.start(),
+            first: board.first(),
+            opens_safely: match mode {
+                Mode::Race => true,
+                Mode::Coop | Mode::Duel => board.start().is_some(),
+            },
             mines_are_risks: mine == Mine::Hazard,
             position: Position::new(board.size(), board.mine_count()),
             judged_cells: 0,
@@ -148,9 +160,10 @@ impl Replay {
     /// The risk of a move that is about to be played, or `None` if it is certain to be safe.
     fn risk(&mut self, played: PlayedMove) -> Result<Option<Gamble>, Unsolved> {
         let size = self.game.size();
+        let starts_safely = self.opens_safely || self.first == Some(played.pos);
         let opens = |&pos: &Pos| self.game.cell(pos).is_some_and(Cell::is_revealable);
         let cells: Vec<Pos> = match played.action {
-            _ if self.game.status() == Status::Ready && self.start.is_some() => return Ok(None),
+            _ if self.game.status() == Status::Ready && starts_safely => return Ok(None),
             Move::Mark(_) => return Ok(None),
             Move::Reveal => vec![played.pos],
             Move::Chord => size.block(played.pos).filter(opens).collect(),

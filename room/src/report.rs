@@ -53,6 +53,7 @@ pub(crate) fn snapshot(
         cols: game.size().cols,
         mines: game.mine_count(),
         start: setup.board.start(),
+        first: setup.board.first().map(Into::into),
         status: board.status(),
         mines_left: game.mines_left(),
         lives_left: game.lives_left(),

@@ -141,20 +141,24 @@ fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Findi
         }
         layout = draw()?;
     }
-    // A given layout may have a mine on that cell.
-    let first = if board.start().is_some() { wanted } else { layout.opening_near(wanted) };
+    // A given layout opens at the same cell every time.
+    let given_opening = || board.first().unwrap_or_else(|| layout.opening_near(size.centre()));
+    let first = if board.start().is_some() { wanted } else { given_opening() };
     Ok(Finding::Layout(layout, first))
 }
 
-/// The hint for a board whose first reveal is safe by the rules. That is no secret, so it needs no
+/// The hint for a board whose first reveal is known to be safe. That is no secret, so it needs no
 /// solver and doesn't make the game assisted.
 pub(crate) fn opening_hint(
     setup: &Setup,
     board: &LiveBoard,
     id: Option<RequestId>,
 ) -> Option<Hint> {
-    let start = setup.board.start().filter(|_| board.game.status() == Status::Ready)?;
-    let first = Player::first_reveal(setup.board.size(), Some(start));
+    if board.game.status() != Status::Ready {
+        return None;
+    }
+    let dealt = setup.board.start().map(|it| Player::first_reveal(setup.board.size(), Some(it)));
+    let first = dealt.or(setup.board.first())?;
     Some(hint(id, Advice::Safe(first, Proof::default())))
 }
 

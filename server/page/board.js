@@ -71,6 +71,7 @@ export class Board {
   takeGame() {
     const { rows, cols } = this.game;
     if (this.camera.setBoard(this.game)) this.focus = [Math.ceil(rows / 2), Math.ceil(cols / 2)];
+    if (this.game.status === "ready" && this.game.hint) this.focus = this.game.hint.at;
     byId("stage").style.setProperty(
       "--board-height",
       `calc(${rows} * clamp(${COMFORTABLE_CELL}px, (100vw - 38px) / ${cols}, 48px) + 22px)`,
@@ -91,6 +92,7 @@ export class Board {
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);
     this.camera.resize(this.canvas.width, this.canvas.height);
+    if (this.game.hint) this.camera.show(this.game.hint.at);
     this.#paint();
   }
 

@@ -1,24 +1,36 @@
-// A board from a file: rows of `*` and `.`, or MBF. The server checks that it can be played.
+// A board from a file: rows of `*` and `.`, one case of judge input, or MBF. The server checks that
+// it can be played.
+
+/** @import { GivenLayout } from "./protocol" */
 
 /** Rows of 500 cells take no more, even in UTF-16 with spaces between them. */
 const LARGEST_FILE = 4 << 20;
 
-/** @param {File} file */
+/**
+ * @param {File} file
+ * @returns {Promise<GivenLayout>}
+ */
 export async function readLayout(file) {
   if (file.size > LARGEST_FILE) throw new Error("That file is too large to be a board.");
   const bytes = new Uint8Array(await file.arrayBuffer());
-  if (/\.mbf$/i.test(file.name)) return fromMbf(bytes);
+  if (/\.mbf$/i.test(file.name)) return { layout: fromMbf(bytes) };
   const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8";
-  const rows = new TextDecoder(encoding)
-    .decode(bytes)
+  const text = new TextDecoder(encoding).decode(bytes);
+  // Judge input has its number of cases and its click before the rows.
+  const head = /^[\s\d]*/.exec(text)?.[0] ?? "";
+  const numbers = (head.match(/\d+/g) ?? []).map(Number);
+  const [cases, row, col] = numbers;
+  if (numbers.length === 3 && cases > 1) throw new Error(`That file has ${cases} cases, and a layout is one.`);
+  if (numbers.length > 0 && (numbers.length !== 3 || cases !== 1))
+    throw new Error("Only a count of 1 and a click's row and column may come before the rows.");
+  const layout = text
+    .slice(head.length)
     .split(/[\r\n]/)
-    .map((row) => row.replace(/\s/g, ""))
+    .map((line) => line.replace(/\s/g, ""))
     .filter(Boolean);
-  // Judge input of one case starts with its count and its click.
-  if (rows[0] === "1") rows.splice(0, 2);
-  if (rows.length > 500 || rows.some((row) => row.length > 500))
+  if (layout.length > 500 || layout.some((line) => line.length > 500))
     throw new Error("A layout has up to 500 rows and columns.");
-  return rows;
+  return { layout, first: cases ? [row, col] : undefined };
 }
 
 /** Width, height, a big-endian count of mines, and then each mine's column and row. @param {Uint8Array} bytes */

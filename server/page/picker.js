@@ -1,6 +1,6 @@
 // The choice of a board, on the first page and in the new-game dialog.
 
-/** @import { BoardSpec, Start } from "./protocol" */
+/** @import { BoardSpec, GivenLayout, Start } from "./protocol" */
 import { byId, find } from "./dom.js";
 import { readLayout } from "./layout.js";
 
@@ -13,7 +13,7 @@ const PRESETS = new Map([
 
 export class Picker {
   #element;
-  /** From a file, until another board is chosen. @type {string[] | undefined} */
+  /** From a file, until another board is chosen. @type {GivenLayout | undefined} */
   #layout;
 
   /** @param {string} id The element to fill. */
@@ -30,8 +30,8 @@ export class Picker {
   async #takeFile(file) {
     const input = this.#input("layout");
     const read = file && (await readLayout(file).catch((/** @type {Error} */ error) => error));
-    this.#layout = Array.isArray(read) ? read : undefined;
-    find(".file span", HTMLElement, this.#element).textContent = file?.name ?? "Or a file";
+    this.#layout = read instanceof Error ? undefined : read;
+    find(".file span", HTMLElement, this.#element).textContent = file?.name ?? "Load a board…";
     input.value = "";
     input.setCustomValidity(read instanceof Error ? read.message : "");
     input.reportValidity();
@@ -53,7 +53,7 @@ export class Picker {
 
   /** @returns {BoardSpec} */
   get board() {
-    if (this.#layout) return { layout: this.#layout };
+    if (this.#layout) return this.#layout;
     const start = /** @type {Start} */ (this.#start.value) || undefined;
     const preset = this.#input("preset", ":checked").value;
     const [rows, cols, mines] = ["rows", "cols", "mines"].map((name) => this.#input(name).valueAsNumber);

@@ -142,10 +142,13 @@ function listGambles(moves, stepTo) {
 /** @param {Recording} recording */
 function offerExports(recording) {
   const { layout, moves, summary } = recording;
-  const first = moves.find(({ action, at: [row, col] }) => action === "reveal" && layout[row - 1][col - 1] === ".");
+  // A recording that release 0.1.0 saved has no `first`.
+  const first =
+    recording.first ??
+    moves.find(({ action, at: [row, col] }) => action === "reveal" && layout[row - 1][col - 1] === ".")?.at;
   const files = [
     ["export-json", "json", `${JSON.stringify(recording)}\n`],
-    ["export-judge", "in", first ? `1\n${first.at.join(" ")}\n${layout.join("\n")}\n` : ""],
+    ["export-judge", "in", first ? `1\n${first.join(" ")}\n${layout.join("\n")}\n` : ""],
   ];
   for (const [id, ending, text] of files) {
     Object.assign(byId(id), {

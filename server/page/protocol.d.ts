@@ -8,10 +8,12 @@ export type At = [row: number, col: number];
 export type Run = [row: number, col: number, text: string];
 export type PlayerAt = [player: number, row: number, col: number];
 
+export type GivenLayout = { layout: string[]; first?: At };
+
 export type BoardSpec = { start?: Start } & (
   | { preset: string }
   | { rows: number; cols: number; mines: number }
-  | { layout: string[] }
+  | GivenLayout
 );
 
 export type Move = { type: "reveal" | "chord" } | { type: "mark"; mark: Mark };
@@ -125,6 +127,7 @@ export interface Recording {
   format: number;
   summary: GameSummary;
   layout: string[];
+  first?: At;
   moves: RecordedMove[];
   truncated?: boolean;
   result: BoardResult;
@@ -155,6 +158,7 @@ export interface Snapshot {
   cols: number;
   mines: number;
   start?: Start;
+  first?: At;
   status: Status;
   mines_left: number;
   lives_left: number;

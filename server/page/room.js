@@ -1,6 +1,6 @@
 // A room as this member knows it. It changes only as the server says, and holds no rules.
 
-/** @import { At, Diff, Gamble, Hint, Joined, Run, ServerEvent, Snapshot, Standing, Standings } from "./protocol" */
+/** @import { At, Diff, Gamble, Hint, Joined, Mode, Run, ServerEvent, Snapshot, Standing, Standings } from "./protocol" */
 
 const ASCII = new TextEncoder();
 export const CLOSED = "#".charCodeAt(0);
@@ -96,6 +96,17 @@ export class Game {
   }
 }
 
+/**
+ * In co-op, the cell that a layout is meant to start from shows as a hint.
+ * @param {Snapshot} snapshot
+ * @param {Mode} mode
+ */
+function gameOf(snapshot, mode) {
+  const game = new Game(snapshot);
+  if (mode === "coop" && snapshot.status === "ready" && snapshot.first) game.hint = { at: snapshot.first, risk: 0 };
+  return game;
+}
+
 /** When the countdown, the turn or the time to finish runs out. @param {Standings} [standings] */
 const limitOf = (standings) => (standings?.ms_left === undefined ? undefined : performance.now() + standings.ms_left);
 
@@ -112,7 +123,7 @@ export class Room {
     this.settings = joined.settings;
     this.standings = joined.standings;
     this.limitAt = limitOf(joined.standings);
-    this.own = new Game(joined.game);
+    this.own = gameOf(joined.game, this.mode);
     /** After a race: the racer whose board is on show. @type {{ player: number, game: Game } | undefined} */
     this.rival = undefined;
   }
@@ -174,7 +185,7 @@ export class Room {
         this.own.apply(event);
         break;
       case "game":
-        [this.own, this.rival] = [new Game(event.game), undefined];
+        [this.own, this.rival] = [gameOf(event.game, this.mode), undefined];
         break;
       case "settings":
         this.settings = event;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cosweep_engine::{Mark, Move, Pos, Status};
+use cosweep_engine::{Board, Mark, Move, Pos, Status};
 use cosweep_protocol::game::{At, Hit};
 use cosweep_protocol::results::{Ending, MatchResult, Outcome, Place};
 use cosweep_protocol::{Mode, PlayerId, RequestId, Strength};
@@ -70,7 +70,21 @@ impl From<&Room> for StoredRoom {
 
 impl From<&Setup> for StoredSetup {
     fn from(setup: &Setup) -> Self {
-        Self { mode: setup.mode.into(), board: setup.board.save(), lives: setup.lives.get() }
+        Self {
+            mode: setup.mode.into(),
+            board: setup.board.save(),
+            first: setup.board.first().map(StoredPos::from),
+            lives: setup.lives.get(),
+        }
+    }
+}
+
+impl StoredSetup {
+    /// `None` if the stored board is impossible.
+    pub fn board(&self) -> Option<Board> {
+        let board = Board::restore(&self.board).ok()?;
+        let Some(first) = self.first else { return Some(board) };
+        board.with_first(first.into()).ok()
     }
 }
 

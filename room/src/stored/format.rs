@@ -114,6 +114,7 @@ pub(crate) struct StoredSeat {
 pub(crate) struct StoredSetup {
     pub mode: StoredModeName,
     pub board: SavedBoard,
+    pub first: Option<StoredPos>,
     pub lives: u32,
 }
 

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Board, Lives};
+use cosweep_engine::Lives;
 use cosweep_protocol::event::{Chat, Settings};
 use cosweep_protocol::game::Hit;
 use cosweep_protocol::{PlayerId, RequestId, RoomCode};
@@ -41,7 +41,7 @@ impl Loader {
             id: room.match_id,
             number: room.match_number,
             mode: room.setup.mode.into(),
-            board: Board::restore(&room.setup.board).ok()?,
+            board: room.setup.board()?,
             lives: Lives::new(room.setup.lives).ok()?,
             storage: Storage::Stored,
         };

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cosweep_engine::{Board, Lives, Status};
+use cosweep_engine::{Lives, Status};
 use cosweep_protocol::game::{BoardResult, Share};
 use cosweep_protocol::records::{Credited, GameSummary, Rates};
 use cosweep_protocol::results::{Ending, MatchResult, Unranked};
@@ -101,7 +101,7 @@ impl OldGame {
         let named = self.summary.players.iter().map(|player| self.identity_of(player));
         let candidate = Candidate {
             mode: self.summary.mode,
-            board: &Board::restore(&setup.board).map_err(|_| Unranked::Unknown)?,
+            board: &setup.board().ok_or(Unranked::Unknown)?,
             lives: Lives::new(setup.lives).map_err(|_| Unranked::Unknown)?,
             storage: Storage::Stored,
             status: self.summary.status,

@@ -28,7 +28,7 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 
 pub(super) fn game_log(log: format1::GameLog) -> StoredGameLog {
     StoredGameLog {
-        setup: StoredSetup { mode: log.mode, board: log.board, lives: log.lives },
+        setup: StoredSetup { mode: log.mode, board: log.board, first: None, lives: log.lives },
         mines: Some(log.mines),
         moves: move_list(log.moves),
     }
@@ -156,7 +156,7 @@ fn board(mode: StoredModeName, old: format1::Board, notes: &Notes) -> (StoredSet
         has_started: notes.has_started,
         stop: notes.stop.map(stop),
     };
-    (StoredSetup { mode, board: old.board, lives: old.lives }, board)
+    (StoredSetup { mode, board: old.board, first: None, lives: old.lives }, board)
 }
 
 fn move_list(format1::Moves { count, bytes }: format1::Moves) -> StoredMoveList {

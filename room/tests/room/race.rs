@@ -4,7 +4,7 @@ use cosweep_protocol::request::{AskHint, Create};
 use cosweep_protocol::results::Ending::{self, Cleared, Forfeit, Mine, Time};
 use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId};
+use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId, Whole};
 
 use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, remove, restart, reveal};
 
@@ -127,4 +127,19 @@ fn everyone_sees_who_took_a_hint() {
     room.reveal(BOB, &[4, 6, 8]);
     room.reveal(ADA, &[3]);
     assert!(room.result().place_of(BOB).unwrap().assisted);
+}
+
+#[test]
+fn a_given_layout_opens_at_its_first_cell_or_else_always_near_its_centre() {
+    let given = [(None, "#####1001#######"), (Some([Whole(1), Whole(1)]), "0001############")];
+    for (first, opening) in given {
+        let mut create = create(Mode::Race, "....*....*....*.");
+        create.board.first = first;
+        let mut room = Harness::new(&create, 1);
+        for _ in 0..5 {
+            room.begin();
+            assert_eq!(room.grid(ADA), opening);
+            room.accepted(ADA, restart());
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A board from a file: rows of `*` and `.`, or MBF.
+//! A board from a file: rows of `*` and `.`, one case of judge input, or MBF.
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -7,7 +7,7 @@ use std::path::Path;
 use cosweep::Lines;
 use cosweep_engine::Layout;
 use cosweep_protocol::text::is_invisible;
-use cosweep_protocol::{Board, Pos, Size};
+use cosweep_protocol::{BoardSpec, Mode, Pos, Size, Whole};
 
 use crate::failure::Failure;
 use crate::source::unreadable;
@@ -15,28 +15,41 @@ use crate::source::unreadable;
 /// Far above the largest layout, even in UTF-16 with spaces between its cells.
 const LARGEST_FILE: u64 = 4 << 20;
 
-pub fn read(path: &Path) -> Result<Vec<String>, Failure> {
+pub fn read(path: &Path) -> Result<BoardSpec, Failure> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes));
     read.map_err(|error| unreadable(path, &error))?;
     let is_mbf = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mbf"));
-    let rows = if is_mbf { from_mbf(&bytes) } else { from_text(bytes) };
-    let rows =
-        rows.and_then(|rows| Board::from_layout(&rows).map(|_| rows).map_err(|it| it.to_string()));
-    rows.map_err(|fault| Failure::Input(format!("{}: {fault}", path.display())))
+    let board = if is_mbf { from_mbf(&bytes).map(BoardSpec::layout) } else { from_text(bytes) };
+    let checked =
+        |board: BoardSpec| board.to_board(Mode::Coop).map(|_| board).map_err(|it| it.message);
+    board.and_then(checked).map_err(|fault| Failure::Input(format!("{}: {fault}", path.display())))
 }
 
-fn from_text(bytes: Vec<u8>) -> Result<Vec<String>, String> {
-    let (mut lines, mut rows) = (Lines::decoding(Cursor::new(bytes)), Vec::new());
+/// Judge input has its number of cases and its click before the rows.
+fn from_text(bytes: Vec<u8>) -> Result<BoardSpec, String> {
+    let mut lines = Lines::decoding(Cursor::new(bytes));
+    let mut numbers = Vec::new();
+    let mut rows = Vec::new();
     while lines.advance().map_err(|error| error.to_string())? {
-        rows.push(lines.text().replace(is_invisible, ""));
+        let words = lines.text().split(is_invisible).filter(|word| !word.is_empty());
+        match words.clone().map(str::parse).collect::<Result<Vec<u32>, _>>() {
+            Ok(line) if rows.is_empty() || line.is_empty() => numbers.extend(line),
+            _ => rows.push(words.collect()),
+        }
     }
-    rows.retain(|row| !row.is_empty());
-    // Judge input of one case starts with its count and its click.
-    if rows.len() > 2 && rows[0] == "1" {
-        rows.drain(..2);
-    }
-    Ok(rows)
+    let first = match numbers[..] {
+        [] => None,
+        [1, row, col] => Some([Whole(row), Whole(col)]),
+        [cases, _, _] if cases > 1 => {
+            return Err(format!("it has {cases} cases, and a layout is one"));
+        }
+        _ => {
+            return Err("only a count of 1 and a click's row and column may come before the rows"
+                .to_owned());
+        }
+    };
+    Ok(BoardSpec { first, ..BoardSpec::layout(rows) })
 }
 
 /// Width, height, a big-endian count of mines, and then each mine's column and row, from 0.

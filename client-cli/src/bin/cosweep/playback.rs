@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use cosweep::judge::Case;
 use cosweep::{Connection, Error};
-use cosweep_protocol::records::{Action, AskRecording, Recording};
+use cosweep_protocol::records::{AskRecording, Recording};
 use cosweep_protocol::{Command, Event, Pos, ServerUrl, UrlError};
 use uuid::Uuid;
 
@@ -33,7 +33,9 @@ pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
             None => read(&Source(args.recording.clone().into()))?,
         };
     if args.judge {
-        let click = first_safe_reveal(&recording)
+        let click = recording
+            .first_cell()
+            .map(Pos::from)
             .ok_or_else(|| Failure::Input("the game revealed no safe cell".into()))?;
         return Ok(write!(io::stdout(), "1\n{}", Case { click, layout: recording.layout })?);
     }
@@ -58,17 +60,4 @@ fn read(source: &Source) -> Result<Box<Recording>, Failure> {
         1 => Ok(recording),
         newer => Err(fault(format!("its format {newer} is from a newer Cosweep"))),
     }
-}
-
-fn first_safe_reveal(recording: &Recording) -> Option<Pos> {
-    let is_safe = |pos: &Pos| {
-        let row = recording.layout.get((pos.row as usize).wrapping_sub(1));
-        row.and_then(|row| row.as_bytes().get((pos.col as usize).wrapping_sub(1))) == Some(&b'.')
-    };
-    recording
-        .moves
-        .iter()
-        .filter(|it| it.action == Action::Reveal)
-        .map(|it| it.at.into())
-        .find(is_safe)
 }

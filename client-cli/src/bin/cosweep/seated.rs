@@ -52,7 +52,7 @@ impl TryFrom<&PlayArgs> for Entrance {
         } else {
             mode.usual_board()
         };
-        let board = layout.map_or_else(|| args.board.spec(usual), BoardSpec::layout);
+        let board = layout.unwrap_or_else(|| args.board.spec(usual));
         let lives = Some(Whole(args.lives.get()));
         let room = Create { board, mode: Some(mode), lives, hints, public, ..Create::default() };
         Ok(Self::Create {

@@ -9,8 +9,7 @@ use cosweep_protocol::records::Rates;
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Mode, Pos, RoomView, Status};
 
-use solver::advice;
-pub use solver::verdict;
+pub use solver::{advice, starting_hint, verdict};
 pub use standings::{contest, score, scores};
 
 /// A sentence on what `event` does to `room`, which hasn't taken it in yet.

@@ -1,8 +1,23 @@
 //! What the solver has found, in words.
 
-use cosweep_protocol::Pos;
 use cosweep_protocol::advice::{Gamble, Hint};
 use cosweep_protocol::game::At;
+use cosweep_protocol::{Mode, Pos, RoomView, Status};
+
+/// The place to start, shown as a hint, in a co-op game whose layout names one.
+pub fn starting_hint(room: &RoomView) -> Option<Hint> {
+    let is_due = room.mode == Mode::Coop && room.game.status == Status::Ready;
+    let at =
+        room.game.first.filter(|&first| is_due && room.game.board.size().contains(first))?.into();
+    Some(Hint {
+        id: None,
+        at,
+        risk: 0.0,
+        numbers: Vec::new(),
+        mines: Vec::new(),
+        needs_total: false,
+    })
+}
 
 pub fn advice(Hint { at, risk, numbers, mines, needs_total, .. }: &Hint) -> String {
     let at = Pos::from(*at);

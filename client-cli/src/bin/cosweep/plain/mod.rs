@@ -197,6 +197,7 @@ impl Plain {
         let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
         io::stdout().write_all(format!("{gap}{}", self.seated.room.game.board).as_bytes())?;
         say(news::standing(&self.seated.room));
+        news::starting_hint(&self.seated.room).inspect(|hint| say(news::advice(hint)));
         Ok(())
     }
 }

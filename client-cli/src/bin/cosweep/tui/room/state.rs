@@ -79,7 +79,7 @@ impl RoomScreen {
         let mut log = Log::default();
         log.catch_up(&seated.joined.chat, &seated.room);
         log.note(seated.advice.map(str::to_owned));
-        Self {
+        let mut screen = Self {
             mode: Mode::Playing,
             cursor,
             viewport: Viewport::default(),
@@ -96,7 +96,9 @@ impl RoomScreen {
             clock: (Duration::from_millis(seated.joined.game.time_ms), now),
             told_cursor: (cursor, now),
             seated,
-        }
+        };
+        screen.show_any_starting_hint();
+        screen
     }
 
     pub fn room(&self) -> &RoomView {
@@ -188,13 +190,7 @@ impl RoomScreen {
                     fatal.hits.last().inspect(|hit| self.viewport.bring_into_view(hit.at.into()));
                 }
             }
-            Event::Hint(hint) => {
-                self.cursor =
-                    Some(hint.at.into()).filter(|&at| before.1.contains(at)).unwrap_or(self.cursor);
-                self.viewport.bring_into_view(self.cursor);
-                self.hint = Some(hint);
-                self.log.note(news);
-            }
+            Event::Hint(hint) => self.show_hint(hint),
             Event::Review(review) => self.gamble = Some(review.gamble),
             Event::Error(_) if let Some(Command::Review(_)) = answered => {}
             Event::Standings(standings) => {
@@ -216,6 +212,20 @@ impl RoomScreen {
         Ok(())
     }
 
+    fn show_hint(&mut self, hint: Hint) {
+        let size = self.room().game.board.size();
+        self.cursor = Some(hint.at.into()).filter(|&at| size.contains(at)).unwrap_or(self.cursor);
+        self.viewport.bring_into_view(self.cursor);
+        self.log.note(Some(news::advice(&hint)));
+        self.hint = Some(hint);
+    }
+
+    fn show_any_starting_hint(&mut self) {
+        if let Some(hint) = news::starting_hint(self.room()) {
+            self.show_hint(hint);
+        }
+    }
+
     fn take_snapshot(&mut self, game: &Snapshot, (previous_number, previous_size): (u32, Size)) {
         self.clock = (Duration::from_millis(game.time_ms), Instant::now());
         if game.number == previous_number {
@@ -227,6 +237,7 @@ impl RoomScreen {
             self.cursor = self.room().game.board.size().centre();
         }
         self.viewport.bring_into_view(self.cursor);
+        self.show_any_starting_hint();
         if let Mode::Confirm(Drastic::NewGame(_)) = self.mode {
             self.mode = Mode::Playing;
         }
