@@ -208,6 +208,49 @@ fn a_board_keeps_its_first_click_through_a_file_a_crash_and_a_recording() {
     }
 }
 
+/// Changes the mark on one cell `count` times.
+fn mark_often(player: &mut Client, count: usize) {
+    let marks = ["flag", "none"];
+    for _ in 0..count / 500 {
+        let send = |index: usize| {
+            player.send("mark", json!({"row": 1, "col": 1, "mark": marks[index % 2]}))
+        };
+        let ids: Vec<u64> = (0..500).map(send).collect();
+        ids.into_iter().for_each(|id| assert_eq!(player.answer(id)["type"], "diff"));
+    }
+}
+
+#[test]
+fn a_recording_keeps_every_move_and_its_parts_go_with_it() {
+    let server = Server::with(&["--no-limits"]);
+    let mut host = server.host(&["*.."]);
+    mark_often(&mut host, 10_500);
+    host.ask("restart", json!({}));
+    mark_often(&mut host, 15_000);
+    let server = server.crash();
+    let mut host = server.resume(&host.joined);
+    mark_often(&mut host, 20_000);
+    let uuid = host.reveal(1, 3)["result"]["recording"].as_str().unwrap().to_owned();
+
+    let exported =
+        run(&mut cosweep(&["playback", &format!("http://{}/g/{uuid}", server.address)]), "");
+    let recording: Value = serde_json::from_str(&exported.stdout).unwrap();
+    let moves = recording["moves"].as_array().unwrap();
+    assert_eq!((moves.len(), recording.get("truncated")), (35_001, None));
+    assert_eq!(moves[35_000]["cells"], json!([[1, 1, "F10"]]));
+    assert_refused(&server.connect().ask("recording", json!({"game": uuid})), "not_allowed");
+
+    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    let parts = || {
+        database
+            .query_row("SELECT count(*) FROM move_parts", [], |row| row.get::<_, u32>(0))
+            .unwrap()
+    };
+    assert_eq!(parts(), 3);
+    run(binary("cosweep-server", &["--remove-game", &uuid, "--data"]).arg(server.data.path()), "");
+    assert_eq!(parts(), 0);
+}
+
 #[test]
 fn every_game_that_ended_is_recorded_once_wherever_the_server_is_killed() {
     let mut server = Server::with(&["--no-limits"]);

@@ -39,6 +39,14 @@ fn wss_works_with_a_trusted_certificate_and_no_other() {
         run(replay.env("SSL_CERT_FILE", roots.path().join(root)), fixture("sample.in"))
     };
     assert_eq!(replay_trusting("own.pem").stdout, fixture("sample.ans"));
+    let recording = server.host(&["*."]).reveal(1, 2)["result"]["recording"].clone();
+    let link = format!("{}/g/{}", url.replace("wss", "https"), recording.as_str().unwrap());
+    let mut playback = cosweep(&["playback", &link, "--judge"]);
+    assert_eq!(
+        run(playback.env("SSL_CERT_FILE", roots.path().join("own.pem")), "").stdout,
+        "1\n1 2\n*.\n"
+    );
+    assert_eq!(run(playback.env("SSL_CERT_FILE", roots.path().join("other.pem")), "").status, 3);
     let refused = replay_trusting("other.pem");
     assert_eq!((refused.status, refused.stderr.lines().count()), (3, 1));
     assert!(refused.stderr.contains("certificate"), "{}", refused.stderr);

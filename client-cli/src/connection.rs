@@ -12,9 +12,9 @@ use tokio_tungstenite::{MaybeTlsStream, connect_async_with_config, tungstenite};
 
 use crate::Error;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 /// Long enough for the largest snapshot on a slow line.
-const ENTER_TIMEOUT: Duration = Duration::from_secs(30);
+pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 const NORMAL_CLOSURE: u16 = 1000;
 
 /// A connection that ends for good when its socket does.
@@ -31,7 +31,7 @@ impl Connection {
         }
     }
 
-    /// Asks for something outside a room, such as the lobby or a recording.
+    /// Asks for something outside a room, such as the lobby or a leaderboard.
     pub async fn ask(server: &ServerUrl, query: Command) -> Result<Event, Error> {
         let (connection, answer) = Self::open_with(server, query).await?;
         connection.close().await;
@@ -41,7 +41,7 @@ impl Connection {
     async fn open_with(server: &ServerUrl, command: Command) -> Result<(Self, Event), Error> {
         let mut connection = Self::open(server).await?;
         connection.send(&Request { command, id: None });
-        match timeout(ENTER_TIMEOUT, connection.receive())
+        match timeout(ANSWER_TIMEOUT, connection.receive())
             .await
             .map_err(|_| ended(Ended::Silent))??
         {

@@ -6,7 +6,7 @@ use cosweep_protocol::{Refusal, ServerUrl, Undecodable, ViewError};
 /// Each displays as one line that is safe to print.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// No WebSocket could be opened.
+    /// No connection could be made, or a download broke off.
     #[error("can't reach a server at {server}: {}", printable(.cause))]
     Unreachable {
         /// Where it was sought.

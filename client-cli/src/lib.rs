@@ -18,12 +18,14 @@
 //! ```
 
 mod connection;
+mod download;
 mod error;
 pub mod judge;
 mod lines;
 mod session;
 
 pub use connection::Connection;
+pub use download::download_recording;
 pub use error::Error;
 pub use lines::{Lines, decoded};
 pub use session::{Session, Update};

@@ -208,13 +208,14 @@ pub struct Recording {
     /// The cell to start from when the layout is played again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first: Option<At>,
-    /// The moves that changed the board, in order.
-    pub moves: Vec<RecordedMove>,
-    /// The game had more than the 10,000 moves that are kept.
+    /// The game was played under release 0.1.0, which kept only its first 10,000 moves.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub truncated: bool,
     /// As the players saw it.
     pub result: BoardResult,
+    /// The moves that changed the board, in order.
+    // They come last, so that a server can send them a part at a time.
+    pub moves: Vec<RecordedMove>,
 }
 
 impl Recording {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cosweep_protocol::records::PublicRoom;
 use cosweep_protocol::{Event, PlayerId};
+use uuid::Uuid;
 
 use crate::{BackgroundJob, FinishedMatch, SolverJob};
 
@@ -19,7 +20,7 @@ pub struct Effects {
     /// What to write to the room's log. A room that isn't stored has none.
     pub records: Option<Records>,
     /// What to write to the archive of games.
-    pub archive: Vec<FinishedMatch>,
+    pub archive: Vec<ArchiveWrite>,
     /// Present if the room's entry in the lobby may have changed.
     pub lobby: Option<LobbyUpdate>,
     /// Present if the request needs the solver first. Nothing has happened yet: run this job, and
@@ -79,6 +80,23 @@ pub enum Durability {
     BestEffort,
     /// It can't: the change must be refused, and the room loaded again from its log.
     Required,
+}
+
+/// A write to the archive of games.
+pub enum ArchiveWrite {
+    /// A match that is over.
+    Match(FinishedMatch),
+    /// Some moves of a game that isn't over yet.
+    Moves {
+        /// The uuid that the game will be recorded under.
+        game: Uuid,
+        /// Counts the game's parts from 0.
+        part: u32,
+        /// What [`Playback::play`](crate::Playback::play) takes.
+        bytes: Vec<u8>,
+    },
+    /// This game won't be recorded after all, so its parts can go.
+    DiscardMoves(Uuid),
 }
 
 /// A change to the list of public rooms.

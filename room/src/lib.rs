@@ -65,9 +65,9 @@ mod stored;
 mod strategy;
 
 pub use background::{BackgroundJob, JobResult};
-pub use effects::{Audience, Durability, Effects, LobbyUpdate, Message, Records};
+pub use effects::{ArchiveWrite, Audience, Durability, Effects, LobbyUpdate, Message, Records};
 pub use ranking::Leaderboard;
-pub use recording::GameLog;
+pub use recording::{GameLog, Playback};
 pub use report::{FinishedGame, FinishedMatch};
 pub use room::Room;
 pub use roster::{Guest, Identity};

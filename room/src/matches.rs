@@ -24,7 +24,7 @@ use crate::sequence::Sequence;
 use crate::setup::{Setup, random_uuid};
 use crate::solver_job::opening_hint;
 use crate::stored::format::Record;
-use crate::{Audience, GameLog, Message, SolverJob, SolverResult, report};
+use crate::{ArchiveWrite, Audience, GameLog, Message, SolverJob, SolverResult, report};
 
 /// The wire needs a number in `by` even when the room has no host. No member has this one.
 const NO_HOST: PlayerId = PlayerId(0);
@@ -142,6 +142,15 @@ impl Match {
         }
         let played = PlayedMove { player, pos, action, time: call.now };
         call.out.record(|| Record::Move { played: played.into(), id: asker.id.map(i128::from) });
+        if board.moves.has_full_part() {
+            let (part, bytes) = board.moves.take_part();
+            call.out.record(|| Record::MovesArchived { player: player.0 });
+            call.out.effects.archive.extend(board.recording.map(|game| ArchiveWrite::Moves {
+                game,
+                part,
+                bytes,
+            }));
+        }
 
         let ((), changes) = self.ask(call, |rules, cx| rules.after_move(index, pos, cx));
         let board = &self.rules().boards()[index];
@@ -190,6 +199,12 @@ impl Match {
                 None,
                 call,
             );
+        }
+        // A board that was only ever marked isn't recorded.
+        for board in
+            self.rules().boards().iter().filter(|it| it.ending().is_none() && it.moves.parts > 0)
+        {
+            call.out.effects.archive.extend(board.recording.map(ArchiveWrite::DiscardMoves));
         }
         self.setup.id = random_uuid(rng);
         self.setup.number = self.setup.number.wrapping_add(1);
@@ -246,7 +261,7 @@ impl Match {
         if board.game.status() != Status::Lost {
             return Err(not_allowed("only a game that a mine has ended is reviewed"));
         }
-        allow(!board.moves.is_truncated(), "the game had too many moves to review")?;
+        allow(board.moves.is_whole(), "the game had too many moves to review")?;
         let Some(solved) = solved else {
             return Ok(Handled::NeedsSolver(SolverJob::review(
                 &self.setup,
@@ -313,7 +328,8 @@ impl Match {
         }
         if phase != old_phase {
             call.out.affects_lobby = true;
-            call.out.effects.archive.extend(report::finished_match(&self.setup, self.rules()));
+            let finished = report::finished_match(&self.setup, self.rules());
+            call.out.effects.archive.extend(finished.map(ArchiveWrite::Match));
         }
     }
 

@@ -1,4 +1,6 @@
 //! A game's moves, in order. Together with its layout, they are all that a recording needs.
+//!
+//! A long game hands its moves to the archive in parts, so its memory doesn't grow with them.
 
 use std::time::Duration;
 
@@ -7,8 +9,8 @@ use cosweep_protocol::PlayerId;
 
 use crate::stored::{self, format::StoredMove};
 
-/// Later moves still count, and are as safe as any, but aren't listed.
-const MOST_MOVES: u32 = 10_000;
+/// The moves in one part. They take about 80 kB.
+const MOVES_PER_PART: u32 = 10_000;
 
 /// A move that changed a board.
 #[derive(Clone, Copy)]
@@ -23,20 +25,37 @@ pub(crate) struct PlayedMove {
 pub(crate) struct MoveList {
     /// Every move that changed the board.
     pub count: u32,
-    /// The moves in their stored form, which takes about seven bytes each.
+    /// How many of them the archive has, and in how many parts.
+    pub archived: u32,
+    pub parts: u32,
+    /// The rest, in their stored form.
     pub bytes: Vec<u8>,
+    /// Release 0.1.0 dropped some of this game's moves, so the later ones can't be played back.
+    pub is_truncated: bool,
 }
 
 impl MoveList {
     pub fn push(&mut self, played: PlayedMove) {
         self.count = self.count.saturating_add(1);
-        if !self.is_truncated() {
+        if !self.is_truncated {
             stored::append(&StoredMove::from(played), &mut self.bytes);
         }
     }
 
-    pub fn is_truncated(&self) -> bool {
-        self.count > MOST_MOVES
+    /// Whether the list holds every move of the game.
+    pub fn is_whole(&self) -> bool {
+        self.parts == 0 && !self.is_truncated
+    }
+
+    pub fn has_full_part(&self) -> bool {
+        !self.is_truncated && self.count.saturating_sub(self.archived) >= MOVES_PER_PART
+    }
+
+    /// Gives up the moves that the list holds. Returns their part's index, and their stored form.
+    pub fn take_part(&mut self) -> (u32, Vec<u8>) {
+        self.archived = self.count;
+        self.parts += 1;
+        (self.parts - 1, std::mem::take(&mut self.bytes))
     }
 }
 

@@ -41,47 +41,58 @@ impl GameLog {
         stored::decode_game_log(bytes).map(Self)
     }
 
-    /// The bytes that the log's moves take.
-    pub fn move_bytes(&self) -> usize {
-        self.0.moves.bytes.len()
+    /// How many moves the game had.
+    pub fn move_count(&self) -> u32 {
+        self.0.moves.count
     }
 
-    /// Plays the moves again, and judges the risk of each. `None` if the log is damaged.
-    pub fn unfold(&self, summary: GameSummary, result: BoardResult) -> Option<Recording> {
-        let mut replay = Replay::of(&self.0)?;
-        let layout = replay.game.layout().map(|layout| layout.rows()).unwrap_or_default();
-        let moves = moves::decode(&self.0.moves.bytes).map(|played| replay.record(played));
-        let moves: Vec<_> = moves.collect::<Option<_>>()?;
-        let mut recording = Recording {
+    /// How many parts of the game's moves went to the archive while it was played.
+    pub fn archived_parts(&self) -> u32 {
+        self.0.moves.parts
+    }
+
+    /// The moves that follow those parts.
+    pub fn last_part(&self) -> &[u8] {
+        &self.0.moves.bytes
+    }
+
+    /// The game's recording without its moves, and the playback that produces them. `None` if the
+    /// log is damaged.
+    pub fn play_back(
+        &self,
+        summary: GameSummary,
+        result: BoardResult,
+    ) -> Option<(Recording, Playback)> {
+        let playback = Playback::of(&self.0)?;
+        let recording = Recording {
             id: None,
             format: 1,
             summary,
-            start: replay.start,
+            start: playback.start,
             lives: self.0.setup.lives,
-            layout,
-            first: replay.first.map(Into::into),
-            truncated: moves.len() < self.0.moves.count as usize,
-            moves,
+            layout: playback.game.layout().map(|layout| layout.rows()).unwrap_or_default(),
+            first: playback.first.map(Into::into),
+            truncated: self.0.moves.is_truncated,
             result,
+            moves: Vec::new(),
         };
-        recording.first = recording.first_cell();
-        Some(recording)
+        Some((recording, playback))
     }
 
     pub(crate) fn risk_of_last_move(&self) -> Result<Gamble, Refusal> {
         let damaged = || not_allowed("the game's moves can't be played again");
-        let mut replay = Replay::of(&self.0).ok_or_else(damaged)?;
+        let mut playback = Playback::of(&self.0).ok_or_else(damaged)?;
         let mut moves: Vec<_> = moves::decode(&self.0.moves.bytes).collect();
         let last = moves.pop().ok_or_else(damaged)?;
         for played in moves {
-            replay.play(played).ok_or_else(damaged)?;
+            playback.apply(played).ok_or_else(damaged)?;
         }
-        replay.risk(last).map_err(unsolved)?.ok_or_else(damaged)
+        playback.risk(last).map_err(unsolved)?.ok_or_else(damaged)
     }
 }
 
 /// A game that is being played again, and what its players could know at each move.
-struct Replay {
+pub struct Playback {
     game: Game,
     start: Option<Start>,
     first: Option<Pos>,
@@ -94,7 +105,12 @@ struct Replay {
     judged_cells: usize,
 }
 
-impl Replay {
+impl Playback {
+    /// Plays the game's next part, and judges the risk of each move. `None` if the part is damaged.
+    pub fn play(&mut self, part: &[u8]) -> Option<Vec<RecordedMove>> {
+        moves::decode(part).map(|played| self.record(played)).collect()
+    }
+
     fn of(log: &StoredGameLog) -> Option<Self> {
         let board = log.setup.board()?;
         let mode = Mode::from(log.setup.mode);
@@ -143,14 +159,14 @@ impl Replay {
             by: played.player,
             action,
             at: played.pos.into(),
-            cells: self.play(played)?,
+            cells: self.apply(played)?,
             mines_left: self.game.mines_left(),
             gamble: risk.unwrap_or(None),
             unjudged: risk.is_err(),
         })
     }
 
-    fn play(&mut self, played: PlayedMove) -> Option<Vec<Run>> {
+    fn apply(&mut self, played: PlayedMove) -> Option<Vec<Run>> {
         let change = self.game.play(played.pos, played.action, Duration::ZERO).ok()??;
         let runs: Vec<Run> = change.runs().map(Run::from).collect();
         runs.iter().flat_map(Run::cells).for_each(|(pos, cell)| self.position.see(pos, cell));

@@ -24,6 +24,7 @@ mod live;
 mod metrics;
 mod page;
 mod queries;
+mod recordings;
 mod server;
 mod session;
 mod signal;

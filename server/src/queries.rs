@@ -4,14 +4,17 @@
 use std::sync::Arc;
 
 use cosweep_protocol::records::{AskTop, Page, Recording};
-use cosweep_protocol::{Command, ErrorCode, Event, Refusal, RequestId};
+use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, RequestId};
 use cosweep_room::{Identity, Leaderboard};
+use uuid::Uuid;
 
 use crate::guard::{Account, Cost};
 use crate::live::Rooms;
-use crate::solver_pool::Lane;
-use crate::store::Failed;
+use crate::recordings::ArchivedGame;
+use crate::store::{Failed, Store};
 
+/// No move takes fewer bytes of JSON.
+const SHORTEST_MOVE: usize = 64;
 /// What a query costs, as cells in a pass over a board.
 const QUERY_CELLS: usize = 50_000;
 
@@ -22,42 +25,59 @@ pub(crate) fn is_query(command: &Command) -> bool {
     )
 }
 
+/// Refuses a query if `account` has used up its budget, and else returns what the query costs.
+pub(crate) fn admit(rooms: &Rooms, account: &Account) -> Result<Cost, Refusal> {
+    account.check_solvent().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
+    Ok(Cost { cells: QUERY_CELLS, ..Cost::default() })
+}
+
+/// The answer as one message.
 pub(crate) async fn answer(
     query: &Command,
     id: Option<RequestId>,
-    rooms: &Rooms,
+    rooms: &Arc<Rooms>,
     account: &Arc<Account>,
     cost: &mut Cost,
 ) -> Result<Event, Refusal> {
-    account.check_solvent().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
-    cost.cells += QUERY_CELLS;
-    let unstored = || Refusal::new(ErrorCode::NotAllowed, "this server stores no games");
-    let store = || rooms.store.as_ref().ok_or_else(unstored);
-    let failed = |Failed| Refusal::new(ErrorCode::Overloaded, "the server can't read its archive");
+    cost.cells += admit(rooms, account)?.cells;
     let results = match *query {
         Command::Top(AskTop { preset, start, team, page }) => {
-            store()?.consult(move |it| it.top(Leaderboard { preset, start, team }, page)).await
+            store(rooms)?.consult(move |it| it.top(Leaderboard { preset, start, team }, page)).await
         }
         Command::History(ask) => {
-            store()?.consult(move |it| it.history(Identity::of(ask.identity), ask.page)).await
+            store(rooms)?.consult(move |it| it.history(Identity::of(ask.identity), ask.page)).await
         }
         Command::Recording(ask) => {
-            let unknown = || {
-                Refusal::new(
-                    ErrorCode::NoSuchGame,
-                    "this server has no such recording, or no longer",
-                )
-            };
-            let game = store()?.consult(move |it| it.game(ask.game)).await.map_err(failed)?;
-            let (log, summary, result) = game.ok_or_else(unknown)?;
-            let unfold = move || log.unfold(summary, result);
-            let unfolded =
-                rooms.solver_pool.run(Lane::Recordings, Arc::clone(account), unfold).await?;
-            let recording = Recording { id, ..unfolded.ok_or(Failed).map_err(failed)? };
-            return Ok(Event::Recording(recording.into()));
+            let game = ArchivedGame::find(rooms, account, ask.game).await?;
+            if game.move_count() > MAX_EVENT_BYTES / SHORTEST_MOVE {
+                return Err(too_large_for_the_socket(ask.game));
+            }
+            let (mut recording, mut later) = game.read().await?;
+            while let Some(rest) = later {
+                let moves;
+                (moves, later) = rest.read().await?;
+                recording.moves.extend(moves);
+            }
+            return Ok(Event::Recording(Recording { id, ..recording }.into()));
         }
         Command::Rooms(ask) => return Ok(Event::Rooms(Page { id, ..rooms.lobby.page(ask.page) })),
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };
-    Ok(Event::Results(Page { id, ..results.map_err(failed)? }))
+    Ok(Event::Results(Page { id, ..results.map_err(unreadable)? }))
+}
+
+pub(crate) fn store(rooms: &Rooms) -> Result<&Store, Refusal> {
+    rooms
+        .store
+        .as_ref()
+        .ok_or_else(|| Refusal::new(ErrorCode::NotAllowed, "this server stores no games"))
+}
+
+pub(crate) fn unreadable(_: Failed) -> Refusal {
+    Refusal::new(ErrorCode::Overloaded, "the server can't read its archive")
+}
+
+pub(crate) fn too_large_for_the_socket(game: Uuid) -> Refusal {
+    let advice = format!("the recording is too large for the socket; get /v1/recordings/{game}");
+    Refusal::new(ErrorCode::NotAllowed, advice)
 }

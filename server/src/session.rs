@@ -161,15 +161,8 @@ impl Session {
 fn within_a_message(answer: &Event) -> String {
     match (answer, answer.encode()) {
         (Event::Recording(recording), text) if text.len() > MAX_EVENT_BYTES => {
-            let advice = format!(
-                "the recording is too large for the socket; get /v1/recordings/{}",
-                recording.summary.game
-            );
-            Event::Error(Refused {
-                id: recording.id,
-                refusal: Refusal::new(ErrorCode::NotAllowed, advice),
-            })
-            .encode()
+            let refusal = queries::too_large_for_the_socket(recording.summary.game);
+            Event::Error(Refused { id: recording.id, refusal }).encode()
         }
         (_, text) => text,
     }

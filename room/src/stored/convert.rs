@@ -294,14 +294,16 @@ impl From<StoredHit> for Hit {
 }
 
 impl From<MoveList> for StoredMoveList {
-    fn from(MoveList { count, bytes }: MoveList) -> Self {
-        Self { count, bytes }
+    fn from(MoveList { count, archived, parts, bytes, is_truncated }: MoveList) -> Self {
+        Self { count, archived, parts, bytes, is_truncated }
     }
 }
 
 impl From<StoredMoveList> for MoveList {
-    fn from(StoredMoveList { count, bytes }: StoredMoveList) -> Self {
-        Self { count, bytes }
+    fn from(
+        StoredMoveList { count, archived, parts, bytes, is_truncated }: StoredMoveList,
+    ) -> Self {
+        Self { count, archived, parts, bytes, is_truncated }
     }
 }
 

@@ -54,6 +54,10 @@ pub(crate) enum Record {
         played: StoredMove,
         id: Option<i128>,
     },
+    /// The moves so far on the player's board have gone to the archive.
+    MovesArchived {
+        player: u32,
+    },
     /// How many clicks on the player's board have changed nothing.
     WastedClicks {
         player: u32,
@@ -143,8 +147,12 @@ pub(crate) type StoredSide = Vec<StoredEntrant>;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredMoveList {
     pub count: u32,
-    /// [`StoredMove`]s, one after another.
+    /// How many of the moves are in the archive, and in how many parts.
+    pub archived: u32,
+    pub parts: u32,
+    /// The other moves as [`StoredMove`]s, one after another. A part has the same form.
     pub bytes: Vec<u8>,
+    pub is_truncated: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -112,6 +112,7 @@ impl Loader {
                 roster.note_request(player, id.map(RequestId::from));
                 self.sequence.advance(&self.boards, &[index]);
             }
+            Record::MovesArchived { player } => _ = self.board_of(player)?.moves.take_part(),
             Record::WastedClicks { player, count } => {
                 self.board_of(player)?.wasted_clicks = Some(count);
             }

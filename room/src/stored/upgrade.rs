@@ -23,6 +23,7 @@ use crate::setup::random_uuid;
 use crate::side::Side;
 use crate::{Identity, millis};
 
+const MOST_MOVES: u32 = 10_000;
 const TURN: Duration = Duration::from_secs(30);
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 
@@ -160,7 +161,7 @@ fn board(mode: StoredModeName, old: format1::Board, notes: &Notes) -> (StoredSet
 }
 
 fn move_list(format1::Moves { count, bytes }: format1::Moves) -> StoredMoveList {
-    StoredMoveList { count, bytes }
+    StoredMoveList { count, archived: 0, parts: 0, bytes, is_truncated: count > MOST_MOVES }
 }
 
 fn seat(old: format1::Seat) -> StoredSeat {

@@ -14,7 +14,7 @@ use cosweep_protocol::{
     BoardSpec, Command, ErrorCode, Event, Mode, Move, PlayerId, Pos, Refusal, Request, RoomCode,
     RoomView,
 };
-use cosweep_room::{Effects, FinishedMatch, Guest, Message, Records, Room, Storage};
+use cosweep_room::{ArchiveWrite, Effects, FinishedMatch, Guest, Message, Records, Room, Storage};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use uuid::Uuid;
@@ -210,7 +210,12 @@ impl Harness {
             Some(Records::Snapshot(bytes)) => self.log = bytes,
             None => {}
         }
-        self.archive.extend(effects.archive);
+        for write in effects.archive {
+            let ArchiveWrite::Match(finished) = write else {
+                panic!("no game here is long enough for parts")
+            };
+            self.archive.push(finished);
+        }
         self.deadline = effects.deadline;
         self.deliver(effects.messages);
         self.check();

@@ -80,7 +80,9 @@ fn views_logs_and_results_stay_true_in_every_mode() {
                 assert!(places.iter().skip(1).all(|it| it.outcome != Outcome::Won));
                 for game in finished.games {
                     assert!(recorded.insert(game.summary.game), "a game was recorded twice");
-                    assert!(game.log.unfold(game.summary, game.result).is_some());
+                    let (_, mut playback) = game.log.play_back(game.summary, game.result).unwrap();
+                    let moves = playback.play(game.log.last_part()).unwrap();
+                    assert_eq!(moves.len(), game.log.move_count() as usize);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! A stored room's records on their way to the store.
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::{Durability, FinishedMatch, Records, Room};
+use cosweep_room::{ArchiveWrite, Durability, Records, Room};
 
 use crate::store::{Effect, Entry};
 
@@ -16,7 +16,7 @@ const GAME_BYTES: usize = 700;
 #[derive(Default)]
 pub(super) struct Journal {
     unsaved: Vec<u8>,
-    matches: Vec<FinishedMatch>,
+    archive: Vec<ArchiveWrite>,
     durability: Option<Durability>,
     replaces: bool,
     /// The length of the whole log, and of its first record.
@@ -30,7 +30,7 @@ impl Journal {
     }
 
     /// Queues what a call to `room` has to store, and returns the bytes to charge its caller for.
-    pub fn add(&mut self, records: Records, matches: Vec<FinishedMatch>, room: &Room) -> usize {
+    pub fn add(&mut self, records: Records, archive: Vec<ArchiveWrite>, room: &Room) -> usize {
         let (written, durability) = match records {
             Records::Snapshot(snapshot) => {
                 self.replace_log(snapshot);
@@ -43,12 +43,8 @@ impl Journal {
             }
         };
         self.durability = self.durability.max(Some(durability));
-        let archived: usize = matches
-            .iter()
-            .flat_map(|it| &it.games)
-            .map(|game| GAME_BYTES + game.log.move_bytes() + room.area() / 8)
-            .sum();
-        self.matches.extend(matches);
+        let archived: usize = archive.iter().map(|write| archived_bytes(write, room)).sum();
+        self.archive.extend(archive);
         ENTRY_BYTES + written + archived
     }
 
@@ -76,8 +72,20 @@ impl Journal {
         let durability = self.durability.take()?;
         let effect =
             if std::mem::take(&mut self.replaces) { Effect::Replace } else { Effect::Append };
-        let (bytes, matches) =
-            (std::mem::take(&mut self.unsaved), std::mem::take(&mut self.matches));
-        Some((Entry { code, effect, cells, bytes, matches }, durability))
+        let (bytes, archive) =
+            (std::mem::take(&mut self.unsaved), std::mem::take(&mut self.archive));
+        Some((Entry { code, effect, cells, bytes, archive }, durability))
+    }
+}
+
+fn archived_bytes(write: &ArchiveWrite, room: &Room) -> usize {
+    match write {
+        ArchiveWrite::Match(finished) => finished
+            .games
+            .iter()
+            .map(|game| GAME_BYTES + game.log.last_part().len() + room.area() / 8)
+            .sum(),
+        // Each of these moves was charged when it was made.
+        ArchiveWrite::Moves { .. } | ArchiveWrite::DiscardMoves(_) => 0,
     }
 }

@@ -219,7 +219,7 @@ impl Rooms {
                 effect: Effect::Delete,
                 cells: 0,
                 bytes: Vec::new(),
-                matches: Vec::new(),
+                archive: Vec::new(),
             };
             // If this fails, the next start finds them expired.
             _ = store.commit(codes.iter().map(deletion).collect(), now).await;

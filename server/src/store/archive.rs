@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
 use cosweep_protocol::results::MatchResult;
-use cosweep_room::{FinishedGame, FinishedMatch, GameLog, Identity, Leaderboard};
+use cosweep_protocol::{PlayerId, RoomCode};
+use cosweep_room::{ArchiveWrite, FinishedGame, FinishedMatch, GameLog, Identity, Leaderboard};
 use rusqlite::{Connection, OptionalExtension, Row, ToSql, TransactionBehavior, params};
 use uuid::Uuid;
 
@@ -21,11 +21,32 @@ pub(crate) const EXPIRED_AT_ONCE: usize = 200;
 pub(crate) struct Archive<'a>(pub(super) &'a Connection);
 
 impl Archive<'_> {
-    /// Adds a match in the transaction of the move that ended it, so that neither is stored without the other.
-    pub(super) fn add(&self, finished: &FinishedMatch) -> rusqlite::Result<()> {
-        let FinishedMatch { result, games } = finished;
-        games.iter().try_for_each(|game| self.add_game(game, result))?;
-        self.add_match(result)
+    /// Call this in the transaction of the move that caused it, so that neither is stored without the other.
+    pub(super) fn write(&self, room: RoomCode, write: &ArchiveWrite) -> rusqlite::Result<()> {
+        match write {
+            ArchiveWrite::Match(FinishedMatch { result, games }) => {
+                games.iter().try_for_each(|game| self.add_game(game, result))?;
+                self.add_match(result)
+            }
+            ArchiveWrite::Moves { game, part, bytes } => {
+                let row = params![
+                    game.into_bytes(),
+                    part,
+                    room.to_string(),
+                    crc32fast::hash(bytes),
+                    bytes
+                ];
+                run(self.0, "INSERT OR REPLACE INTO move_parts VALUES (?, ?, ?, ?, ?)", row)
+                    .map(drop)
+            }
+            ArchiveWrite::DiscardMoves(game) => delete_moves(self.0, game.into_bytes()),
+        }
+    }
+
+    /// Deletes the moves of any game that was still being played in a room that is gone.
+    pub(super) fn discard_unfinished(&self, room: &str) -> rusqlite::Result<()> {
+        let sql = "DELETE FROM move_parts WHERE room = ? AND NOT EXISTS (SELECT 1 FROM games WHERE uuid = game)";
+        run(self.0, sql, params![room]).map(drop)
     }
 
     /// Racers share their match's result, so it has a row of its own. A co-op game has none.
@@ -137,13 +158,46 @@ impl Archive<'_> {
         query.query_row([uuid.into_bytes()], |row| Ok(game(row))).optional()?.transpose()
     }
 
+    /// One part of a long game's moves, unless the game has been deleted since.
+    pub fn moves(&self, game: Uuid, part: u32) -> Result<Option<Vec<u8>>, OpenError> {
+        let mut query = self
+            .0
+            .prepare_cached("SELECT crc, bytes FROM move_parts WHERE game = ? AND part = ?")?;
+        query
+            .query_row(params![game.into_bytes(), part], |row| Ok(checked(row)))
+            .optional()?
+            .transpose()
+    }
+
     /// Deletes some of the games that are older than `lifetime` and on no leaderboard, and counts them.
     pub fn expire(&self, lifetime: Duration) -> Result<usize, OpenError> {
-        let sql = "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE finished <= ?
+        let expired = "id IN (SELECT id FROM games WHERE finished <= ?
             AND NOT EXISTS (SELECT 1 FROM leaders WHERE game = id) LIMIT ?)";
         let before = unix_seconds().saturating_sub(lifetime.as_secs());
-        Ok(run(self.0, sql, params![before as i64, EXPIRED_AT_ONCE as i64])?)
+        let transaction = self.0.unchecked_transaction()?;
+        let count =
+            delete_games(&transaction, expired, params![before as i64, EXPIRED_AT_ONCE as i64])?;
+        transaction.commit()?;
+        Ok(count)
     }
+}
+
+/// Deletes the games that meet `condition`, with their moves, and counts them.
+fn delete_games(
+    sqlite: &Connection,
+    condition: &str,
+    values: &[&dyn ToSql],
+) -> rusqlite::Result<usize> {
+    let mut delete =
+        sqlite.prepare_cached(&format!("DELETE FROM games WHERE {condition} RETURNING uuid"))?;
+    let games: Vec<[u8; 16]> =
+        delete.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?;
+    games.iter().try_for_each(|&game| delete_moves(sqlite, game))?;
+    Ok(games.len())
+}
+
+fn delete_moves(sqlite: &Connection, game: [u8; 16]) -> rusqlite::Result<()> {
+    run(sqlite, "DELETE FROM move_parts WHERE game = ?", params![game]).map(drop)
 }
 
 /// Deletes a game with its recording, and returns whether there was one. If it was on a
@@ -154,7 +208,7 @@ pub fn remove_game(folder: &Path, game: Uuid) -> Result<bool, OpenError> {
     let uuid = params![game.into_bytes()];
     let board = "SELECT board FROM leaders JOIN games ON id = game WHERE uuid = ?";
     let board: Option<String> = transaction.query_row(board, uuid, |row| row.get(0)).optional()?;
-    let deleted = run(&transaction, "DELETE FROM games WHERE uuid = ?", uuid)?;
+    let deleted = delete_games(&transaction, "uuid = ?", uuid)?;
     if let Some(board) = board {
         leaderboards::rebuild(&transaction, &board)?;
     }

@@ -4,14 +4,13 @@ use std::fs::File;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::FinishedMatch;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Row, params};
 
 use super::archive::Archive;
 use super::sql::{self, checked, corrupt};
 use super::tails::Tail;
-use super::{Effect, Listing, OpenError};
+use super::{Effect, Entry, Listing, OpenError};
 
 /// The most free pages that one commit gives back to the file system.
 const VACUUM_PAGES: &str = "PRAGMA incremental_vacuum(256)";
@@ -77,17 +76,21 @@ impl Database {
         Ok(chunks?.concat())
     }
 
-    /// In one transaction: folds `tails`, drops the journal before `keep_from`, appends `row`, and archives `matches`.
+    /// In one transaction: folds `tails`, drops the journal before `keep_from`, appends `row`, and makes
+    /// the archive's writes among its `entries`.
     pub fn commit<'a>(
         &mut self,
         tails: impl Iterator<Item = (RoomCode, &'a Tail)>,
         keep_from: i64,
         row: &JournalRow,
-        matches: &[FinishedMatch],
+        entries: &[Entry],
     ) -> rusqlite::Result<()> {
         let transaction = self.sqlite.transaction()?;
         let run = |sql, values: &[&dyn rusqlite::ToSql]| sql::run(&transaction, sql, values);
-        matches.iter().try_for_each(|finished| Archive(&transaction).add(finished))?;
+        let archive = Archive(&transaction);
+        for entry in entries {
+            entry.archive.iter().try_for_each(|write| archive.write(entry.code, write))?;
+        }
         let mut has_deleted = false;
         for (code, tail) in tails {
             let (code, through) = (code.to_string(), row.id - 1);
@@ -96,6 +99,7 @@ impl Database {
             }
             if tail.effect == Effect::Delete {
                 run("DELETE FROM rooms WHERE code = ?", params![code])?;
+                archive.discard_unfinished(&code)?;
                 has_deleted = true;
                 continue;
             }

@@ -20,7 +20,7 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::FinishedMatch;
+use cosweep_room::ArchiveWrite;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
@@ -41,7 +41,7 @@ pub(crate) struct Entry {
     pub bytes: Vec<u8>,
     /// They go to the archive, in the same transaction.
     #[serde(skip)]
-    pub matches: Vec<FinishedMatch>,
+    pub archive: Vec<ArchiveWrite>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -87,6 +87,15 @@ const MIGRATIONS: &[&str] = &[
         time_ms INTEGER NOT NULL
     ) STRICT;
     INSERT INTO ranked_wins SELECT * FROM leaders;
+    CREATE TABLE move_parts (
+        game BLOB NOT NULL,
+        part INTEGER NOT NULL,
+        room TEXT NOT NULL,
+        crc INTEGER NOT NULL,
+        bytes BLOB NOT NULL,
+        PRIMARY KEY (game, part)
+    ) STRICT;
+    CREATE INDEX move_parts_by_room ON move_parts (room);
 ",
 ];
 

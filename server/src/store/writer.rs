@@ -119,16 +119,14 @@ impl Writer {
         }
     }
 
-    fn commit(&mut self, mut entries: Vec<Entry>, folds: usize) -> bool {
+    fn commit(&mut self, entries: Vec<Entry>, folds: usize) -> bool {
         let started = Instant::now();
         let encoded = postcard::to_stdvec(&entries).expect("a vector takes any bytes");
         let row = JournalRow { id: self.next_row, time: self.time, entries: encoded };
         // The newest row always stays, since it holds the time.
         let keep_from = self.tails.first_row_after(folds).unwrap_or(row.id);
-        let matches: Vec<_> =
-            entries.iter_mut().flat_map(|it| std::mem::take(&mut it.matches)).collect();
         let outcome =
-            self.database.commit(self.tails.iter().take(folds), keep_from, &row, &matches);
+            self.database.commit(self.tails.iter().take(folds), keep_from, &row, &entries);
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
         if let Err(error) = outcome {
             if !was_failing {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use cosweep::download_recording;
 use cosweep::judge::Case;
-use cosweep::{Connection, Error};
-use cosweep_protocol::records::{AskRecording, Recording};
-use cosweep_protocol::{Command, Event, Pos, ServerUrl, UrlError};
+use cosweep_protocol::records::Recording;
+use cosweep_protocol::{Event, Pos, ServerUrl, UrlError};
 use uuid::Uuid;
 
 use crate::args::{PlaybackArgs, PlayerArgs};
@@ -24,7 +24,7 @@ pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
                 let server =
                     server.parse().map_err(|it: UrlError| Failure::Input(it.to_string()))?;
                 let game = game.trim_end_matches('/').parse();
-                fetch(
+                download_recording(
                     &server,
                     game.map_err(|_| Failure::Input("the link doesn't end in a uuid".into()))?,
                 )
@@ -43,13 +43,6 @@ pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
         return Ok(writeln!(io::stdout(), "{}", Event::Recording(recording).encode())?);
     }
     tui::play_back(&recording).await
-}
-
-pub async fn fetch(server: &ServerUrl, game: Uuid) -> Result<Box<Recording>, Error> {
-    match Connection::ask(server, Command::Recording(AskRecording { game })).await? {
-        Event::Recording(recording) => Ok(recording),
-        _ => Err(Error::Protocol("it sent no recording".to_owned())),
-    }
 }
 
 fn read(source: &Source) -> Result<Box<Recording>, Failure> {

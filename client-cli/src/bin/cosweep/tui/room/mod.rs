@@ -19,9 +19,9 @@ use uuid::Uuid;
 use super::playback;
 use super::terminal::Terminal;
 use crate::failure::Failure;
-use crate::playback::fetch;
 use crate::seated::Seated;
 use controls::Flow;
+use cosweep::download_recording;
 use state::{Mode, RoomScreen};
 
 /// A busy room is drawn at most this often.
@@ -72,7 +72,8 @@ async fn play_back(
     game: Uuid,
 ) -> Result<(), Failure> {
     let server = screen.seated.session.server().clone();
-    let mut watching = pin!(async { playback::run(terminal, &*fetch(&server, game).await?).await });
+    let mut watching =
+        pin!(async { playback::run(terminal, &*download_recording(&server, game).await?).await });
     loop {
         tokio::select! {
                     update = screen.seated.session.next() => screen.take_update(update?)?,
