@@ -37,9 +37,10 @@
 //! | `modes` | The rules of co-op, races and duels, in a module each. |
 //! | `board`, `credit`, `moves` | One side's board, who did what on it, and its moves. |
 //! | `report`, `ranking`, `recording` | A match as players and the archive see it. |
-//! | `bots`, `solver_job`, `background` | The work that is done on other threads. |
+//! | `advice`, `bots`, `solver_job`, `background` | Hints and bots, and the work that they leave to other threads. |
 //! | `stored` | The formats on disk, and loading them. |
 
+mod advice;
 mod background;
 mod board;
 mod bots;
@@ -47,6 +48,7 @@ mod chat;
 mod credit;
 mod cursors;
 mod effects;
+mod listing;
 mod matches;
 mod modes;
 mod moves;

@@ -2,14 +2,11 @@
 //!
 //! It asks the mode's [`Rules`] what happens, and turns that into messages, records and results.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cosweep_engine::{Board, Move, MoveError, Pos, Status};
-use cosweep_protocol::advice::Review;
-use cosweep_protocol::event::{Assisted, Diff, NewGame};
+use cosweep_engine::{Board, Move, Pos, Status};
+use cosweep_protocol::event::{Diff, NewGame};
 use cosweep_protocol::game::Snapshot;
-use cosweep_protocol::request::AskHint;
 use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{Event, PlayerId, Refusal, RequestId};
 use rand::CryptoRng;
@@ -18,13 +15,11 @@ use crate::board::{self, LiveBoard, SHARED};
 use crate::modes::{self, AnyMode, Changes, Context, Profile, Rules};
 use crate::moves::PlayedMove;
 use crate::outbox::Outbox;
-use crate::permissions::{allow, not_allowed};
 use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::{Setup, random_uuid};
-use crate::solver_job::opening_hint;
 use crate::stored::format::Record;
-use crate::{ArchiveWrite, Audience, GameLog, Message, SolverJob, SolverResult, report};
+use crate::{ArchiveWrite, SolverJob, SolverResult, report};
 
 /// The wire needs a number in `by` even when the room has no host. No member has this one.
 const NO_HOST: PlayerId = PlayerId(0);
@@ -86,7 +81,8 @@ impl Match {
         board::seen_by(self.rules().boards(), player)
     }
 
-    fn board_mut(&mut self, index: usize) -> &mut LiveBoard {
+    pub fn board_of_mut(&mut self, player: PlayerId) -> &mut LiveBoard {
+        let index = self.index_of(player);
         &mut self.mode.rules_mut().boards_mut()[index]
     }
 
@@ -167,7 +163,7 @@ impl Match {
             result: report::board_result(&self.setup, self.rules(), board).map(Box::new),
         };
         self.sequence.advance(self.mode.rules().boards(), &[index]);
-        self.send_to_viewers(index, Event::Diff(diff), Some(player), call);
+        self.sequence.send(self.rules().boards(), index, Event::Diff(diff), Some(player), call);
         self.publish(phase, changes, Some(index), call);
         Ok(Handled::Answered)
     }
@@ -217,60 +213,6 @@ impl Match {
         self.send_standings(call);
         call.out.needs_snapshot = true;
         call.out.affects_lobby = true;
-    }
-
-    pub fn hint(
-        &mut self,
-        asker: Asker<'_>,
-        ask: &AskHint,
-        solved: Option<SolverResult>,
-        call: &mut Call<'_>,
-    ) -> Result<Handled, Refusal> {
-        let player = asker.seat.player;
-        self.rules().check_move(player, Move::Reveal)?;
-        let index = self.index_of(player);
-        let board = self.board_of(player);
-        if board.status().is_over() {
-            return Err(MoveError::GameOver.into());
-        }
-        if let Some(hint) = opening_hint(&self.setup, board, asker.id) {
-            call.out.answer(player, Event::Hint(hint));
-            return Ok(Handled::Answered);
-        }
-        let Some(solved) = solved else {
-            return Ok(Handled::NeedsSolver(SolverJob::advise(&self.setup, board, ask.near)));
-        };
-        let hint = solved.hint(asker.id)?;
-        if !std::mem::replace(&mut self.board_mut(index).is_assisted, true) {
-            call.out.record(|| Record::Hint { player: player.0 });
-            call.out.broadcast(Event::Assisted(Assisted { player }));
-            self.send_standings(call);
-        }
-        call.out.answer(player, Event::Hint(hint));
-        Ok(Handled::Answered)
-    }
-
-    /// Answers whether the move that lost the asker's game could have been avoided.
-    pub fn review(
-        &self,
-        asker: Asker<'_>,
-        solved: Option<SolverResult>,
-        call: &mut Call<'_>,
-    ) -> Result<Handled, Refusal> {
-        let board = self.board_of(asker.seat.player);
-        if board.game.status() != Status::Lost {
-            return Err(not_allowed("only a game that a mine has ended is reviewed"));
-        }
-        allow(board.moves.is_whole(), "the game had too many moves to review")?;
-        let Some(solved) = solved else {
-            return Ok(Handled::NeedsSolver(SolverJob::review(
-                &self.setup,
-                GameLog::of(&self.setup, board),
-            )));
-        };
-        let review = Review { id: asker.id, gamble: solved.risk()? };
-        call.out.answer(asker.seat.player, Event::Review(review));
-        Ok(Handled::Answered)
     }
 
     /// Puts a question to the mode, and publishes whatever that changes.
@@ -347,61 +289,9 @@ impl Match {
         for &index in indexes {
             let game = self.snapshot(&self.rules().boards()[index], call.now);
             let new = NewGame { seq: 0, by, id: asker.and_then(|asker| asker.id), game };
-            self.send_to_viewers(index, Event::Game(new.into()), sender, call);
+            self.sequence.send(self.rules().boards(), index, Event::Game(new.into()), sender, call);
         }
     }
-
-    /// Sends `event` to the viewers of a board, each with their own `seq`. It answers the request
-    /// of `sender`, if there is one.
-    fn send_to_viewers(
-        &self,
-        index: usize,
-        event: Event,
-        sender: Option<PlayerId>,
-        call: &mut Call<'_>,
-    ) {
-        let boards = self.rules().boards();
-        if boards.len() == 1 && self.sequence.offsets.is_empty() {
-            let event = with_seq(event, self.sequence.shared);
-            return call.out.send(Message {
-                event,
-                audience: Audience::Everyone,
-                is_answer: sender.is_some(),
-            });
-        }
-        let viewers: Vec<PlayerId> = match &boards[index].owner {
-            Some(side) => side.players().collect(),
-            None => call
-                .roster
-                .seats
-                .iter()
-                .map(|seat| seat.player)
-                .filter(|&it| self.index_of(it) == SHARED)
-                .collect(),
-        };
-        let mut by_seq: BTreeMap<u64, Vec<PlayerId>> = BTreeMap::new();
-        for viewer in viewers {
-            by_seq.entry(self.sequence.of(viewer)).or_default().push(viewer);
-        }
-        for (seq, viewers) in by_seq {
-            let audience = if let [only] = viewers[..] {
-                Audience::Member(only)
-            } else {
-                Audience::Viewers(viewers)
-            };
-            let is_answer = sender.is_some_and(|sender| audience.includes(sender));
-            call.out.send(Message { event: with_seq(event.clone(), seq), audience, is_answer });
-        }
-    }
-}
-
-fn with_seq(mut event: Event, seq: u64) -> Event {
-    match &mut event {
-        Event::Diff(diff) => diff.seq = seq,
-        Event::Game(new) => new.seq = seq,
-        _ => {}
-    }
-    event
 }
 
 /// The figures that a diff carries only when they change.

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use cosweep_engine::{Lives, Pos};
 use cosweep_protocol::event::{Accepted, Joined, Member, Refused, Settings};
-use cosweep_protocol::records::PublicRoom;
 use cosweep_protocol::request::{ChangeSettings, Create, Point, Resume};
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, RoomCode, text};
@@ -12,20 +11,19 @@ use rand::CryptoRng;
 use uuid::Uuid;
 
 use crate::background::Work;
-use crate::board::SHARED;
 use crate::bots::Bots;
 use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
 use crate::matches::{Asker, Call, Handled, Match};
 use crate::modes::Departure;
 use crate::outbox::Outbox;
-use crate::permissions::{self, allow, not_allowed};
+use crate::permissions::{self};
 use crate::roster::{Roster, Seat};
 use crate::setup::{Setup, checked_board, random_uuid};
 use crate::stored::format::Record;
 use crate::{
     Audience, BackgroundJob, Damaged, Effects, Guest, JobResult, LobbyUpdate, Message, Records,
-    SolverResult, Storage, stored,
+    SolverResult, Storage, advice, listing, stored,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -207,25 +205,9 @@ impl Room {
         }
     }
 
-    /// The lobby lists a room while it is public and unlocked, and someone is in it.
+    /// The room's entry in the lobby, as of now.
     pub fn lobby_update(&self) -> LobbyUpdate {
-        let roster = &self.roster;
-        if !self.settings.public || roster.is_locked || !roster.has_connection() {
-            return LobbyUpdate::Unlist;
-        }
-        let setup = &self.current.setup;
-        let host = roster.host.and_then(|host| roster.get(host));
-        LobbyUpdate::List(PublicRoom {
-            room: self.code,
-            host: host.map(|seat| seat.name.clone()).unwrap_or_default(),
-            mode: setup.mode,
-            rows: setup.board.size().rows,
-            cols: setup.board.size().cols,
-            mines: setup.board.mine_count(),
-            status: self.current.rules().boards()[SHARED].status(),
-            players: roster.connected_players().count() as u32,
-            watchers: roster.seats.iter().filter(|it| it.watch && it.is_connected()).count() as u32,
-        })
+        listing::lobby_update(self)
     }
 
     /// How the other members see `player`.
@@ -272,15 +254,9 @@ impl Room {
         match command {
             Command::Begin => return current.begin(solved, rng, call),
             Command::Hint(ask) => {
-                current.profile().refuses_hints.map_or(Ok(()), |why| Err(not_allowed(why)))?;
-                current.setup.check_number(ask.game)?;
-                allow(self.settings.hints, "hints are off in this room")?;
-                return current.hint(asker, ask, solved, call);
+                return advice::hint(current, self.settings, asker, ask, solved, call);
             }
-            Command::Review(ask) => {
-                current.setup.check_number(ask.game)?;
-                return current.review(asker, solved, call);
-            }
+            Command::Review(ask) => return advice::review(current, asker, ask, solved, call),
             Command::Restart(restart) => {
                 let board =
                     restart.board.as_ref().map(|spec| checked_board(spec, current.setup.mode));

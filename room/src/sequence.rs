@@ -1,13 +1,15 @@
-//! The `seq` of each member's messages.
+//! Sends a board's changes to its viewers, each with their own `seq`.
 //!
 //! Every `diff` or `game` that a member gets must have a `seq` one above the last. Racers get
 //! different numbers of them, so each member's `seq` is the shared board's plus an offset.
 
 use std::collections::BTreeMap;
 
-use cosweep_protocol::PlayerId;
+use cosweep_protocol::{Event, PlayerId};
 
-use crate::board::{LiveBoard, SHARED};
+use crate::board::{self, LiveBoard, SHARED};
+use crate::matches::Call;
+use crate::{Audience, Message};
 
 #[derive(Default)]
 pub(crate) struct Sequence {
@@ -35,4 +37,47 @@ impl Sequence {
             }
         }
     }
+
+    /// Sends the `diff` or `game` that was just counted to the viewers of board number `index`.
+    /// It answers the request of `sender`, if there is one.
+    pub fn send(
+        &self,
+        boards: &[LiveBoard],
+        index: usize,
+        event: Event,
+        sender: Option<PlayerId>,
+        call: &mut Call<'_>,
+    ) {
+        if boards.len() == 1 && self.offsets.is_empty() {
+            let event = with_seq(event, self.shared);
+            let is_answer = sender.is_some();
+            return call.out.send(Message { event, audience: Audience::Everyone, is_answer });
+        }
+        let members = call.roster.seats.iter().map(|seat| seat.player);
+        let viewers: Vec<PlayerId> = match &boards[index].owner {
+            Some(side) => side.players().collect(),
+            None => members.filter(|&member| board::seen_by(boards, member) == SHARED).collect(),
+        };
+        let mut by_seq: BTreeMap<u64, Vec<PlayerId>> = BTreeMap::new();
+        for viewer in viewers {
+            by_seq.entry(self.of(viewer)).or_default().push(viewer);
+        }
+        for (seq, viewers) in by_seq {
+            let audience = match viewers[..] {
+                [only] => Audience::Member(only),
+                _ => Audience::Viewers(viewers),
+            };
+            let is_answer = sender.is_some_and(|sender| audience.includes(sender));
+            call.out.send(Message { event: with_seq(event.clone(), seq), audience, is_answer });
+        }
+    }
+}
+
+fn with_seq(mut event: Event, seq: u64) -> Event {
+    match &mut event {
+        Event::Diff(diff) => diff.seq = seq,
+        Event::Game(new) => new.seq = seq,
+        _ => {}
+    }
+    event
 }

@@ -1,0 +1,27 @@
+//! How the lobby shows a room.
+
+use cosweep_protocol::records::PublicRoom;
+
+use crate::board::SHARED;
+use crate::{LobbyUpdate, Room};
+
+/// The lobby lists a room while it is public and unlocked, and someone is in it.
+pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
+    let Room { roster, current, .. } = room;
+    if !room.settings.public || roster.is_locked || !roster.has_connection() {
+        return LobbyUpdate::Unlist;
+    }
+    let board = &current.setup.board;
+    let host = roster.host.and_then(|host| roster.get(host));
+    LobbyUpdate::List(PublicRoom {
+        room: room.code,
+        host: host.map(|seat| seat.name.clone()).unwrap_or_default(),
+        mode: current.setup.mode,
+        rows: board.size().rows,
+        cols: board.size().cols,
+        mines: board.mine_count(),
+        status: current.rules().boards()[SHARED].status(),
+        players: roster.connected_players().count() as u32,
+        watchers: roster.seats.iter().filter(|it| it.watch && it.is_connected()).count() as u32,
+    })
+}
