@@ -1,5 +1,7 @@
 //! Public rooms, and quick play.
 
+use std::collections::HashMap;
+
 use serde_json::json;
 
 use crate::common::{Server, assert_refused, cosweep, eventually, run};
@@ -50,4 +52,28 @@ fn quick_play_fills_a_room_before_it_opens_another() {
         .map(|mode| server.connect().enter("quick", json!({"name": "q", "mode": mode})));
     assert_eq!((one.room(), &one.joined["game"]["mines"]), (two.room(), &json!(51)));
     assert!(three.room() != one.room() && racer.room() != three.room());
+}
+
+#[test]
+fn a_crowd_that_asks_at_once_is_paired_off_and_its_duels_begin() {
+    let server = Server::start();
+    let mut crowd: Vec<_> = (0..40).map(|_| server.connect()).collect();
+    for client in &mut crowd {
+        client.send("quick", json!({"name": "q", "mode": "duel"}));
+    }
+    let mut seats: HashMap<String, u32> = HashMap::new();
+    for client in &mut crowd {
+        assert_eq!(client.next_of("joined")["quick"], true);
+        *seats.entry(client.room().to_owned()).or_default() += 1;
+    }
+    assert_eq!(seats.into_values().collect::<Vec<_>>(), [2; 20]);
+    crowd.iter_mut().for_each(|client| _ = client.standings("running"));
+}
+
+#[test]
+fn quick_play_passes_over_a_full_room() {
+    let server = Server::with(&["--limit", "members=2"]);
+    let host = server.create(json!({"public": true, "board": {"preset": "beginner"}}));
+    let _watcher = server.watch(&host);
+    assert_ne!(server.connect().enter("quick", json!({"name": "q"})).room(), host.room());
 }

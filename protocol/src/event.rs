@@ -119,6 +119,9 @@ pub struct Joined {
     /// The room takes no newcomers.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub locked: bool,
+    /// Quick play opened this race or duel. It begins by itself, and any player may ask for the rematch.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub quick: bool,
     /// What the host has chosen.
     #[serde(default)]
     pub settings: Settings,

@@ -39,7 +39,7 @@ pub enum Command {
     Join(Join),
     /// Returns to a seat, and takes it from any other connection.
     Resume(Resume),
-    /// Joins the fullest public room that has space for a player, or else opens one.
+    /// Takes a seat in a public room where the sender will get to play, or else opens one.
     Quick(Quick),
     /// Opens a cell.
     Reveal(Target),

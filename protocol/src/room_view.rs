@@ -33,6 +33,8 @@ pub struct RoomView {
     pub host: Option<PlayerId>,
     /// Whether the room takes no newcomers.
     pub locked: bool,
+    /// Whether the race or duel is quick play's, and so begins by itself.
+    pub quick: bool,
     /// How the members play together.
     pub mode: Mode,
     /// What the host has chosen.
@@ -85,6 +87,7 @@ impl RoomView {
             you: joined.you,
             host: joined.host,
             locked: joined.locked,
+            quick: joined.quick,
             mode: joined.mode,
             settings: joined.settings,
             standings: joined.standings.clone(),

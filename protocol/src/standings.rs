@@ -31,7 +31,8 @@ pub enum Phase {
 pub struct Standings {
     /// How far it has come.
     pub phase: Phase,
-    /// Until the countdown, the turn, or the time to finish a race that has a winner runs out.
+    /// The time left of the countdown, of the turn, or to finish a race that has a winner. While
+    /// quick play is waiting, it is the time until the countdown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ms_left: Option<u64>,
     /// Whose turn it is in a duel.

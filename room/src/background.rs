@@ -1,4 +1,4 @@
-//! Solver work that the room asks for by itself, such as choosing a bot's move.
+//! Solver work that the room asks for by itself: a bot's move, or the board of a match that is due to begin.
 
 use cosweep_protocol::{Command, PlayerId};
 use rand::Rng;
@@ -7,31 +7,38 @@ use crate::bots::BotTurn;
 use crate::{SolverJob, SolverResult};
 
 /// Work that no connection waits for. It needs nothing more from its room.
-pub struct BackgroundJob {
-    pub(crate) bot: PlayerId,
-    pub(crate) work: Work,
-}
+pub struct BackgroundJob(pub(crate) Work);
 
 pub(crate) enum Work {
-    ChooseMove(Box<BotTurn>),
-    /// A command, and the job that it needs done first.
-    Prepare(Command, Box<SolverJob>),
+    ChooseMove(PlayerId, Box<BotTurn>),
+    /// Something to do, and any job that it needs done first.
+    Prepare(Action, Option<Box<SolverJob>>),
 }
 
-/// The command that a [`BackgroundJob`] has arrived at, if any.
+/// What the room does when a job is done.
+#[derive(Clone)]
+pub(crate) enum Action {
+    /// Make this bot's move, if it has found one.
+    BotMove(PlayerId, Option<Command>),
+    Begin,
+}
+
+/// What a [`BackgroundJob`] has arrived at.
 pub struct JobResult {
-    pub(crate) bot: PlayerId,
-    pub(crate) command: Option<Command>,
+    pub(crate) action: Action,
     pub(crate) solved: Option<SolverResult>,
 }
 
 impl BackgroundJob {
     /// Does the work, on the calling thread.
     pub fn run(&self, rng: &mut impl Rng) -> JobResult {
-        let (command, solved) = match &self.work {
-            Work::ChooseMove(turn) => (turn.choose_move(rng), None),
-            Work::Prepare(command, job) => (Some(command.clone()), Some(job.run())),
-        };
-        JobResult { bot: self.bot, command, solved }
+        match &self.0 {
+            Work::ChooseMove(bot, turn) => {
+                JobResult { action: Action::BotMove(*bot, turn.choose_move(rng)), solved: None }
+            }
+            Work::Prepare(action, job) => {
+                JobResult { action: action.clone(), solved: job.as_ref().map(|job| job.run()) }
+            }
+        }
     }
 }

@@ -83,8 +83,8 @@ impl Bots {
                 }
                 Activity::PausingUntil(time) if call.now < time => bot.activity,
                 Activity::PausingUntil(_) => {
-                    let work = Work::ChooseMove(Box::new(bot.turn(current, call)));
-                    call.out.effects.jobs.push(BackgroundJob { bot: bot.player, work });
+                    let work = Work::ChooseMove(bot.player, Box::new(bot.turn(current, call)));
+                    call.out.effects.jobs.push(BackgroundJob(work));
                     Activity::Thinking(seq)
                 }
             };

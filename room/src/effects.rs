@@ -102,7 +102,15 @@ pub enum ArchiveWrite {
 /// A change to the list of public rooms.
 pub enum LobbyUpdate {
     /// Add the room, or replace its entry.
-    List(PublicRoom),
+    List(Listing),
     /// Remove the room, if it is listed.
     Unlist,
+}
+
+/// A room in the lobby.
+pub struct Listing {
+    /// What the lobby shows.
+    pub entry: PublicRoom,
+    /// Whether [`Room::quick_join`](crate::Room::quick_join) is worth trying.
+    pub has_quick_seat: bool,
 }

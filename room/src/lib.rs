@@ -38,6 +38,7 @@
 //! | `board`, `credit`, `moves` | One side's board, who did what on it, and its moves. |
 //! | `report`, `ranking`, `recording` | A match as players and the archive see it. |
 //! | `advice`, `bots`, `solver_job`, `background` | Hints and bots, and the work that they leave to other threads. |
+//! | `listing`, `quick_play` | How strangers find a room. |
 //! | `stored` | The formats on disk, and loading them. |
 
 mod advice;
@@ -54,6 +55,7 @@ mod modes;
 mod moves;
 mod outbox;
 mod permissions;
+mod quick_play;
 mod ranking;
 mod recording;
 mod report;
@@ -67,7 +69,9 @@ mod stored;
 mod strategy;
 
 pub use background::{BackgroundJob, JobResult};
-pub use effects::{ArchiveWrite, Audience, Durability, Effects, LobbyUpdate, Message, Records};
+pub use effects::{
+    ArchiveWrite, Audience, Durability, Effects, Listing, LobbyUpdate, Message, Records,
+};
 pub use ranking::Leaderboard;
 pub use recording::{GameLog, Playback};
 pub use report::{FinishedGame, FinishedMatch};

@@ -3,7 +3,7 @@
 use cosweep_protocol::records::PublicRoom;
 
 use crate::board::SHARED;
-use crate::{LobbyUpdate, Room};
+use crate::{Listing, LobbyUpdate, Room, quick_play};
 
 /// The lobby lists a room while it is public and unlocked, and someone is in it.
 pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
@@ -13,7 +13,7 @@ pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
     }
     let board = &current.setup.board;
     let host = roster.host.and_then(|host| roster.get(host));
-    LobbyUpdate::List(PublicRoom {
+    let entry = PublicRoom {
         room: room.code,
         host: host.map(|seat| seat.name.clone()).unwrap_or_default(),
         mode: current.setup.mode,
@@ -23,5 +23,6 @@ pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
         status: current.rules().boards()[SHARED].status(),
         players: roster.connected_players().count() as u32,
         watchers: roster.seats.iter().filter(|it| it.watch && it.is_connected()).count() as u32,
-    })
+    };
+    LobbyUpdate::List(Listing { entry, has_quick_seat: quick_play::has_free_seat(room) })
 }

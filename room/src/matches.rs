@@ -11,15 +11,18 @@ use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{Event, PlayerId, Refusal, RequestId};
 use rand::CryptoRng;
 
+use crate::background::{Action, Work};
 use crate::board::{self, LiveBoard, SHARED};
 use crate::modes::{self, AnyMode, Changes, Context, Profile, Rules};
 use crate::moves::PlayedMove;
 use crate::outbox::Outbox;
+use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::{Setup, random_uuid};
 use crate::stored::format::Record;
 use crate::{ArchiveWrite, SolverJob, SolverResult, report};
+use crate::{BackgroundJob, millis};
 
 /// The wire needs a number in `by` even when the room has no host. No member has this one.
 const NO_HOST: PlayerId = PlayerId(0);
@@ -29,6 +32,8 @@ pub(crate) struct Match {
     pub mode: AnyMode,
     /// It goes on from one match to the next.
     pub sequence: Sequence,
+    /// Present if the room's matches begin by themselves, as quick play's races and duels do.
+    pub auto_start: Option<AutoStart>,
 }
 
 /// What a match can use of its room during one call.
@@ -57,7 +62,12 @@ pub(crate) enum Handled {
 
 impl Match {
     pub fn new(setup: Setup, rng: &mut dyn CryptoRng) -> Self {
-        Self { mode: AnyMode::new(&setup, rng), setup, sequence: Sequence::default() }
+        Self {
+            mode: AnyMode::new(&setup, rng),
+            setup,
+            sequence: Sequence::default(),
+            auto_start: None,
+        }
     }
 
     pub fn rules(&self) -> &dyn Rules {
@@ -70,6 +80,10 @@ impl Match {
 
     pub fn phase(&self) -> Phase {
         self.rules().phase()
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        matches!(self.phase(), Phase::Countdown | Phase::Running)
     }
 
     /// The board that `player` sees.
@@ -93,6 +107,9 @@ impl Match {
     /// Once the match is over, its players are in the order of their places.
     pub fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
         let mut standings = self.rules().standings(roster, now)?;
+        if let Some(start) = self.auto_start.and_then(AutoStart::deadline) {
+            standings.ms_left = standings.ms_left.or(Some(millis(start.saturating_sub(now))));
+        }
         if let Some(result) = &standings.match_result {
             standings.players.sort_by_key(|it| result.place_of(it.player).map(|it| it.place));
         }
@@ -176,6 +193,40 @@ impl Match {
     ) -> Result<Handled, Refusal> {
         let job = self.update(call, |rules, cx| rules.begin(solved, rng, cx))?;
         Ok(job.map_or(Handled::Accepted, Handled::NeedsSolver))
+    }
+
+    /// Keeps the timer of a match that begins by itself, and has the match begun when that is due.
+    pub fn schedule_start(&mut self, call: &mut Call<'_>) {
+        let Some(old) = self.auto_start else { return };
+        let new = old.next(self.phase(), call.roster, call.now);
+        self.auto_start = Some(new);
+        if new != old && new == AutoStart::Beginning {
+            call.out.effects.jobs.push(BackgroundJob(Work::Prepare(Action::Begin, None)));
+        } else if new != old && self.phase() == Phase::Waiting {
+            self.send_standings(call);
+        }
+    }
+
+    /// Begins the match when its timer has run out, unless the players have gone since.
+    pub fn begin_by_itself(
+        &mut self,
+        solved: Option<SolverResult>,
+        rng: &mut dyn CryptoRng,
+        call: &mut Call<'_>,
+    ) -> Option<SolverJob> {
+        if AutoStart::is_ready(self.phase(), call.roster)
+            && let Ok(Handled::NeedsSolver(job)) =
+                self.begin(self.setup.if_current(solved), rng, call)
+        {
+            return Some(job);
+        }
+        // If no layout was found in time, the timer starts again.
+        self.auto_start = self.auto_start.map(|_| AutoStart::Idle);
+        None
+    }
+
+    pub fn deadline(&self) -> Option<Duration> {
+        self.rules().deadline().or(self.auto_start.and_then(AutoStart::deadline))
     }
 
     /// Replaces this match with the next. One that is still running gets its result first.

@@ -24,6 +24,7 @@ pub(crate) fn check(
     current: &Match,
 ) -> Result<(), Refusal> {
     let is_host = roster.host == Some(sender.player);
+    let is_quick = current.auto_start.is_some();
     match command {
         Command::Reveal(_) | Command::Chord(_) | Command::Mark(_) => {
             allow(!sender.watch, "a watcher makes no moves")
@@ -33,7 +34,16 @@ pub(crate) fn check(
         Command::Restart(restart) => {
             // A second click on "Play again" should read as stale, not as forbidden.
             current.setup.check_number(restart.game)?;
-            if is_host { Ok(()) } else { check_restart_by_guest(restart, sender, current) }
+            if is_quick {
+                check_rematch(restart, sender, current)
+            } else if is_host {
+                Ok(())
+            } else {
+                check_restart_by_guest(restart, sender, current)
+            }
+        }
+        Command::Begin if is_quick => {
+            allow(is_host, "this game begins by itself once it has two players")
         }
         Command::Begin => allow(is_host, "only the host begins a game"),
         Command::Remove(remove) => {
@@ -42,7 +52,11 @@ pub(crate) fn check(
                 remove.player != sender.player,
                 "the host leaves, rather than removing themselves",
             )?;
-            allow(roster.get(remove.player).is_some(), "the room has no such member")
+            let member = roster
+                .get(remove.player)
+                .ok_or_else(|| not_allowed("the room has no such member"))?;
+            let is_rival = !member.watch && (!member.is_server_bot() || current.is_under_way());
+            allow(!(is_quick && is_rival), "nobody removes an opponent in quick play")
         }
         Command::Lock(_) => allow(is_host, "only the host locks or unlocks the room"),
         Command::Settings(_) => allow(is_host, "only the host changes the settings"),
@@ -74,4 +88,11 @@ fn check_restart_by_guest(
     allow(restart.board.is_none(), "only the host changes the board")?;
     allow(!current.profile().is_competitive, "only the host starts a new race or duel")?;
     allow(current.phase() == Phase::Over, "only the host starts a new game before this one is over")
+}
+
+/// In quick play's races and duels, the host is only the first stranger to have come.
+fn check_rematch(restart: &Restart, sender: &Seat, current: &Match) -> Result<(), Refusal> {
+    allow(!sender.watch, "a watcher can't start a new game")?;
+    allow(restart.board.is_none(), "quick play keeps to its own board")?;
+    allow(current.phase() == Phase::Over, "in quick play, a rematch waits until this game is over")
 }

@@ -1,19 +1,22 @@
-//! A match as others see it: snapshots and results for its players, and games for the archive.
+//! A room as others see it: views and results for its members, and games for the archive.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cosweep_engine::Status;
 use cosweep_protocol::PlayerId;
+use cosweep_protocol::event::Joined;
 use cosweep_protocol::game::{BoardResult, Run, Share, Snapshot};
 use cosweep_protocol::records::{Credited, GameSummary, Rates};
 use cosweep_protocol::results::{MatchResult, Unranked};
+use uuid::Uuid;
 
 use crate::board::LiveBoard;
 use crate::modes::Rules;
 use crate::ranking::Candidate;
+use crate::roster::Seat;
 use crate::setup::Setup;
-use crate::{GameLog, Identity, Leaderboard, millis};
+use crate::{GameLog, Identity, Leaderboard, Room, millis};
 
 /// How many players a game's summary names.
 const MOST_CREDITED: usize = 20;
@@ -38,6 +41,32 @@ pub struct FinishedGame {
     pub identities: BTreeMap<Identity, PlayerId>,
     /// The leaderboard that the game competes for.
     pub leaderboard: Option<Leaderboard>,
+}
+
+pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) -> Joined {
+    let Room { roster, current, .. } = room;
+    let seat = roster.get(player);
+    Joined {
+        id: None,
+        room: room.code,
+        you: player,
+        token,
+        last_id: seat.and_then(|seat| seat.last_id),
+        last_chat_id: seat.and_then(|seat| seat.last_chat_id),
+        seq: current.sequence.of(player),
+        mode: current.setup.mode,
+        lives: current.setup.lives.get(),
+        host: roster.host,
+        locked: roster.is_locked,
+        quick: current.auto_start.is_some(),
+        settings: room.settings,
+        standings: current.standings(roster, now),
+        players: roster.seats.iter().map(Seat::member).collect(),
+        game: current.snapshot(current.board_of(player), now),
+        chat: room.chat.lines.iter().cloned().collect(),
+        public_url: None,
+        lan_url: None,
+    }
 }
 
 pub(crate) fn snapshot(

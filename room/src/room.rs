@@ -10,7 +10,7 @@ use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, Ro
 use rand::CryptoRng;
 use uuid::Uuid;
 
-use crate::background::Work;
+use crate::background::{Action, Work};
 use crate::bots::Bots;
 use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
@@ -18,12 +18,13 @@ use crate::matches::{Asker, Call, Handled, Match};
 use crate::modes::Departure;
 use crate::outbox::Outbox;
 use crate::permissions::{self};
+use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::setup::{Setup, checked_board, random_uuid};
 use crate::stored::format::Record;
 use crate::{
     Audience, BackgroundJob, Damaged, Effects, Guest, JobResult, LobbyUpdate, Message, Records,
-    SolverResult, Storage, advice, listing, stored,
+    SolverResult, Storage, advice, listing, quick_play, report, stored,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -99,13 +100,33 @@ impl Room {
         now: Duration,
     ) -> Result<(Joined, Effects), Refusal> {
         let mut out = self.outbox();
-        if let Some(absent) = self.roster.check_space(capacity, now)? {
-            self.remove(absent, Departure::Left, now, &mut out);
+        self.make_space(capacity, now, &mut out)?;
+        Ok(self.seat(guest, now, out))
+    }
+
+    /// Makes a new room one of quick play's: its races or duels begin by themselves.
+    pub fn open_for_quick_play(&mut self) {
+        self.current.auto_start = self.current.profile().is_competitive.then(AutoStart::default);
+    }
+
+    /// [`Room::join`], but only if `guest` will get to play here and has no seat here already.
+    pub fn quick_join(
+        &mut self,
+        guest: Guest,
+        capacity: usize,
+        now: Duration,
+    ) -> Option<(Joined, Effects)> {
+        if !quick_play::has_free_seat(self) || quick_play::is_seated(guest.identity, &self.roster) {
+            return None;
         }
-        let token = guest.token;
-        let player = self.roster.add(guest, now, &mut out);
-        let effects = self.finish_change_of_presence(now, out);
-        Ok((self.view(player, token, now), effects))
+        let mut out = self.outbox();
+        self.make_space(capacity, now, &mut out).ok()?;
+        // The newcomer was promised a place, even if a player who is away comes back for it.
+        let away = self.roster.seats.iter().filter(|seat| !seat.watch && !seat.is_connected());
+        let call = &mut Call { roster: &self.roster, now, out: &mut out };
+        self.current
+            .update(call, |rules, cx| away.for_each(|seat| rules.give_way(seat.player, cx)));
+        Some(self.seat(guest, now, out))
     }
 
     /// Returns the holder of a token to their seat.
@@ -150,25 +171,33 @@ impl Room {
         self.finish(now, out)
     }
 
-    /// Carries out the command that one of the room's [`Effects::jobs`] has arrived at.
+    /// Acts on the result of one of the room's [`Effects::jobs`].
     pub fn finish_job(
         &mut self,
         result: JobResult,
         now: Duration,
         rng: &mut impl CryptoRng,
     ) -> Effects {
-        let JobResult { bot, command, solved } = result;
+        let JobResult { action, solved } = result;
         let mut out = self.outbox();
-        let request = command.map(|command| Request { command, id: None });
-        let handled =
-            request.as_ref().map(|it| self.carry_out(bot, it, solved, now, rng, &mut out));
-        match (request, handled) {
-            (Some(request), Some(Ok(Handled::NeedsSolver(job)))) => {
-                let work = Work::Prepare(request.command, Box::new(job));
-                out.effects.jobs.push(BackgroundJob { bot, work });
+        let prerequisite = match &action {
+            Action::Begin => {
+                let call = &mut Call { roster: &self.roster, now, out: &mut out };
+                self.current.begin_by_itself(solved, rng, call)
             }
-            (request, _) => self.bots.finish_turn(bot, request.as_ref().map(|it| &it.command)),
-        }
+            Action::BotMove(bot, command) => {
+                let request = command.clone().map(|command| Request { command, id: None });
+                match request.map(|it| self.carry_out(*bot, &it, solved, now, rng, &mut out)) {
+                    Some(Ok(Handled::NeedsSolver(job))) => Some(job),
+                    _ => {
+                        self.bots.finish_turn(*bot, command.as_ref());
+                        None
+                    }
+                }
+            }
+        };
+        let follow_up = |job| BackgroundJob(Work::Prepare(action, Some(Box::new(job))));
+        out.effects.jobs.extend(prerequisite.map(follow_up));
         self.finish(now, out)
     }
 
@@ -181,28 +210,7 @@ impl Room {
 
     /// The whole room as `player` sees it. `token` is theirs: the room keeps only its hash.
     pub fn view(&self, player: PlayerId, token: Uuid, now: Duration) -> Joined {
-        let seat = self.roster.get(player);
-        let current = &self.current;
-        Joined {
-            id: None,
-            room: self.code,
-            you: player,
-            token,
-            last_id: seat.and_then(|seat| seat.last_id),
-            last_chat_id: seat.and_then(|seat| seat.last_chat_id),
-            seq: current.sequence.of(player),
-            mode: current.setup.mode,
-            lives: current.setup.lives.get(),
-            host: self.roster.host,
-            locked: self.roster.is_locked,
-            settings: self.settings,
-            standings: current.standings(&self.roster, now),
-            players: self.roster.seats.iter().map(Seat::member).collect(),
-            game: current.snapshot(current.board_of(player), now),
-            chat: self.chat.lines.iter().cloned().collect(),
-            public_url: None,
-            lan_url: None,
-        }
+        report::view(self, player, token, now)
     }
 
     /// The room's entry in the lobby, as of now.
@@ -222,8 +230,26 @@ impl Room {
 
     /// Whether a race or a duel is under way. It goes on even if nobody is connected.
     pub fn has_running_clock(&self) -> bool {
-        let is_under_way = matches!(self.current.phase(), Phase::Countdown | Phase::Running);
-        is_under_way && self.current.profile().is_competitive
+        self.current.is_under_way() && self.current.profile().is_competitive
+    }
+
+    fn make_space(
+        &mut self,
+        capacity: usize,
+        now: Duration,
+        out: &mut Outbox,
+    ) -> Result<(), Refusal> {
+        if let Some(absent) = self.roster.check_space(capacity, now)? {
+            self.remove(absent, Departure::Left, now, out);
+        }
+        Ok(())
+    }
+
+    fn seat(&mut self, guest: Guest, now: Duration, mut out: Outbox) -> (Joined, Effects) {
+        let token = guest.token;
+        let player = self.roster.add(guest, now, &mut out);
+        let effects = self.finish_change_of_presence(now, out);
+        (self.view(player, token, now), effects)
     }
 
     fn carry_out(
@@ -239,8 +265,7 @@ impl Room {
         let seat = self.roster.get(player).ok_or_else(gone)?;
         let current = &mut self.current;
         permissions::check(command, seat, &self.roster, current)?;
-        // The room may have moved on to another match while the solver worked.
-        let solved = solved.filter(|solved| solved.match_number == current.setup.number);
+        let solved = current.setup.if_current(solved);
         let asker = Asker { seat, id };
         let call = &mut Call { roster: &self.roster, now, out };
         if let Some((pos, action, number)) = command.as_move() {
@@ -376,7 +401,9 @@ impl Room {
 
     /// Completes the effects of a call. Every call ends here.
     fn finish(&mut self, now: Duration, mut out: Outbox) -> Effects {
-        self.bots.schedule(&self.current, &mut Call { roster: &self.roster, now, out: &mut out });
+        let call = &mut Call { roster: &self.roster, now, out: &mut out };
+        self.current.schedule_start(call);
+        self.bots.schedule(&self.current, call);
         let mut effects = out.effects;
         let is_stored = self.current.setup.storage == Storage::Stored;
         if is_stored && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some()) {
@@ -386,7 +413,7 @@ impl Room {
         effects.lobby = out.affects_lobby.then(|| self.lobby_update());
         let deadlines = [
             self.roster.deadline,
-            self.current.rules().deadline(),
+            self.current.deadline(),
             self.bots.deadline(),
             self.cursors.deadline(),
         ];

@@ -5,7 +5,7 @@ use cosweep_protocol::{BoardSpec, ErrorCode, Mode, Refusal, Whole};
 use rand::{CryptoRng, RngExt};
 use uuid::Uuid;
 
-use crate::modes;
+use crate::{SolverResult, modes};
 
 /// Whether a room outlives its server process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,11 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
+    /// Drops a result for an earlier match. The room may have moved on while the solver worked.
+    pub fn if_current(&self, solved: Option<SolverResult>) -> Option<SolverResult> {
+        solved.filter(|solved| solved.match_number == self.number)
+    }
+
     /// Refuses a request that was meant for another match.
     pub fn check_number(&self, number: Option<Whole>) -> Result<(), Refusal> {
         if number.is_some_and(|number| number.0 != self.number) {

@@ -20,6 +20,7 @@ use crate::{SolverJob, SolverResult};
 pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Hazard,
     is_competitive: false,
+    quick_play_seats: 8,
     shares_cursors: true,
     refuses_hints: None,
     check_board: |_| Ok(()),

@@ -30,6 +30,7 @@ const MISSES_TO_FORFEIT: u8 = 3;
 pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Prize,
     is_competitive: true,
+    quick_play_seats: 2,
     shares_cursors: true,
     refuses_hints: Some("a hint finds safe cells, which a duel has no use for"),
     check_board,
@@ -322,6 +323,11 @@ impl Rules for Duel {
                 Departure::RemovedBy(host) => self.abandon(host, cx),
             },
         }
+    }
+
+    fn give_way(&mut self, player: PlayerId, cx: &mut Context<'_>) {
+        self.rotation.send_to_back(player, cx.setup.number);
+        cx.changes.state = true;
     }
 
     fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>) {

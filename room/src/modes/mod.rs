@@ -71,6 +71,9 @@ pub(crate) trait Rules {
     /// Follows up the loss of a member's seat. The roster no longer has them.
     fn after_departure(&mut self, player: PlayerId, departure: Departure, cx: &mut Context<'_>);
 
+    /// Lets everyone else go first, where there are more players than places.
+    fn give_way(&mut self, _player: PlayerId, _cx: &mut Context<'_>) {}
+
     /// Ends a running match, because `host` is replacing it with a new one.
     fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>);
 
@@ -100,6 +103,8 @@ pub(crate) struct Profile {
     pub mine: Mine,
     /// Players compete. Then only the host restarts, and hints are off by default.
     pub is_competitive: bool,
+    /// Quick play fills a room up to this many players.
+    pub quick_play_seats: usize,
     /// Players see each other's cursors.
     pub shares_cursors: bool,
     /// Why hints are refused whatever the settings say, if they are.

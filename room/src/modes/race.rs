@@ -37,6 +37,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Secret,
     is_competitive: true,
+    quick_play_seats: 8,
     // Where a racer points would give away something of their board.
     shares_cursors: false,
     refuses_hints: None,

@@ -50,6 +50,7 @@ impl From<&Room> for StoredRoom {
         Self {
             hints: room.settings.hints,
             public: room.settings.public,
+            begins_by_itself: current.auto_start.is_some(),
             host: roster.host.map(|host| host.0),
             is_locked: roster.is_locked,
             arrivals: roster.arrivals,

@@ -85,6 +85,7 @@ impl Record {
 pub(crate) struct StoredRoom {
     pub hints: bool,
     pub public: bool,
+    pub begins_by_itself: bool,
     pub host: Option<u32>,
     pub is_locked: bool,
     pub arrivals: u32,

@@ -18,6 +18,7 @@ use crate::credit::Credit;
 use crate::matches::Match;
 use crate::modes::AnyMode;
 use crate::moves::PlayedMove;
+use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::Setup;
@@ -29,6 +30,7 @@ pub(super) struct Loader {
     settings: Settings,
     chat: ChatHistory,
     sequence: Sequence,
+    auto_start: Option<AutoStart>,
     pub roster: Roster,
     pub setup: Setup,
     pub boards: Vec<LiveBoard>,
@@ -63,6 +65,7 @@ impl Loader {
             settings: Settings { hints: room.hints, public: room.public },
             chat: ChatHistory { lines: lines.collect() },
             sequence: Sequence { shared: room.seq, offsets: by_player(room.seq_offsets) },
+            auto_start: room.begins_by_itself.then(AutoStart::default),
             roster,
             boards: room
                 .boards
@@ -129,7 +132,8 @@ impl Loader {
 
     pub fn finish(self, code: RoomCode) -> Option<Room> {
         let mode = AnyMode::restore(self.mode, self.boards)?;
-        let current = Match { setup: self.setup, mode, sequence: self.sequence };
+        let current =
+            Match { setup: self.setup, mode, sequence: self.sequence, auto_start: self.auto_start };
         let mut room = Room::around(code, current, self.settings);
         room.roster = self.roster;
         room.chat = self.chat;

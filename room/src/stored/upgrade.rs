@@ -116,6 +116,7 @@ fn snapshot(
     Some(StoredRoom {
         hints: matches!(room.mode, StoredModeName::Coop),
         public: false,
+        begins_by_itself: false,
         host: room.access.host,
         is_locked: room.access.is_locked,
         arrivals: room.arrivals,

@@ -3,5 +3,6 @@
 mod coop;
 mod duel;
 mod harness;
+mod quick_play;
 mod race;
 mod random_play;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use cosweep_protocol::event::{Joined, Refused};
-use cosweep_protocol::request::{Create, Join, Quick};
+use cosweep_protocol::request::{Create, Quick};
 use cosweep_protocol::{
     Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, ServerUrl, close,
 };
@@ -32,36 +32,29 @@ pub(crate) struct Admission<'a> {
 impl Admission<'_> {
     /// Carries out a `create`, `join`, `resume` or `quick`. The `joined` comes through the seat.
     pub async fn enter(&self, request: &Request, cost: &mut Cost) -> Result<Seat, Refusal> {
+        let Request { ref command, id } = *request;
         let capacity = usize::try_from(self.rooms.limits.members).unwrap_or(usize::MAX);
         // A room that leaves memory just as it is found is simply found again.
         loop {
-            let picked = if let Command::Quick(quick) = &request.command {
-                Some(self.pick(quick))
-            } else {
-                None
-            };
-            let seat = match picked.as_ref().unwrap_or(&request.command) {
+            let seat = match command {
                 Command::Create(create) => {
                     let host = Guest::try_from(create)?;
-                    self.check_solvent(create.board.area())?;
-                    cost.cells += create.board.area();
-                    let live = self.rooms.open(create, self.account)?;
-                    self.seat(live, request.id, cost, |room, now| room.join(host, capacity, now))
+                    let live = self.open(create, cost)?;
+                    self.seat(live, id, cost, |room, now| Some(room.join(host, capacity, now)))
                 }
                 Command::Join(join) => {
                     let guest = Guest::try_from(join)?;
                     let live = self.rooms.find(join.room.parse()?).await?;
-                    self.seat(live, request.id, cost, |room, now| room.join(guest, capacity, now))
+                    self.seat(live, id, cost, |room, now| Some(room.join(guest, capacity, now)))
                 }
                 Command::Resume(resume) => {
                     let live = self.rooms.find(resume.room.parse()?).await?;
-                    self.seat(live, request.id, cost, |room, now| room.resume(resume, now))
+                    self.seat(live, id, cost, |room, now| Some(room.resume(resume, now)))
                 }
+                Command::Quick(quick) => self.quick_play(quick, id, capacity, cost).await?,
                 _ => {
-                    return Err(Refusal::new(
-                        ErrorCode::NotInRoom,
-                        "create, join or resume a room first",
-                    ));
+                    let advice = "create, join or resume a room first";
+                    return Err(Refusal::new(ErrorCode::NotInRoom, advice));
                 }
             };
             if let Some(seat) = seat {
@@ -70,46 +63,64 @@ impl Admission<'_> {
         }
     }
 
-    fn pick(&self, &Quick { ref name, mode, identity }: &Quick) -> Command {
-        let name = name.clone();
-        match self.rooms.lobby.pick(mode) {
-            Some(room) => {
-                Command::Join(Join { room: room.to_string(), name, identity, ..Join::default() })
+    fn open(&self, create: &Create, cost: &mut Cost) -> Result<Arc<LiveRoom>, Refusal> {
+        self.check_solvent(create.board.area())?;
+        cost.cells += create.board.area();
+        self.rooms.open(create, self.account)
+    }
+
+    /// Takes a playing seat in the first room that still has one, or else opens a room.
+    async fn quick_play(
+        &self,
+        quick: &Quick,
+        id: Option<RequestId>,
+        capacity: usize,
+        cost: &mut Cost,
+    ) -> Result<Option<Result<Seat, Refusal>>, Refusal> {
+        let guest = Guest::player(&quick.name, quick.identity)?;
+        let _matchmaking = self.rooms.lobby.matchmaking.lock().await;
+        for code in self.rooms.lobby.quick_play_rooms(quick.mode) {
+            let Ok(live) = self.rooms.find(code).await else { continue };
+            let join = |room: &mut Room, now| room.quick_join(guest.clone(), capacity, now).map(Ok);
+            if let Some(seat) = self.seat(live, id, cost, join) {
+                return Ok(Some(seat));
             }
-            None => Command::Create(Create {
-                name,
-                board: mode.usual_board(),
-                mode: Some(mode),
-                public: true,
-                identity,
-                ..Create::default()
-            }),
         }
+        let board = quick.mode.usual_board();
+        let create = Create { board, mode: Some(quick.mode), public: true, ..Create::default() };
+        Ok(self.seat(self.open(&create, cost)?, id, cost, |room, now| {
+            room.open_for_quick_play();
+            Some(room.join(guest, capacity, now))
+        }))
     }
 
     /// Seats whomever `admit` lets in. Their `joined` and their place in the feed are of the same
-    /// moment, so they miss no event and see none twice.
+    /// moment, so they miss no event and see none twice. Returns `None` if the room has left
+    /// memory, or if `admit` passes it over.
     pub(super) fn seat(
         &self,
         live: Arc<LiveRoom>,
         id: Option<RequestId>,
         cost: &mut Cost,
-        admit: impl FnOnce(&mut Room, Duration) -> Result<(Joined, Effects), Refusal>,
+        admit: impl FnOnce(&mut Room, Duration) -> Option<Result<(Joined, Effects), Refusal>>,
     ) -> Option<Result<Seat, Refusal>> {
         let entered = live.with(live.is_large.load(Relaxed), |state, now| {
             let room = state.room.as_mut()?;
-            let (joined, effects) =
-                match self.check_solvent(room.area()).and_then(|()| admit(room, now)) {
-                    Ok(admitted) => admitted,
-                    // The reason, such as a seat that is gone, may yet be taken back.
-                    Err(refusal) if state.is_committing => {
-                        let (reader, code) = (state.feed.add(NOBODY), refusal.code);
-                        let refused = Event::Error(Refused { id, refusal });
-                        state.answer(Asker { reader, id }, Kind::Rebuff, &refused, cost);
-                        return Some(Ok((reader, Some(code))));
-                    }
-                    Err(refusal) => return Some(Err(refusal)),
-                };
+            let admitted = match self.check_solvent(room.area()) {
+                Ok(()) => admit(room, now)?,
+                Err(refusal) => Err(refusal),
+            };
+            let (joined, effects) = match admitted {
+                Ok(admitted) => admitted,
+                // The reason, such as a seat that is gone, may yet be taken back.
+                Err(refusal) if state.is_committing => {
+                    let (reader, code) = (state.feed.add(NOBODY), refusal.code);
+                    let refused = Event::Error(Refused { id, refusal });
+                    state.answer(Asker { reader, id }, Kind::Rebuff, &refused, cost);
+                    return Some(Ok((reader, Some(code))));
+                }
+                Err(refusal) => return Some(Err(refusal)),
+            };
             cost.cells += room.area();
             let (public_url, lan_url) = (self.public_url.cloned(), self.lan_url.cloned());
             let joined = Joined { id, public_url, lan_url, ..joined };

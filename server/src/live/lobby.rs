@@ -6,13 +6,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cosweep_protocol::records::{PAGE_LENGTH, Page, PublicRoom};
 use cosweep_protocol::{Mode, RoomCode, Status};
-use cosweep_room::LobbyUpdate;
-
-/// Quick play fills a room up to this many players, and a duel up to two.
-const QUICK_PLAYERS: u32 = 8;
+use cosweep_room::{Listing, LobbyUpdate};
 
 #[derive(Default)]
-pub(crate) struct Lobby(Mutex<HashMap<RoomCode, PublicRoom>>);
+pub(crate) struct Lobby {
+    rooms: Mutex<HashMap<RoomCode, Listing>>,
+    /// Held while one `quick` finds or opens its room, so that two at once don't open a room each.
+    pub(super) matchmaking: tokio::sync::Mutex<()>,
+}
 
 impl Lobby {
     pub(super) fn update(&self, code: RoomCode, update: LobbyUpdate) {
@@ -25,24 +26,26 @@ impl Lobby {
     /// The fullest first.
     pub fn page(&self, page: Option<u32>) -> Page<PublicRoom> {
         let (rooms, skipped) = (self.lock(), Page::<PublicRoom>::skipped(page));
-        let mut order: Vec<_> = rooms.values().map(|it| (Reverse(it.players), it.room)).collect();
+        let mut order: Vec<_> =
+            rooms.values().map(|it| (Reverse(it.entry.players), it.entry.room)).collect();
         if skipped + PAGE_LENGTH < order.len() {
             order.select_nth_unstable(skipped + PAGE_LENGTH);
             order.truncate(skipped + PAGE_LENGTH + 1);
         }
         order.sort_unstable();
-        Page::of(page, order.iter().skip(skipped).map(|(_, code)| rooms[code].clone()))
+        Page::of(page, order.iter().skip(skipped).map(|(_, code)| rooms[code].entry.clone()))
     }
 
-    /// The fullest room with space, preferring one whose game isn't under way.
-    pub(super) fn pick(&self, mode: Mode) -> Option<RoomCode> {
-        let (rooms, most) = (self.lock(), if mode == Mode::Duel { 2 } else { QUICK_PLAYERS });
-        let with_space =
-            rooms.values().filter(|it| it.mode == mode && (1..most).contains(&it.players));
-        with_space.max_by_key(|it| (it.status != Status::Playing, it.players)).map(|it| it.room)
+    /// The rooms that quick play should try: first those whose game isn't under way, and the fullest of them.
+    pub(super) fn quick_play_rooms(&self, mode: Mode) -> Vec<RoomCode> {
+        let rooms = self.lock();
+        let open = rooms.values().filter(|it| it.has_quick_seat && it.entry.mode == mode);
+        let mut entries: Vec<&PublicRoom> = open.map(|it| &it.entry).collect();
+        entries.sort_unstable_by_key(|it| (it.status == Status::Playing, Reverse(it.players)));
+        entries.into_iter().map(|it| it.room).collect()
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<RoomCode, PublicRoom>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, HashMap<RoomCode, Listing>> {
+        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
