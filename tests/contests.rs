@@ -1,8 +1,10 @@
-//! Races and duels. Their clocks are tested in the server, on paused time.
+//! Races and duels through a server. The room's own tests cover their rules and clocks.
 
 use serde_json::{Value, json};
 
-use crate::common::{Client, Server, assert_refused};
+use crate::common::{
+    Client, Running, Server, assert_contains, assert_refused, cosweep, folder, run,
+};
 
 /// Its one `0` is where a race opens. Three cells are then left to open.
 const TRACK: &[&str] = &["..*.*.*."];
@@ -160,6 +162,41 @@ fn leaving_erases_neither_a_win_nor_a_loss() {
         assert_eq!(
             leaver.ask("history", json!({"identity": LEAVER}))["entries"].as_array().unwrap().len(),
             count
+        );
+    }
+}
+
+#[test]
+fn the_loser_of_a_forfeit_reads_so_in_their_history_and_the_recording() {
+    let server = Server::start();
+    let mut winner = server.create(json!({"mode": "duel", "board": {"layout": TRACK}}));
+    let state = folder(&[]);
+    let client = |arguments: &[&str]| {
+        let mut command = cosweep(arguments);
+        command.env("XDG_STATE_HOME", state.path());
+        command
+    };
+    let mut loser = Running::start(&mut client(&["join", &server.link(&winner), "--name", "bob"]));
+    winner.next_of("member");
+    winner.ask("begin", json!({}));
+    winner.standings("running");
+    winner.reveal(1, 4);
+    loser.type_in("r 1 3\nq\n");
+    let end = winner.standings("over");
+    assert_contains(
+        &end,
+        &json!({"winner": 1, "ending": "forfeit", "places": [{"player": 1, "place": 1}, {"score": 1}]}),
+    );
+
+    let history = run(&mut client(&["history", "--server", &server.address]), "").stdout;
+    assert!(history.contains("1. lost by forfeit, 2nd of 2;"), "{history}");
+    assert!(history.contains("1st host (0 mines), 2nd bob (1 mine, forfeited)"), "{history}");
+    let recording =
+        server.json(&format!("/v1/recordings/{}", history.trim_end().rsplit('/').next().unwrap()));
+    for part in ["summary", "result"] {
+        assert_contains(
+            &recording[part],
+            &json!({"match": end["match"], "places": end["places"], "unranked": "mode"}),
         );
     }
 }

@@ -31,7 +31,12 @@ fn a_race_with_a_bot_its_boards_and_a_rematch() {
     terminal.sees("Ready when you begin").press("b3");
     terminal.sees("Hard bot joined").press(" ");
     terminal.sees("Get ready").sees("Hard bot won").press("L ");
-    terminal.sees("You cleared it").sees("n rematch").press("v");
+    terminal
+        .sees("You cleared the board")
+        .sees("2nd ada")
+        .sees("Not ranked")
+        .sees("n rematch")
+        .press("v");
     terminal.sees("'s board").press("n");
     terminal.sees("Get ready").sees("Hard bot, 1 win");
 }
@@ -64,4 +69,18 @@ fn the_start_screen_leads_to_a_public_room() {
     terminal.sees("Lobby").press(&format!("{}\x15{}\r", "\x1b[A".repeat(7), server.address));
     terminal.sees("16x30/99").press("jw");
     assert_eq!(host.next_of("member")["watch"], true);
+}
+
+#[test]
+fn quick_play_begins_by_itself_and_a_forfeit_reads_as_one() {
+    let server = Server::start();
+    let mut host = server.connect().enter("quick", json!({"name": "ada", "mode": "duel"}));
+    let quick = ["play", "--quick", "--mode", "duel", "--server", &server.address];
+    let mut terminal = Terminal::open(&cosweep(&quick));
+    terminal.sees("Starting soon").sees("ada's turn");
+    host.ask("leave", json!({}));
+    terminal.sees("You won by forfeit").sees("2nd ada (0 mines, forfeited)").press("r");
+    terminal.sees("tester won by forfeit;").press("q");
+    terminal.sees("n rematch").press("n");
+    terminal.sees("Waiting for another player");
 }

@@ -111,7 +111,7 @@ fn a_loss_says_who_hit_what_and_why() {
     host.ask("chord", json!({"row": 2, "col": 2}));
     terminal
         .sees("LOST")
-        .sees("The only life is gone")
+        .sees("A mine ended the game")
         .sees("host hit the mine at row 1, column 1, chording row 2, column 2");
     terminal.sees("wrong flag").press("e");
     terminal.wait_until("no result", |it| !it.screen().contents().contains("life is gone"));

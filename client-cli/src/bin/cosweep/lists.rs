@@ -11,6 +11,7 @@ use cosweep_protocol::{Command, Event, Invitation, Status};
 
 use crate::args::{ListArgs, TopArgs};
 use crate::failure::{Failure, say};
+use crate::news::results;
 use crate::{identity, news, playback};
 
 pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
@@ -46,7 +47,12 @@ async fn show(args: &ListArgs, query: Command, if_empty: &str) -> Result<(), Fai
         Event::Results(page) => {
             let places = Page::<GameSummary>::skipped(args.page) + 1..;
             let line = |(place, it): (usize, &GameSummary)| {
-                format!("{place:4}. {}\n      {}", result_line(it), playback::link(server, it.game))
+                let outcome = results::own_outcome(it).map(|it| it + "; ").unwrap_or_default();
+                let mut lines = vec![format!("{place:4}. {outcome}{}", result_line(it))];
+                // A leaderboard's games are all ranked, and have no places.
+                lines.extend(it.outcome.and_then(|_| details(it)));
+                lines.push(playback::link(server, it.game));
+                lines.join("\n      ")
             };
             (places.zip(&page.entries).map(line).collect(), page.more)
         }
@@ -68,16 +74,24 @@ pub fn room_line(room: &PublicRoom) -> String {
     format!("{:5} {board:9} {state} {players:10} {}", news::mode(room.mode), printable(&room.host))
 }
 
+/// The places of a race or a duel, or whether a co-op game was ranked.
+pub fn details(game: &GameSummary) -> Option<String> {
+    match game.match_result.as_ref().filter(|result| !result.places.is_empty()) {
+        Some(result) => Some(results::places(result, game.mode).join(", ")),
+        None => results::ranking(game.ranked, game.unranked),
+    }
+}
+
+/// A game's figures, players, board and date.
 pub fn result_line(game: &GameSummary) -> String {
     let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
     let date = ended.to_zoned(jiff::tz::TimeZone::system()).date();
     let figures = news::speed(game.time_ms, game.bbbv, game.rates, game.assisted);
-    let verdict = if game.status == Status::Won { "" } else { "lost, " };
     let name = |it: &Credited| match &it.tag {
         Some(tag) => format!("{}#{tag}", it.name),
         None => it.name.clone(),
     };
     let names = game.players.iter().map(name).collect::<Vec<_>>().join(", ");
     let board = format!("{} {}x{}/{}", news::mode(game.mode), game.rows, game.cols, game.mines);
-    format!("{verdict}{figures}; {}; {board}, {date}", printable(&names))
+    format!("{figures}; {}; {board}, {date}", printable(&names))
 }

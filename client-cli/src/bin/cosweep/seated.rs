@@ -14,7 +14,7 @@ use crate::built_in::{Audience, BuiltIn};
 use crate::failure::{Failure, say};
 use crate::saved_game::{Note, SavedGame};
 use crate::saved_seat::SavedSeat;
-use crate::{identity, invitation, layout_file};
+use crate::{identity, invitation, layout_file, news};
 
 /// A way into a room.
 pub enum Entrance {
@@ -176,14 +176,31 @@ impl Seated {
         Ok(Self { session, room, joined, invitation, advice, built_in, saved, game: None })
     }
 
-    /// Deals a new game. In a race or a duel that is over, it is a rematch, and begins at once.
+    /// Deals a new game. In a race or a duel that is over, it is a rematch, which the host begins at once.
     pub fn restart(&mut self, board: Option<BoardSpec>) {
         let is_rematch = self.room.standings.is_some() && self.room.is_over() && board.is_none();
         self.session
             .send(Command::Restart(Restart { board, game: Some(Whole(self.room.game.number)) }));
-        if is_rematch && self.room.host == Some(self.room.you) {
+        if is_rematch && !self.room.quick && self.room.host == Some(self.room.you) {
             self.session.send(Command::Begin);
         }
+    }
+
+    /// Whether this member may ask for the next race or duel.
+    pub fn may_ask_for_rematch(&self) -> bool {
+        let room = &self.room;
+        let is_playing = room.members.get(&room.you).is_some_and(|me| !me.watch);
+        room.is_over() && if room.quick { is_playing } else { room.host == Some(room.you) }
+    }
+
+    /// Whether the finished game counts for a leaderboard, as a sentence.
+    pub fn ranking(&self) -> Option<String> {
+        let result = self.room.game.result.as_ref()?;
+        if result.ranked && self.built_in.is_some() {
+            // A server inside this process takes its leaderboards with it.
+            return Some("Not ranked: that takes a separate server.".to_owned());
+        }
+        news::results::ranking(result.ranked, result.unranked)
     }
 
     /// Asks whether a loss that `event` tells of could have been avoided.

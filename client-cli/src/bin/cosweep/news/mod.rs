@@ -1,11 +1,13 @@
 //! What happens in a room, in words.
 
+pub mod results;
 mod solver;
 mod standings;
 
 use cosweep_protocol::event::{Diff, Member, Settings};
 use cosweep_protocol::game::{BoardResult, Hit, Run};
 use cosweep_protocol::records::Rates;
+use cosweep_protocol::standings::Phase;
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Mode, Pos, RoomView, Status};
 
@@ -42,15 +44,23 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
                 if *public { "public" } else { "unlisted" }
             )
         }
+        Event::Assisted(by) if room.mode == Mode::Race => {
+            format!("{} took a hint.", room.name(by.player))
+        }
         Event::Assisted(by) => {
             format!("{} took a hint, so this game is assisted.", room.name(by.player))
         }
         Event::Hint(hint) => advice(hint),
         Event::Review(review) => verdict(review.gamble),
+        Event::Standings(now) if let Some(result) = &now.match_result => {
+            let places = results::places(result, room.mode).join(", ");
+            format!("{}: {places}.", contest(now, room))
+        }
         Event::Standings(now) => {
             let was = room.standings.as_ref()?;
             let has_changed = was.winner != now.winner
-                || now.winner.is_none() && (was.phase, was.turn) != (now.phase, now.turn);
+                || now.winner.is_none() && (was.phase, was.turn) != (now.phase, now.turn)
+                || now.phase == Phase::Waiting && was.ms_left.is_some() != now.ms_left.is_some();
             let is_routine =
                 was.phase == now.phase && was.turn != now.turn && now.turn != Some(room.you);
             return (has_changed && !is_routine).then(|| format!("{}.", contest(now, room)));
@@ -92,14 +102,32 @@ fn deed(diff: &Diff, room: &RoomView) -> String {
 /// How the game stands.
 pub fn standing(room: &RoomView) -> String {
     let game = &room.game;
-    let own = match &game.result {
-        Some(result) => {
+    match (&game.result, room.mode) {
+        (_, Mode::Duel) => format!("Mines left: {}.", game.mines_left),
+        (None, _) => format!("Mines left: {}. Lives: {}.", game.mines_left, game.lives_left),
+        (Some(result), Mode::Race) => {
+            own_race(room, result).unwrap_or_else(|| "The race is over.".to_owned())
+        }
+        (Some(result), Mode::Coop) => {
             let verdict = if game.status == Status::Won { "won" } else { "lost" };
             format!("Game {verdict} in {}.", figures(result))
         }
-        None => format!("Mines left: {}. Lives: {}.", game.mines_left, game.lives_left),
+    }
+}
+
+/// How this member's own game in a race ended, if they raced. Clearing the board isn't winning.
+pub fn own_race(room: &RoomView, result: &BoardResult) -> Option<String> {
+    let place = result.match_result.as_ref().and_then(|all| Some((all, all.place_of(room.you)?)));
+    let own = match (room.game.status, place) {
+        _ if !room.is_entered() => return None,
+        (Status::Won, _) => format!("You cleared the board in {}.", figures(result)),
+        (_, Some((_, place))) => format!("You {}.", results::exit(place.ending)),
+        _ if room.game.lives_left == 0 => "You hit a mine, and are out.".to_owned(),
+        _ => "You are out.".to_owned(),
     };
-    if room.mode == Mode::Duel { format!("Mines left: {}.", game.mines_left) } else { own }
+    let place =
+        place.map(|(all, own)| format!(" You came {}.", results::place_among(own.place, all)));
+    Some(own + &place.unwrap_or_default())
 }
 
 pub fn figures(result: &BoardResult) -> String {
@@ -108,7 +136,9 @@ pub fn figures(result: &BoardResult) -> String {
 
 pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>, is_assisted: bool) -> String {
     let rates = rates.map(|it| {
-        format!(", {:.2} 3BV/s, efficiency {:.0}%", it.bbbv_per_s, 100.0 * it.efficiency)
+        // Without a count of clicks, the figure is only the throughput.
+        let measure = if it.clicks.is_some() { "efficiency" } else { "throughput" };
+        format!(", {:.2} 3BV/s, {measure} {:.0}%", it.bbbv_per_s, 100.0 * it.efficiency)
     });
     let help = if is_assisted { ", assisted" } else { "" };
     format!("{:.3} s, 3BV {bbbv}{}{help}", time_ms as f64 / 1e3, rates.unwrap_or_default())

@@ -4,6 +4,8 @@ use cosweep_protocol::standings::{Phase, Standing, Standings};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Mode, RoomView, Status};
 
+use super::results;
+
 /// Where a race or a duel stands, as a clause.
 pub fn contest(standings: &Standings, room: &RoomView) -> String {
     let name = |player| match standings.players.iter().find(|it| it.player == player) {
@@ -11,11 +13,19 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
         None => room.name(player).to_owned(),
     };
     match (standings.phase, standings.winner, standings.turn) {
+        _ if let Some(result) = &standings.match_result => results::winner(result, Some(room.you)),
+        (Phase::Waiting, ..) if room.quick && standings.ms_left.is_some() => {
+            "Starting soon".to_owned()
+        }
+        (Phase::Waiting, ..) if room.quick => "Waiting for another player".to_owned(),
         (Phase::Waiting, ..) if room.host == Some(room.you) => "Ready when you begin".to_owned(),
         (Phase::Waiting, ..) => "Waiting for the host to begin".to_owned(),
         (Phase::Countdown, ..) => "Get ready".to_owned(),
         (Phase::Running, Some(winner), _) if room.is_your_move() => {
             format!("{} won; you can still finish", name(winner))
+        }
+        (Phase::Running, Some(winner), _) if winner == room.you => {
+            "You won; others are finishing".to_owned()
         }
         (Phase::Running, Some(winner), _) => format!("{} won; others are finishing", name(winner)),
         (_, Some(winner), _) if winner == room.you => "You won".to_owned(),
@@ -25,6 +35,9 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
         }
         (Phase::Over, ..) => "Nobody cleared the board".to_owned(),
         (_, _, Some(turn)) if turn == room.you => "Your turn".to_owned(),
+        (_, _, Some(turn)) if standings.next == Some(room.you) => {
+            format!("You play next; {}'s turn", name(turn))
+        }
         (_, _, Some(turn)) => format!("{}'s turn", name(turn)),
         _ if !room.is_entered() => "You watch this race".to_owned(),
         _ => "The race is on".to_owned(),
@@ -45,6 +58,9 @@ pub fn score(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
 
 /// Every entrant's score.
 pub fn scores(standings: &Standings, mode: Mode) -> String {
-    let entry = |it: &Standing| format!("{} {}", printable(&it.name), score(it, standings, mode));
+    let entry = |it: &Standing| {
+        let hint = if it.assisted { " (hint)" } else { "" };
+        format!("{} {}{hint}", printable(&it.name), score(it, standings, mode))
+    };
     standings.players.iter().map(entry).collect::<Vec<_>>().join(", ")
 }

@@ -73,6 +73,7 @@ impl Plain {
             let awaits_its_turn = self.is_script
                 && room.standings.as_ref().is_some_and(|it| {
                     it.phase == Phase::Countdown
+                        || it.phase == Phase::Waiting && it.ms_left.is_some()
                         || room.is_entered() && it.turn.is_some_and(|turn| turn != room.you)
                 });
             // Each line is answered before the next is read, so its grid shows what it did.
@@ -166,12 +167,12 @@ impl Plain {
         match event {
             Event::Standings(standings) if standings.phase == Phase::Over => {
                 say(format!("{}.", news::scores(&standings, self.seated.room.mode)));
-                self.name_any_recording();
+                self.sum_up();
                 Ok(())
             }
             Event::Diff(diff) if diff.result.is_some() && self.seated.room.standings.is_none() => {
                 self.print_grid()?;
-                self.name_any_recording();
+                self.sum_up();
                 Ok(())
             }
             Event::Diff(_) | Event::Game(_) | Event::Joined(_) => Ok(self.print_grid()?),
@@ -180,8 +181,9 @@ impl Plain {
         }
     }
 
-    /// A server inside this process takes its recordings with it.
-    fn name_any_recording(&self) {
+    fn sum_up(&self) {
+        self.seated.ranking().inspect(|ranking| say(ranking));
+        // A server inside this process takes its recordings with it.
         if let Some(game) = self.seated.recording().filter(|_| self.seated.built_in.is_none()) {
             say(format!("Recording: {}", playback::link(&self.seated.invitation.server, game)));
         }

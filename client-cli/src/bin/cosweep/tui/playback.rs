@@ -157,8 +157,9 @@ impl Playback<'_> {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
-        let [title, main, timeline, caption, keys] =
-            Layout::vertical([Length(1), Fill(1), Length(1), Length(2), Length(1)])
+        let summary = &self.recording.summary;
+        let [title, details, main, timeline, caption, keys] =
+            Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(2), Length(1)])
                 .areas(frame.area());
         let (width, height) = Viewport::extent(
             self.board.size(),
@@ -190,11 +191,10 @@ impl Playback<'_> {
                 theme::player(colour(played.by)).bold(),
             );
         }
-        frame.render_widget(
-            Line::from(format!(" {}", lists::result_line(&self.recording.summary)))
-                .style(theme::BAR),
-            title,
-        );
+        let heading =
+            format!(" {}; {}", news::results::heading(self.recording), lists::result_line(summary));
+        frame.render_widget(Line::from(heading).style(theme::BAR), title);
+        frame.render_widget(format!(" {}", lists::details(summary).unwrap_or_default()), details);
         frame.render_widget(self.timeline_line(), timeline);
         frame.render_widget(Paragraph::new(self.caption()).wrap(Wrap { trim: true }), caption);
         frame.render_widget(Line::from(KEYS).style(theme::BAR), keys);

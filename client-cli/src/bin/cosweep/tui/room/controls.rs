@@ -247,7 +247,8 @@ impl RoomScreen {
             room.members.values().any(|member| member.player != room.you && !member.away);
         let may_abandon = (room.game.status == Status::Playing
             || self.phase() == Some(Phase::Running))
-            && room.host == Some(room.you);
+            && room.host == Some(room.you)
+            && !room.quick;
         let needs_consent = match drastic {
             // A digit is easily pressed by mistake.
             Drastic::NewGame(preset) => may_abandon && (has_company || preset.is_some()),

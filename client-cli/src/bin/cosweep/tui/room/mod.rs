@@ -13,6 +13,7 @@ mod state;
 use std::pin::pin;
 use std::time::Duration;
 
+use cosweep::download_recording;
 use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
@@ -21,7 +22,6 @@ use super::terminal::Terminal;
 use crate::failure::Failure;
 use crate::seated::Seated;
 use controls::Flow;
-use cosweep::download_recording;
 use state::{Mode, RoomScreen};
 
 /// A busy room is drawn at most this often.
@@ -76,11 +76,13 @@ async fn play_back(
         pin!(async { playback::run(terminal, &*download_recording(&server, game).await?).await });
     loop {
         tokio::select! {
-                    update = screen.seated.session.next() => screen.take_update(update?)?,
-                    outcome = &mut watching => {
-                        if let Err(failure) = outcome { screen.notify(format!("No playback: {failure}.")); }
-        return Ok(());
-                    }
+            update = screen.seated.session.next() => screen.take_update(update?)?,
+            outcome = &mut watching => {
+                if let Err(failure) = outcome {
+                    screen.notify(format!("No playback: {failure}."));
                 }
+                return Ok(());
+            }
+        }
     }
 }

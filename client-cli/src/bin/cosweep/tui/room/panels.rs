@@ -152,6 +152,9 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
         (Mode::Confirm(Drastic::Quit), _) => {
             warn("Quit? The room stops for everyone. y or q confirms.")
         }
+        (Mode::Confirm(_), _) if screen.room().mode == GameMode::Duel => {
+            warn("End this duel? If you are behind, you forfeit. y or the same key confirms.")
+        }
         (Mode::Confirm(_), _) => warn("Abandon this game? y or the same key confirms."),
         (_, Some((notice, _))) => warn(notice),
         _ => keys(screen, area.width),
@@ -165,10 +168,10 @@ fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
         (_, Some(Phase::Waiting)) if room.host == Some(room.you) => {
             &[("space", "begin"), ("b", "add a bot")]
         }
-        (GameMode::Race, Some(Phase::Over)) if room.host != Some(room.you) => {
+        (GameMode::Race, Some(Phase::Over)) if !screen.seated.may_ask_for_rematch() => {
             &[("v", "boards"), ("r", "recording")]
         }
-        (_, Some(Phase::Over)) if room.host != Some(room.you) => &[("r", "recording")],
+        (_, Some(Phase::Over)) if !screen.seated.may_ask_for_rematch() => &[("r", "recording")],
         (GameMode::Race, Some(Phase::Over)) => {
             &[("n", "rematch"), ("v", "boards"), ("r", "recording")]
         }

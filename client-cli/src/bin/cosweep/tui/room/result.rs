@@ -15,6 +15,7 @@ use crate::tui::theme::{self, Theme};
 
 const LISTED_HITS: usize = 3;
 const LISTED_SHARES: usize = 6;
+const CONTEST_LINES: usize = 10;
 const SHARE_BAR: u64 = 10;
 
 pub fn popup(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
@@ -22,6 +23,7 @@ pub fn popup(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScre
         Some(standings) => contest(standings, result, width, screen),
         None => shared(result, width, theme, screen),
     };
+    popup.lines.extend(screen.seated.ranking().iter().flat_map(|ranking| wrapped(ranking, width)));
     // A server inside this process takes its recordings with it.
     let link = screen.recording_link().filter(|_| screen.seated.built_in.is_none());
     popup.lines.extend(link.iter().flat_map(|link| wrapped(link, width)));
@@ -35,22 +37,20 @@ fn contest(
     screen: &RoomScreen,
 ) -> Popup {
     let room = screen.room();
-    let has_raced =
-        room.mode == Mode::Race && standings.players.iter().any(|it| it.player == room.you);
-    let own = match room.game.status {
-        Status::Won => format!("You cleared it in {}.", news::figures(result)),
-        _ if room.game.lives_left > 0 => "Your time ran out.".to_owned(),
-        _ => "You are out.".to_owned(),
-    };
-    let scores = format!("{}.", news::scores(standings, room.mode));
-    let sentences = has_raced
-        .then_some(own)
-        .into_iter()
-        .chain(screen.gamble.map(news::verdict))
-        .chain([scores]);
-    let lines =
-        sentences.flat_map(|sentence| wrapped(&sentence, width)).take(LISTED_SHARES).collect();
-    let keys = if room.is_over() && room.host == Some(room.you) {
+    let own = news::own_race(room, result).filter(|_| room.mode == Mode::Race);
+    let mut sentences: Vec<_> = own.into_iter().chain(screen.gamble.map(news::verdict)).collect();
+    match &standings.match_result {
+        Some(all) => {
+            sentences.extend(news::results::places(all, room.mode).into_iter().take(LISTED_SHARES));
+        }
+        None => sentences.push(format!("{}.", news::scores(standings, room.mode))),
+    }
+    let lines = sentences
+        .iter()
+        .flat_map(|sentence| wrapped(sentence, width))
+        .take(CONTEST_LINES)
+        .collect();
+    let keys = if screen.seated.may_ask_for_rematch() {
         " n rematch, e hides this "
     } else {
         " e hides this "
@@ -62,7 +62,7 @@ fn shared(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScreen)
     let is_won = screen.room().game.status == Status::Won;
     let summary = match (is_won, screen.room().lives) {
         (true, _) => format!("Cleared in {}.", news::figures(result)),
-        (false, 1) => format!("The only life is gone, after {}.", news::figures(result)),
+        (false, 1) => format!("A mine ended the game, after {}.", news::figures(result)),
         (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(result)),
     };
     let mut lines = wrapped(&summary, width);

@@ -57,13 +57,15 @@ fn entry(
     let mark = if standings.turn == Some(entrant.player) {
         "›".to_owned()
     } else {
-        format!("{}.", place + 1)
+        let result = standings.match_result.as_ref().and_then(|it| it.place_of(entrant.player));
+        format!("{}.", result.map_or(place + 1, |it| it.place as usize))
     };
     let wins = if entrant.wins > 0 {
         format!(", {}", news::count(entrant.wins, "win", "wins"))
     } else {
         String::new()
     };
+    let wins = if entrant.assisted { wins + ", hint" } else { wins };
     let name =
         shortened(&printable(&entrant.name), width.saturating_sub(mark.len() + wins.len() + 1));
     let title = Line::from(format!("{mark} {name}{wins}"));

@@ -196,7 +196,9 @@ impl RoomScreen {
             Event::Standings(standings) => {
                 self.time_limit = time_limit(Some(&standings));
                 self.shows_result |= standings.phase == Phase::Over;
-                self.log.note(news.filter(|_| standings.winner.is_some()));
+                self.log.note(
+                    news.filter(|_| standings.winner.is_some() || standings.phase == Phase::Over),
+                );
             }
             Event::Chat(chat) => self.log.say(&chat, &self.seated.room),
             // The server made nothing of a chord, so the flags around the number don't add up.

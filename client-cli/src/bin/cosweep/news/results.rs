@@ -1,0 +1,139 @@
+//! How a match ended, in words.
+
+use cosweep_protocol::records::{GameSummary, Recording};
+use cosweep_protocol::results::{Ending, MatchResult, Outcome, Place, Unranked};
+use cosweep_protocol::text::printable;
+use cosweep_protocol::{Mode, PlayerId, Status};
+
+use super::count;
+
+/// Who won a race or a duel, and how, as a clause. `you` is the reader, if they are in the room.
+pub fn winner(result: &MatchResult, you: Option<PlayerId>) -> String {
+    let Some(winner) = result.winner() else {
+        let is_tie = result.places.iter().any(|it| it.outcome == Outcome::Tied);
+        return match result.ending {
+            Ending::Abandoned => "Abandoned, with no winner",
+            _ if is_tie => "A tie",
+            _ => "Nobody cleared the board",
+        }
+        .to_owned();
+    };
+    let name = if Some(winner.player) == you { "You".into() } else { printable(&winner.name) };
+    let how = if result.ending == Ending::Forfeit { " by forfeit" } else { "" };
+    format!("{name} won{how}")
+}
+
+/// Each player's place, and how their own game ended.
+pub fn places(result: &MatchResult, mode: Mode) -> Vec<String> {
+    let entry = |it: &Place| {
+        let detail = match mode {
+            Mode::Duel if it.ending == Ending::Forfeit && it.outcome == Outcome::Lost => {
+                format!("{}, forfeited", count(it.score, "mine", "mines"))
+            }
+            Mode::Duel => count(it.score, "mine", "mines"),
+            Mode::Coop | Mode::Race => exit(it.ending).to_owned(),
+        };
+        let hint = if it.assisted { ", took a hint" } else { "" };
+        format!("{} {} ({detail}{hint})", ordinal(it.place), printable(&it.name))
+    };
+    result.places.iter().map(entry).collect()
+}
+
+/// How one racer's game ended.
+pub fn exit(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Cleared | Ending::Score => "cleared the board",
+        Ending::Mine => "hit a mine",
+        Ending::Time => "ran out of time",
+        Ending::Forfeit => "forfeited",
+        Ending::Abandoned => "didn't get to finish",
+    }
+}
+
+/// A player's place among all, such as "2nd of 3".
+pub fn place_among(place: u32, result: &MatchResult) -> String {
+    format!("{} of {}", ordinal(place), result.places.len())
+}
+
+fn ordinal(number: u32) -> String {
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix}")
+}
+
+fn outcome(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won => "won",
+        Outcome::Lost => "lost",
+        Outcome::Tied => "tied",
+        Outcome::Abandoned => "abandoned",
+    }
+}
+
+/// What a game in a history was for its reader, such as "lost, 2nd of 3".
+pub fn own_outcome(game: &GameSummary) -> Option<String> {
+    // A server of release 0.1.0 gives only the board's status.
+    let Some(result) = &game.match_result else {
+        return (game.status == Status::Lost).then(|| "lost".to_owned());
+    };
+    let how = if result.ending == Ending::Forfeit && game.mode == Mode::Duel {
+        " by forfeit"
+    } else {
+        ""
+    };
+    let place = game.place.map(|place| format!(", {}", place_among(place, result)));
+    Some(format!("{}{how}{}", outcome(game.outcome?), place.unwrap_or_default()))
+}
+
+/// How the recorded game ended: for the racer whose board it is, and for the match.
+pub fn heading(Recording { summary, result: figures, .. }: &Recording) -> String {
+    let own = summary.players.first();
+    let Some(result) = &summary.match_result else {
+        // Release 0.1.0 saved recordings with a winner's number, but no places.
+        let winner = summary.players.iter().find(|it| Some(it.player) == figures.winner);
+        return match (summary.mode, winner) {
+            (_, Some(winner)) => format!("{} won", printable(&winner.name)),
+            (Mode::Duel, None) => "A tie".to_owned(),
+            (Mode::Coop, None) if summary.status == Status::Won => "won".to_owned(),
+            (Mode::Coop | Mode::Race, None) => "lost".to_owned(),
+        };
+    };
+    match (summary.mode, own.and_then(|own| result.place_of(own.player))) {
+        (Mode::Coop, _) => outcome(result.outcome_for(None)).to_owned(),
+        (Mode::Race, Some(it)) => {
+            format!(
+                "{} {}, {}",
+                printable(&it.name),
+                outcome(it.outcome),
+                place_among(it.place, result)
+            )
+        }
+        (Mode::Race | Mode::Duel, _) => winner(result, None),
+    }
+}
+
+/// Whether a game counts for a leaderboard, as a sentence. A server of release 0.1.0 doesn't say.
+pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
+    if is_ranked {
+        return Some("Ranked.".to_owned());
+    }
+    let reason = match unranked? {
+        Unranked::Mode => "only co-op games are",
+        Unranked::Layout => "the layout was given",
+        Unranked::CustomBoard => "the board isn't a preset",
+        Unranked::Lives => "it had more than one life",
+        Unranked::NotWon => "the board wasn't cleared",
+        Unranked::Hint => "a hint was taken",
+        Unranked::Bot => "a bot played",
+        Unranked::TooEasy => "the board's 3BV is too low",
+        Unranked::NotStored => "the game isn't stored",
+        Unranked::NoIdentity => "a team needs two identities",
+        Unranked::Unknown => return Some("Not ranked.".to_owned()),
+    };
+    Some(format!("Not ranked: {reason}."))
+}
