@@ -4,6 +4,7 @@
 /** @import { Room } from "./room.js" */
 import { byId, make, setText } from "./dom.js";
 import { progressEntry } from "./panels.js";
+import { describeWinner, EXITS, ordinal, placeOf } from "./results.js";
 import { count, isolated } from "./words.js";
 
 let timer = 0;
@@ -18,6 +19,9 @@ export function showContest(room) {
   setText("rival", rival ? `${isolated(rival.name)}'s board` : "");
   byId("contest").classList.toggle("yours", standings.turn === room.you);
   byId("begin").hidden = !room.isHost || standings.phase !== "waiting";
+  // Quick play begins by itself, but its host can still race alone.
+  if (room.isQuick) byId("begin").hidden ||= room.mode === "duel" || standings.players.length > 1;
+  setText("begin", room.isQuick ? "Race alone" : "Begin");
   byId("standings").replaceChildren(...standings.players.map((entrant) => entry(entrant, standings, room)));
   showTimeLeft(room);
 }
@@ -36,15 +40,18 @@ function showTimeLeft(room) {
  * @param {Standings} standings
  * @param {Room} room
  */
-function describePhase({ phase, winner, turn, players }, room) {
+function describePhase(standings, room) {
+  const { phase, winner, turn, next, players, ms_left } = standings;
   /** @param {number} wanted */
   const name = (wanted) => isolated(players.find(({ player }) => player === wanted)?.name ?? "Someone");
+  if (phase === "over") return describeWinner(standings, room.you);
+  if (phase === "waiting" && room.isQuick)
+    return ms_left === undefined ? "Waiting for another player" : "Starting soon";
   if (phase === "waiting") return room.isHost ? "Ready when you begin" : "Waiting for the host to begin";
   if (phase === "countdown") return "Get ready";
   const rest = room.own.isOver ? "others are finishing" : "there is still time to finish";
-  if (winner !== undefined && phase === "running") return `${name(winner)} won; ${rest}`;
-  if (winner !== undefined) return winner === room.you ? "You won" : `${name(winner)} won`;
-  if (phase === "over") return room.mode === "duel" || room.own.status === "won" ? "A tie" : "Nobody cleared the board";
+  if (winner !== undefined) return `${winner === room.you ? "You" : name(winner)} won; ${rest}`;
+  if (next === room.you) return "You play the winner";
   if (!players.some(({ player }) => player === room.you)) return "You are watching this game";
   if (turn !== undefined) return turn === room.you ? "Your turn" : `${name(turn)}'s turn`;
   return "The race is on";
@@ -55,11 +62,17 @@ function describePhase({ phase, winner, turn, players }, room) {
  * @param {Standings} standings
  * @param {Room} room
  */
-function entry({ player, name, score, status, wins, time_ms, cells }, { goal, turn, phase }, room) {
+function entry({ player, name, score, status, wins, assisted, time_ms, cells }, standings, room) {
+  const { goal, turn, phase } = standings;
+  const final = placeOf(standings, player);
+  const hasForfeited = final?.ending === "forfeit" && final.outcome === "lost";
   const progress = room.mode === "duel" ? `${score} of ${goal}` : `${Math.floor((100 * score) / goal)}%`;
   const parts = [
+    final && ordinal(final.place),
     time_ms === undefined ? phase !== "waiting" && progress : `${(time_ms / 1000).toFixed(1)} s`,
-    room.mode === "race" && status === "lost" && "out",
+    room.mode === "race" && status === "lost" && (final ? EXITS[final.ending] : "out"),
+    room.mode === "duel" && hasForfeited && EXITS.forfeit,
+    assisted && "took a hint",
     wins > 0 && count(wins, "win"),
   ];
   const detail = make("span", "quiet", parts.filter(Boolean).join(", "));

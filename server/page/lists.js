@@ -3,8 +3,9 @@
 /** @import { GameSummary, Page, PublicRoom } from "./protocol" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { identity } from "./memory.js";
+import { describeDetails, describeOwnOutcome } from "./results.js";
 import { ask, Refusal } from "./session.js";
-import { count, describeGame, figures, isolated, sentence } from "./words.js";
+import { capitalised, count, describeGame, figures, isolated, sentence } from "./words.js";
 
 const REFRESH_MS = 4000;
 
@@ -88,12 +89,10 @@ function roomEntry(room, join) {
 function resultEntry(game, place) {
   const names = game.players.map(({ name, tag }) => isolated(name) + (tag ? `#${tag}` : "")).join(", ");
   const date = new Date(game.finished * 1000).toLocaleDateString();
-  const title = `${game.status === "won" ? "" : "Lost, "}${figures(game)}`;
+  const title = game.outcome ? `${capitalised(describeOwnOutcome(game))}; ${figures(game)}` : figures(game);
+  const about = make("span", "quiet", `${names}; ${date}; ${describeGame(game)}`);
+  // A leaderboard's games are all ranked, and have no places.
+  const details = game.outcome ? [make("span", "quiet", describeDetails(game))] : [];
   const link = Object.assign(make("a", "", title), { href: new URL(`g/${game.game}`, ROOT) });
-  return make(
-    "li",
-    "",
-    make("b", "", String(place)),
-    make("div", "", link, make("span", "quiet", `${names}; ${date}; ${describeGame(game)}`)),
-  );
+  return make("li", "", make("b", "", String(place)), make("div", "", link, about, ...details));
 }

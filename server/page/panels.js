@@ -4,8 +4,9 @@
 /** @import { Room } from "./room.js" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { tint } from "./palette.js";
+import { describeRanking, describeWinner, EXITS, placeAmong, placeOf } from "./results.js";
 import { Tiles } from "./tiles.js";
-import { clock, count, describeGamble, describeHint, describeHit, figures } from "./words.js";
+import { capitalised, clock, count, describeGamble, describeHint, describeHit, figures } from "./words.js";
 
 const LISTED_PLAYERS = 100;
 const LEGEND = { X: "hit", "*": "mine", "!": "wrong flag" };
@@ -21,6 +22,8 @@ export function showCounters(room) {
   byId("advice").hidden = !game.hint;
   setText("advice", game.hint ? describeHint(game.hint) : "");
   byId("restart-warning").hidden = game.status !== "playing";
+  const forfeit = room.mode === "duel" ? " If you are behind, you forfeit." : "";
+  setText("restart-warning", `This ends the current game for everyone.${forfeit}`);
   clearTimeout(clockTimer);
   if (game.status === "playing") clockTimer = setTimeout(() => showCounters(room), 1001 - (game.elapsedMs % 1000));
 }
@@ -40,6 +43,8 @@ export function showPlayers(room) {
       .filter(Boolean)
       .join(", ");
   /** @param {Member} member */
+  const mayRemove = ({ watch, bot }) => room.isHost && (!room.isQuick || watch || bot);
+  /** @param {Member} member */
   function entry(member) {
     const parts = [
       tint(make("span", "swatch"), member.colour),
@@ -50,7 +55,7 @@ export function showPlayers(room) {
       value: member.player,
       ariaLabel: `Remove ${member.name}`,
     });
-    return make("li", member.away ? "away" : "", ...parts, ...(room.isHost ? [remove] : []));
+    return make("li", member.away ? "away" : "", ...parts, ...(mayRemove(member) ? [remove] : []));
   }
   /** @param {Member} member */
   const rank = ({ watch, away }) => (watch ? 2 : 0) + (away ? 1 : 0);
@@ -72,7 +77,7 @@ export function showPlayers(room) {
   const hasOnlyReveals = room.isWatching || room.mode === "duel";
   byId("flag-mode").hidden = hasOnlyReveals;
   byId("hint").hidden = hasOnlyReveals || !room.settings.hints;
-  byId("new-game").hidden = !room.isHost && (room.isWatching || room.mode !== "coop");
+  byId("new-game").hidden = !room.mayRestart || room.isQuick;
 
   const me = room.members.get(room.you);
   if (!me) return;
@@ -86,15 +91,15 @@ export function showPlayers(room) {
 export function showResult(room) {
   const { result, status, gamble } = room.own;
   const { standings, recording } = room;
-  const entrant = standings?.players.find(({ player }) => player === room.you);
-  Object.assign(byId("result"), { hidden: !result, className: `card ${entrant?.status ?? status}` });
+  const place = placeOf(result, room.you);
+  const tone = standings ? (place?.outcome ?? (room.isOver || status === "won" ? "" : status)) : status;
+  Object.assign(byId("result"), { hidden: !result, className: `card ${tone}` });
   if (!result) return;
-  const isOwnBoard = room.mode === "coop" || (room.mode === "race" && entrant !== undefined);
-  const isLost = isOwnBoard && status !== "won";
-  const loss = room.lives === 1 ? "The only life is gone" : `All ${room.lives} lives are gone`;
-  const cause = room.own.livesLeft === 0 ? loss : "Time ran out";
-  setText("verdict", isOwnBoard ? (isLost ? "Game lost" : "Cleared!") : "Game over");
-  setText("summary", isLost ? `${cause}, after ${figures(result)}.` : figures(result));
+  const isLost = status !== "won";
+  const [verdict, summary] = standings ? sumUpContest(result, room) : sumUpCoop(result, room);
+  setText("verdict", verdict);
+  setText("summary", summary);
+  setText("ranking", describeRanking(result));
   setText("review", gamble ? describeGamble(gamble) : "");
   byId("hits").replaceChildren(...(result.hits ?? []).map((hit) => make("li", "", describeHit(hit))).reverse());
   const hasShares = !standings && (!isLost || result.shares.length > 1);
@@ -104,8 +109,37 @@ export function showResult(room) {
     ...Object.entries(isLost && !standings ? LEGEND : {}).map(([cell, name]) => make("li", "", tiles.get(cell), name)),
   );
   Object.assign(byId("recording"), { hidden: !recording, href: new URL(`g/${recording}`, ROOT) });
-  byId("again").hidden = byId("new-game").hidden || !room.isOver;
+  byId("again").hidden = !room.mayRestart || !room.isOver;
   setText("again", standings ? "Rematch" : "Play again");
+}
+
+/**
+ * A heading and a sentence.
+ * @param {BoardResult} result
+ * @param {Room} room
+ */
+function sumUpCoop(result, room) {
+  if (room.own.status === "won") return ["Cleared!", figures(result)];
+  const cause = room.lives === 1 ? "A mine ended the game" : `All ${room.lives} lives are gone`;
+  return ["Game lost", `${cause}, after ${figures(result)}.`];
+}
+
+/**
+ * The same for a race or a duel, where clearing the board isn't winning.
+ * @param {BoardResult} result
+ * @param {Room} room
+ */
+function sumUpContest(result, room) {
+  const { status, livesLeft } = room.own;
+  const cleared = `You cleared the board in ${figures(result)}.`;
+  if (!result.ending)
+    return status === "won" ? ["Cleared!", cleared] : ["You are out", livesLeft === 0 ? "You hit a mine." : ""];
+  const own = placeOf(result, room.you);
+  const winner = `${describeWinner(result, room.you)}.`;
+  if (!own) return ["Game over", winner];
+  const heading = `${capitalised(own.outcome)}, ${placeAmong(own.place, result)}`;
+  if (room.mode === "duel") return [heading, winner];
+  return [heading, `${winner} ${status === "won" ? cleared : `You ${EXITS[own.ending]}.`}`];
 }
 
 /**

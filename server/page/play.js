@@ -14,6 +14,7 @@ import { notify } from "./notice.js";
 import { DARK_SCHEME } from "./palette.js";
 import { showConnection, showCounters, showPlayers, showResult } from "./panels.js";
 import { Picker } from "./picker.js";
+import { describePlaces, describeWinner } from "./results.js";
 import { Room } from "./room.js";
 import { attachTouch } from "./touch.js";
 import { isolated, news, sentence, typed } from "./words.js";
@@ -70,6 +71,8 @@ export function play(session) {
       case "review":
         return showAll();
       case "standings":
+        // The log keeps the result of a match that the next one replaces at once.
+        if (event.ending) logNote(`${describeWinner(event, room.you)}: ${describePlaces(event, room.mode)}.`);
         showContest(room);
         return showResult(room);
       case "hint":
@@ -127,7 +130,7 @@ function attachNewGame(room, session, board) {
   let replaced = 0;
   const again = () => {
     session.send({ type: "restart", game: room.game.number });
-    if (room.standings && room.isHost) session.send({ type: "begin" });
+    if (room.standings && room.isHost && !room.isQuick) session.send({ type: "begin" });
     board.canvas.focus({ preventScroll: true });
   };
   byId("again").addEventListener("click", again);

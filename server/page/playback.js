@@ -5,6 +5,7 @@ import { Board } from "./board.js";
 import { byId, find, make, setText } from "./dom.js";
 import { attachMouse, attachZoom } from "./mouse.js";
 import { DARK_SCHEME } from "./palette.js";
+import { describeDetails, describeRecorded } from "./results.js";
 import { Room } from "./room.js";
 import { attachTouch } from "./touch.js";
 import { clock, describeGamble, describeGame, figures, isForced, isolated, place } from "./words.js";
@@ -97,7 +98,10 @@ export function playBack(recording) {
   listGambles(moves, stepTo);
   offerExports(recording);
   const names = summary.players.map(({ name }) => isolated(name)).join(", ");
-  setText("recorded", `${describeGame(summary)}: ${summary.status} in ${figures(recording.result)}. ${names}`);
+  setText(
+    "recorded",
+    `${describeGame(summary)}: ${describeRecorded(recording)}; ${figures(recording.result)}. ${summary.places ? "" : `${names}. `}${describeDetails(summary)}`,
+  );
   board.canvas.focus({ preventScroll: true });
   play();
 }

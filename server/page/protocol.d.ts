@@ -60,6 +60,43 @@ export interface Gamble {
 export interface Rates {
   bbbv_per_s: number;
   efficiency: number;
+  clicks?: number;
+}
+
+export type Ending = "cleared" | "mine" | "score" | "time" | "forfeit" | "abandoned";
+export type Outcome = "won" | "lost" | "tied" | "abandoned";
+export type Unranked =
+  | "mode"
+  | "layout"
+  | "custom_board"
+  | "lives"
+  | "not_won"
+  | "hint"
+  | "bot"
+  | "too_easy"
+  | "not_stored"
+  | "no_identity"
+  | "unknown";
+
+export interface Place {
+  player: number;
+  name: string;
+  place: number;
+  outcome: Outcome;
+  ending: Ending;
+  score: number;
+  assisted?: boolean;
+}
+
+/** These fields come once the match is over. */
+export interface MatchResult {
+  ending?: Ending;
+  places?: Place[];
+}
+
+export interface Ranking {
+  ranked?: boolean;
+  unranked?: Unranked;
 }
 
 export interface Standing {
@@ -68,15 +105,17 @@ export interface Standing {
   score: number;
   status: Status;
   wins: number;
+  assisted?: boolean;
   time_ms?: number;
   cells?: Run[];
   recording?: string;
 }
 
-export interface Standings {
+export interface Standings extends MatchResult {
   phase: "waiting" | "countdown" | "running" | "over";
   ms_left?: number;
   turn?: number;
+  next?: number;
   winner?: number;
   goal: number;
   players: Standing[];
@@ -102,7 +141,9 @@ export interface PublicRoom extends Listed {
   players: number;
 }
 
-export interface GameSummary extends Listed {
+export interface GameSummary extends Listed, MatchResult, Ranking {
+  outcome?: Outcome;
+  place?: number;
   game: string;
   finished: number;
   assisted?: boolean;
@@ -142,7 +183,8 @@ export interface Member {
   bot?: boolean;
 }
 
-export interface BoardResult {
+export interface BoardResult extends MatchResult, Ranking {
+  winner?: number;
   time_ms: number;
   bbbv: number;
   rates?: Rates;
@@ -186,6 +228,7 @@ export interface Joined {
   lives: number;
   host: number | null;
   locked?: boolean;
+  quick?: boolean;
   mode: Mode;
   settings: Settings;
   standings?: Standings;

@@ -116,6 +116,7 @@ export class Room {
     this.you = joined.you;
     this.host = joined.host;
     this.isLocked = joined.locked === true;
+    this.isQuick = joined.quick === true;
     this.lives = joined.lives;
     this.seq = joined.seq;
     this.members = new Map(joined.players.map((member) => [member.player, member]));
@@ -142,7 +143,7 @@ export class Room {
   get recording() {
     const racers = this.standings?.players ?? [];
     const racer = racers.find(({ player }) => player === (this.rival?.player ?? this.you)) ?? racers[0];
-    return this.own.result?.recording ?? racer?.recording;
+    return racer?.recording ?? this.own.result?.recording;
   }
 
   /** Puts a racer's board on show, or takes it off again. @param {Standing} racer */
@@ -155,6 +156,12 @@ export class Room {
 
   get isHost() {
     return this.host === this.you;
+  }
+
+  /** Whether this member may start the next game, once this one is over. */
+  get mayRestart() {
+    if (this.isQuick) return !this.isWatching;
+    return this.isHost || (this.mode === "coop" && !this.isWatching);
   }
 
   get isWatching() {

@@ -20,8 +20,11 @@ export const place = ([row, col]) => `row\u00a0${row}, column\u00a0${col}`;
 /** Keeps a right-to-left name from reordering the sentence around it. @param {string} name */
 export const isolated = (name) => `\u2068${name}\u2069`;
 
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** @param {string} message A server's message, which is a clause. */
-export const sentence = (message) => `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+export const sentence = (message) => `${capitalised(message)}.`;
 
 /** @param {NonNullable<BoardResult["hits"]>[number]} hit */
 export function describeHit({ name, at, chord }) {
@@ -37,8 +40,10 @@ export const count = (number, noun) => `${number.toLocaleString()} ${noun}${numb
 
 /** @param {{ time_ms: number, bbbv: number, rates?: Rates, assisted?: boolean }} result */
 export function figures({ time_ms, bbbv, rates, assisted }) {
+  // Without a count of clicks, the figure is only the throughput.
+  const measure = rates?.clicks ? "efficiency" : "throughput";
   const speed = rates
-    ? `, ${rates.bbbv_per_s.toFixed(2)} 3BV/s, efficiency ${Math.round(100 * rates.efficiency)}%`
+    ? `, ${rates.bbbv_per_s.toFixed(2)} 3BV/s, ${measure} ${Math.round(100 * rates.efficiency)}%`
     : "";
   return `${(time_ms / 1000).toFixed(3)} s, 3BV ${bbbv.toLocaleString()}${speed}${assisted ? ", assisted" : ""}`;
 }
@@ -91,7 +96,7 @@ export function news(event, room) {
     case "game":
       return event.game.number === room.game.number ? "" : `${name(event.by)} started a new game.`;
     case "assisted":
-      return `${name(event.player)} took a hint, so this game is assisted.`;
+      return `${name(event.player)} took a hint${room.mode === "race" ? "" : ", so this game is assisted"}.`;
     case "settings":
       return `Hints are ${event.hints ? "on" : "off"}, and the room is ${event.public ? "public" : "unlisted"}.`;
     case "lock":

@@ -44,6 +44,7 @@ const FILES: &[(&str, &str)] = embed![
     "play.js",
     "playback.js",
     "room.css",
+    "results.js",
     "room.js",
     "session.js",
     "tiles.js",

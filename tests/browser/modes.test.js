@@ -48,7 +48,7 @@ test("a hint is drawn, a loss is judged, and its recording plays from a link and
 
   await page.goto(world.url);
   await page.selectOption('[name="who"]', "own");
-  await shows(page, "#results", /Lost, .*Co-op, 1 × 4/);
+  await shows(page, "#results", /Lost; .*Co-op, 1 × 4.*Not ranked: the layout was given/);
   await page.setInputFiles("#recording-file", file);
   await shows(page, "#move", /Move 2 of 2/);
 });
@@ -97,4 +97,45 @@ test("quick play opens a public room, which the lobby lists to watch", async () 
   await shows(second, "#lobby", /<b>ada<\/b>Co-op, 16 × 16, 40 mines; 1 player, waiting/);
   await second.click("#lobby >> text=Watch");
   await shows(first, "#players", /watching/);
+});
+
+test("a duel's loser reads so in the room, their history and the recording", async () => {
+  const page = await hosting("duel", "duel.txt", "..*.*.*.");
+  const rival = await world.member({ type: "join", room: await page.textContent("#code"), name: "rival" });
+  await page.click("#begin");
+  await shows(page, "#phase", "Your turn");
+  await click(page, 1, 4);
+  await rival.next("diff");
+  await rival.play("reveal", 1, 3);
+  await page.click("#players >> text=Remove");
+  await shows(page, "#verdict", "Lost, 2nd of 2");
+  await shows(page, "#summary", /rival.* won by forfeit/);
+  await shows(page, "#ranking", "Not ranked: only co-op games are.");
+
+  await page.goto(await page.getAttribute("#recording", "href"));
+  await shows(page, "#recorded", /rival.* won by forfeit.*2nd .*forfeited/);
+  await page.goto(world.url);
+  await page.selectOption('[name="who"]', "own");
+  await shows(page, "#results", /Lost by forfeit, 2nd of 2; .*1st .*rival/);
+});
+
+test("a saved board keeps its first click", async () => {
+  const page = await hosting("coop", "saved.in", "1\r\n1 4\r\n*...\r\n");
+  await shows(page, "#advice", /Start at row 1, column 4/);
+});
+
+test("a quick race begins by itself, and its guest can ask for the rematch", async () => {
+  const host = await world.member({ type: "quick", name: "idle", mode: "race" });
+  const page = await home();
+  await page.check('[value="race"]');
+  await page.click("#quick");
+  await shows(page, "#phase", "Starting soon");
+  await host.next("game");
+  // The first mine in reading order ends each racer's game.
+  const cells = Array.from({ length: 256 }, (_, index) => [1 + Math.floor(index / 16), 1 + (index % 16)]);
+  for (const cell of cells) if ((await host.play("reveal", ...cell)).result) break;
+  for (const cell of cells) if (await page.isHidden("#result")) await click(page, ...cell);
+  await shows(page, "#phase", "Nobody cleared the board");
+  await page.click("text=Rematch");
+  await shows(page, "#phase", "Starting soon");
 });
