@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::common::{Server, assert_contains, project_file};
 
 /// Fields that differ from run to run. Later requests use the real room, tokens and recording.
-const VARYING: [&str; 6] = ["room", "token", "time_ms", "recording", "bbbv_per_s", "ms_left"];
+const VARYING: [&str; 7] =
+    ["room", "token", "match", "time_ms", "recording", "bbbv_per_s", "ms_left"];
 
 struct Example {
     speaker: String,
@@ -42,6 +43,9 @@ fn manual_and_schema() -> (String, Value) {
 
 /// Copies the varying fields from `actual` to `expected`, and notes what stood for what.
 fn align(expected: &mut Value, actual: &Value, stand_ins: &mut HashMap<String, String>) {
+    for (index, item) in expected.as_array_mut().into_iter().flatten().enumerate() {
+        align(item, &actual[index], stand_ins);
+    }
     for (key, value) in expected.as_object_mut().into_iter().flatten() {
         if VARYING.contains(&&**key) && !actual[key].is_null() {
             stand_ins
