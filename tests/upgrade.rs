@@ -36,6 +36,7 @@ fn a_race_that_has_a_winner_goes_on() {
     let server = server.crash();
     let result = &server.resume(&ada.joined).reveal(1, 8)["result"];
     assert_contains(result, &json!({"winner": 2, "assisted": true}));
+    assert_eq!(result["rates"].get("clicks"), None);
 }
 
 #[test]

@@ -73,6 +73,7 @@ pub(super) fn room(records: Vec<format1::Record>, rng: &mut dyn CryptoRng) -> Op
             }
             Old::Move { played, id } => {
                 loader.apply(Record::Move { played, id })?;
+                loader.board_of(played.player)?.wasted_clicks = None;
                 match loader.setup.mode {
                     Mode::Coop => {}
                     Mode::Race => {
