@@ -99,10 +99,9 @@ impl Credit {
         self.flags.iter().map(|(&pos, &player)| PlayerAt::new(player, pos))
     }
 
-    /// Each identity that played, with the first player who used it.
-    pub fn identities(&self) -> BTreeMap<Identity, PlayerId> {
-        let latest_first = self.players.iter().rev();
-        latest_first.filter_map(|(&player, it)| Some((it.identity?, player))).collect()
+    /// Each player who has an identity, with that identity.
+    pub fn identities(&self) -> impl Iterator<Item = (Identity, PlayerId)> {
+        self.players.iter().filter_map(|(&player, it)| Some((it.identity?, player)))
     }
 
     /// Flags are judged by what `game` shows, so the shares give away none of its hidden mines.

@@ -16,7 +16,7 @@ use crate::modes::Rules;
 use crate::ranking::Candidate;
 use crate::roster::Seat;
 use crate::setup::Setup;
-use crate::{GameLog, Identity, Leaderboard, Room, millis};
+use crate::{GameLog, Identity, Leaderboard, Room, millis, side};
 
 /// How many players a game's summary names.
 const MOST_CREDITED: usize = 20;
@@ -190,6 +190,6 @@ fn finished_game(setup: &Setup, rules: &dyn Rules, board: &LiveBoard) -> Option<
         leaderboard: leaderboard(setup, board, result.bbbv).ok(),
         result,
         log: GameLog::of(setup, board),
-        identities: board.credit.identities(),
+        identities: side::best_seats(board.credit.identities(), &rules.result()?),
     })
 }

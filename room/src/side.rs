@@ -1,6 +1,9 @@
 //! Who competes in a match.
 
-use cosweep_protocol::results::{Ending, Outcome, Place};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use cosweep_protocol::results::{Ending, MatchResult, Outcome, Place};
 use cosweep_protocol::standings::Standing;
 use cosweep_protocol::{PlayerId, Status};
 
@@ -81,4 +84,14 @@ pub(crate) fn places<Key: Ord>(mut finishes: Vec<Finish<'_, Key>>) -> Vec<Place>
         }
     }
     places
+}
+
+/// Which player each identity was in a match. One that had several seats was the best placed of them.
+pub(crate) fn best_seats(
+    seats: impl Iterator<Item = (Identity, PlayerId)>,
+    result: &MatchResult,
+) -> BTreeMap<Identity, PlayerId> {
+    let mut worst_first: Vec<_> = seats.collect();
+    worst_first.sort_by_key(|&(_, player)| Reverse(result.place_of(player).map(|it| it.place)));
+    worst_first.into_iter().collect()
 }

@@ -187,7 +187,7 @@ fn goal(mine_count: u32) -> u32 {
     mine_count / 2 + 1
 }
 
-pub(crate) fn mines_found(board: &LiveBoard, side: &Side) -> u32 {
+fn mines_found(board: &LiveBoard, side: &Side) -> u32 {
     board.credit.flags.values().filter(|&&finder| side.includes(finder)).count() as u32
 }
 

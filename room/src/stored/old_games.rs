@@ -15,7 +15,7 @@ use super::upgrade::duel_ending;
 use crate::modes::race::Racer;
 use crate::modes::{duel, race};
 use crate::ranking::Candidate;
-use crate::side::{Entrant, Side};
+use crate::side::{self, Entrant, Side};
 use crate::{GameLog, Identity, Leaderboard, Storage};
 
 /// A game as release 0.1.0 archived it.
@@ -49,7 +49,7 @@ impl OldGame {
         let winner = games.iter().find_map(|game| game.result.winner);
         let shares =
             games.iter().flat_map(|game| game.result.shares.iter().map(move |it| (game, it)));
-        let sides: Vec<_> = shares.map(|(game, share)| (game, share, side(share))).collect();
+        let sides: Vec<_> = shares.map(|(game, share)| (game, share, side_of(share))).collect();
         Some(match first.summary.mode {
             Mode::Coop => MatchResult::of_coop(first.ending()),
             Mode::Race => {
@@ -82,19 +82,17 @@ impl OldGame {
         }
     }
 
-    /// Which player each identity was. One that had several seats was the best placed of them.
+    /// Which player each identity was.
     pub fn players(&self, result: &MatchResult) -> BTreeMap<Identity, PlayerId> {
-        let mut worst_first: Vec<&Credited> = self.summary.players.iter().collect();
-        worst_first
-            .sort_by_key(|it| std::cmp::Reverse(result.place_of(it.player).map(|it| it.place)));
-        worst_first.into_iter().filter_map(|it| Some((self.identity_of(it)?, it.player))).collect()
+        let seats = self.summary.players.iter();
+        side::best_seats(seats.filter_map(|it| Some((self.identity_of(it)?, it.player))), result)
     }
 
     fn identity_of(&self, player: &Credited) -> Option<Identity> {
         self.identities.iter().copied().find(|identity| Some(identity.tag()) == player.tag)
     }
 
-    /// The leaderboard that the game counts for, if no bot moved in it. The archive doesn't say.
+    /// The leaderboard that the game counts for if no bot moved in it. Whether one did wasn't archived.
     pub fn leaderboard_without_bots(&self) -> Result<Leaderboard, Unranked> {
         let setup = &self.log.0.setup;
         // The summary names only the first players, so the identities stand in for the rest.
@@ -127,7 +125,7 @@ impl OldGame {
     }
 }
 
-fn side(share: &Share) -> Side {
+fn side_of(share: &Share) -> Side {
     Side {
         entrants: vec![Entrant { player: share.player, name: share.name.clone(), identity: None }],
     }

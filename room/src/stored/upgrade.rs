@@ -1,7 +1,8 @@
 //! Reads the rooms and game logs of format 1.
 //!
 //! That format didn't store what a move did to a race or a duel, so the rules of release 0.1.0 are
-//! repeated here. They must stay as they are, however the modes change.
+//! repeated here. They must stay as they are, however the modes change. That format had no places
+//! either; a match that is over gets them as a new one would.
 //!
 //! Every function returns `None` if the stored data is inconsistent.
 
@@ -86,7 +87,7 @@ pub(super) fn room(records: Vec<format1::Record>, rng: &mut dyn CryptoRng) -> Op
     }
     loader.mode = match loader.setup.mode {
         Mode::Coop => StoredMode::Coop,
-        Mode::Race => StoredMode::Race(race_state(state, &loader)?),
+        Mode::Race => StoredMode::Race(race_state(state, &mut loader)?),
         Mode::Duel => StoredMode::Duel(duel_state(state, &loader)?),
     };
     Some(loader)
@@ -129,6 +130,7 @@ fn snapshot(
         match_number,
         setup,
         boards,
+        // The caller replaces this once it has followed the moves.
         mode: StoredMode::Coop,
     })
 }
@@ -233,7 +235,15 @@ pub(super) fn duel_ending(winners_score: Option<u32>, mines: u32) -> Ending {
     }
 }
 
-fn race_state(state: ContestState, loader: &Loader) -> Option<StoredRace> {
+fn race_state(mut state: ContestState, loader: &mut Loader) -> Option<StoredRace> {
+    // A racer who left during the countdown kept their board, and must not hold the race up.
+    if state.phase == Phase::Countdown {
+        let is_seated = |side: &Side| loader.roster.get(side.captain().player).is_some();
+        loader.boards.retain(|board| board.owner.as_ref().is_none_or(is_seated));
+        if loader.boards.len() == 1 {
+            state.phase = Phase::Waiting;
+        }
+    }
     let ends_at_ms = state.clock.map(millis);
     let phase = match (state.phase, state.winner) {
         (Phase::Waiting, _) => StoredRacePhase::Waiting,
@@ -278,7 +288,8 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
             let ending = duel_ending(winners_score, board.game.mine_count());
             let sides: Vec<Side> =
                 duellists.iter().filter_map(|it| Side::restore(it.0.clone())).collect();
-            let scores = sides.iter().map(|side| (side, duel::mines_found(board, side)));
+            let scores =
+                sides.iter().map(|side| (side, mines_found(board, side.captain().player.0)));
             let result = duel::result(loader.setup.id, state.winner.map(PlayerId), ending, scores);
             StoredDuelPhase::Over((&result).into())
         }

@@ -118,3 +118,13 @@ fn the_winner_stays_and_the_others_take_turns() {
         room.begin();
     }
 }
+
+#[test]
+fn an_identity_that_had_both_seats_has_the_better_result() {
+    let mut room = Harness::new(&create(Mode::Duel, STRIP), 1);
+    room.join(&guest("ada")).unwrap();
+    room.begin();
+    room.reveal(ADA, &[4]);
+    room.reveal(BOB, &[3, 5]);
+    assert_eq!(room.archive[0].games[0].identities.values().collect::<Vec<_>>(), [&BOB]);
+}

@@ -79,12 +79,14 @@ fn rank(sqlite: &Connection, id: i64, game: &OldGame) -> rusqlite::Result<Option
     let leaderboard = match game.leaderboard_without_bots() {
         Ok(leaderboard) => leaderboard,
         Err(_) if was_listed => return Ok(None),
+        // The player without an identity may have been a bot.
+        Err(Unranked::NoIdentity) => return Ok(Some(Unranked::Unknown)),
         Err(reason) => return Ok(Some(reason)),
     };
     let owner = leaderboards::owner(game.identities.iter(), game.summary.game);
     let time_ms = game.summary.time_ms as i64;
-    // A win that wasn't listed was either beaten by its owner's best, or had a bot in it. The
-    // server's bots have no identity.
+    // A win that wasn't listed was either slower than its owner's best, or had a bot in it. The
+    // server's bots have no identity, so a win counts only if each of its players has one.
     let old_board =
         leaderboards::name(Leaderboard { team: game.result.shares.len() > 1, ..leaderboard });
     let mut best = sqlite
