@@ -61,6 +61,15 @@ impl Side {
     }
 }
 
+/// The side that `host` plays on: that of their own seat, or else of another seat with their identity.
+pub(crate) fn of_host<'a>(host: &Seat, sides: impl Iterator<Item = &'a Side>) -> Option<&'a Side> {
+    let has_identity = |side: &Side| {
+        host.identity.is_some() && side.entrants.iter().any(|it| it.identity == host.identity)
+    };
+    let own = sides.filter(|side| side.includes(host.player) || has_identity(side));
+    own.max_by_key(|side| side.includes(host.player))
+}
+
 /// How one side did in a match that is over.
 pub(crate) struct Finish<'a, Key> {
     pub side: &'a Side,

@@ -22,7 +22,7 @@ export function showCounters(room) {
   byId("advice").hidden = !game.hint;
   setText("advice", game.hint ? describeHint(game.hint) : "");
   byId("restart-warning").hidden = game.status !== "playing";
-  const forfeit = room.mode === "duel" ? " If you are behind, you forfeit." : "";
+  const forfeit = room.standings ? " If you are behind, you forfeit." : "";
   setText("restart-warning", `This ends the current game for everyone.${forfeit}`);
   clearTimeout(clockTimer);
   if (game.status === "playing") clockTimer = setTimeout(() => showCounters(room), 1001 - (game.elapsedMs % 1000));

@@ -46,7 +46,7 @@ fn check_board(board: &Board) -> Result<(), Refusal> {
 
 pub(crate) struct Duel {
     board: LiveBoard,
-    /// None while waiting, and then two. The side whose turn it is comes first.
+    /// Empty while the duel is waiting, and then the two sides. The side whose turn it is comes first.
     duellists: Vec<Duellist>,
     phase: DuelPhase,
     wins: Wins,
@@ -332,7 +332,10 @@ impl Rules for Duel {
 
     fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>) {
         // Otherwise a host could escape any loss by ending the duel.
-        match self.index_of(host).filter(|&own| self.score(own) < self.score(1 - own)) {
+        let sides = self.duellists.iter().map(|duellist| &duellist.side);
+        let own = cx.roster.get(host).and_then(|host| side::of_host(host, sides));
+        let own = own.and_then(|side| self.index_of(side.captain().player));
+        match own.filter(|&own| self.score(own) < self.score(1 - own)) {
             Some(own) => self.forfeit(own, cx),
             None => self.end(None, Ending::Abandoned, cx),
         }

@@ -9,6 +9,7 @@
 pub(crate) mod coop;
 pub(crate) mod duel;
 pub(crate) mod race;
+pub(crate) mod race_result;
 pub(crate) mod rotation;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use cosweep_engine::{Mine, Move, Pos, Status};
 use cosweep_protocol::game::Run;
-use cosweep_protocol::results::{Ending, MatchResult, Outcome};
+use cosweep_protocol::results::{Ending, MatchResult};
 use cosweep_protocol::standings::{Phase, Standing, Standings};
 use cosweep_protocol::{PlayerId, Refusal};
 use rand::CryptoRng;
-use uuid::Uuid;
 
+use super::race_result::{Racer, result};
 use super::{
     AnyMode, COUNTDOWN, Context, Departure, Profile, Rules, Wins, check_contest_board,
     check_running, check_waiting,
@@ -21,7 +21,7 @@ use crate::board::{self, LiveBoard, SHARED};
 use crate::permissions::allow;
 use crate::roster::Roster;
 use crate::setup::Setup;
-use crate::side::{self, Finish, Side};
+use crate::side::{self, Side};
 use crate::stored::format::{StoredMode, StoredRace, StoredRacePhase};
 use crate::{SolverJob, SolverResult, millis};
 
@@ -140,15 +140,25 @@ impl Race {
         self.end_if_all_are_done(cx);
     }
 
-    /// How a racer's game ends if the host ends it. Once the race is won, they only lose the rest of their time.
-    fn ending_if_cut_short(&self) -> Ending {
-        if self.winner().is_some() { Ending::Time } else { Ending::Abandoned }
-    }
-
-    fn is_racing_ahead_of(&self, leader: PlayerId, follower: PlayerId) -> bool {
-        let [leader, follower] =
-            [leader, follower].map(|player| &self.boards[board::seen_by(&self.boards, player)]);
-        leader.status() == Status::Playing && leader.opened_cells() > follower.opened_cells()
+    /// A host who ends the games of their rivals ends their own as well, and so gains nothing.
+    /// The host forfeits if a side that `is_rival` picks was ahead.
+    fn put_out_host(
+        &mut self,
+        host: PlayerId,
+        is_rival: impl Fn(&Side, &LiveBoard) -> bool,
+        cx: &mut Context<'_>,
+    ) {
+        let sides = self.racers().map(|(side, _)| side);
+        let Some(own) = cx.roster.get(host).and_then(|host| side::of_host(host, sides)) else {
+            return;
+        };
+        let own = own.captain().player;
+        let rivals =
+            self.racers().filter(|&(side, board)| !side.includes(own) && is_rival(side, board));
+        let Some(best) = rivals.map(|(_, board)| board.opened_cells()).max() else { return };
+        let is_behind = self.boards[board::seen_by(&self.boards, own)].opened_cells() < best;
+        let ending = if is_behind { Ending::Forfeit } else { Ending::Abandoned };
+        self.put_out(ending, |side, _| side.includes(own), cx);
     }
 
     fn end_if_all_are_done(&mut self, cx: &mut Context<'_>) {
@@ -203,56 +213,6 @@ fn lineup(roster: &Roster) -> Vec<Side> {
 
 fn idle_deadline(board: &LiveBoard) -> Duration {
     board.game.last_move_at() + LONGEST_PAUSE
-}
-
-/// What decides one side's place in a race that is over.
-pub(crate) struct Racer<'a> {
-    pub side: &'a Side,
-    pub ending: Ending,
-    pub time: Duration,
-    pub opened_cells: u32,
-    pub assisted: bool,
-}
-
-impl<'a> Racer<'a> {
-    pub fn of(side: &'a Side, board: &LiveBoard) -> Self {
-        let ending = board.ending().unwrap_or(Ending::Abandoned);
-        Self {
-            side,
-            ending,
-            time: board.final_time(),
-            opened_cells: board.opened_cells(),
-            assisted: board.is_assisted,
-        }
-    }
-}
-
-/// Places the winner first, then the other finishers by time, then the rest by how far they got,
-/// and last those who forfeited.
-pub(crate) fn result<'a>(
-    id: Uuid,
-    winner: Option<PlayerId>,
-    racers: impl Iterator<Item = Racer<'a>>,
-) -> MatchResult {
-    let finish = |Racer { side, ending, time, opened_cells, assisted }| {
-        let is_winner = winner.is_some_and(|winner| Side::includes(side, winner));
-        let clear_time = if ending == Ending::Cleared { time } else { Duration::MAX };
-        let outcome = match ending {
-            _ if is_winner => Outcome::Won,
-            // The opening alone has cleared every board.
-            Ending::Cleared if winner.is_none() => Outcome::Tied,
-            Ending::Abandoned => Outcome::Abandoned,
-            Ending::Cleared | Ending::Mine | Ending::Score | Ending::Time | Ending::Forfeit => {
-                Outcome::Lost
-            }
-        };
-        let key = (!is_winner, clear_time, ending == Ending::Forfeit, Reverse(opened_cells));
-        Finish { side, key, outcome, ending, score: opened_cells, assisted }
-    };
-    let places = side::places(racers.map(finish).collect());
-    let is_undecided = winner.is_none() && places.iter().any(|it| it.ending == Ending::Abandoned);
-    let best = places.first().filter(|_| !is_undecided);
-    MatchResult { id: Some(id), ending: best.map_or(Ending::Abandoned, |best| best.ending), places }
 }
 
 impl Rules for Race {
@@ -362,7 +322,7 @@ impl Rules for Race {
         self.end_if_all_are_done(cx);
     }
 
-    fn after_departure(&mut self, player: PlayerId, departure: Departure, cx: &mut Context<'_>) {
+    fn after_departure(&mut self, _: PlayerId, departure: Departure, cx: &mut Context<'_>) {
         let roster = cx.roster;
         let has_left = |side: &Side| side.players().all(|player| roster.get(player).is_none());
         match self.phase() {
@@ -379,18 +339,21 @@ impl Rules for Race {
             Phase::Running => match departure {
                 Departure::Left => self.put_out(Ending::Forfeit, |side, _| has_left(side), cx),
                 Departure::RemovedBy(host) => {
-                    // Otherwise a host could win by removing whoever is ahead.
-                    if self.winner().is_none() && self.is_racing_ahead_of(player, host) {
-                        self.put_out(Ending::Forfeit, |side, _| side.includes(host), cx);
-                    }
-                    self.put_out(self.ending_if_cut_short(), |side, _| has_left(side), cx);
+                    let is_cut_short = |side: &Side, board: &LiveBoard| {
+                        has_left(side) && board.status() == Status::Playing
+                    };
+                    self.put_out_host(host, is_cut_short, cx);
+                    self.put_out(Ending::Abandoned, is_cut_short, cx);
                 }
             },
         }
     }
 
-    fn abandon(&mut self, _: PlayerId, cx: &mut Context<'_>) {
-        self.put_out(self.ending_if_cut_short(), |_, _| true, cx);
+    fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>) {
+        self.put_out_host(host, |_, board| board.status() != Status::Lost, cx);
+        // Once the race is won, the others only lose the rest of their time.
+        let ending = if self.winner().is_some() { Ending::Time } else { Ending::Abandoned };
+        self.put_out(ending, |_, _| true, cx);
     }
 
     fn deadline(&self) -> Option<Duration> {

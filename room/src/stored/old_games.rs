@@ -12,8 +12,8 @@ use cosweep_protocol::results::{Ending, MatchResult, Unranked};
 use cosweep_protocol::{Mode, PlayerId};
 
 use super::upgrade::duel_ending;
-use crate::modes::race::Racer;
-use crate::modes::{duel, race};
+use crate::modes::duel;
+use crate::modes::race_result::{self, Racer};
 use crate::ranking::Candidate;
 use crate::side::{self, Entrant, Side};
 use crate::{GameLog, Identity, Leaderboard, Storage};
@@ -60,7 +60,7 @@ impl OldGame {
                     opened_cells: share.cells,
                     assisted: game.summary.assisted,
                 });
-                race::result(first.summary.game, winner, racers)
+                race_result::result(first.summary.game, winner, racers)
             }
             Mode::Duel => {
                 let winners_share = first.result.shares.iter().find(|it| Some(it.player) == winner);

@@ -18,8 +18,8 @@ use super::format::*;
 use super::format1::{self, Contest, ContestState, Notes, Phase};
 use super::load::Loader;
 use crate::board::{LiveBoard, SHARED};
-use crate::modes::race::Racer;
-use crate::modes::{duel, race};
+use crate::modes::duel;
+use crate::modes::race_result::{self, Racer};
 use crate::setup::random_uuid;
 use crate::side::Side;
 use crate::{Identity, millis};
@@ -258,7 +258,7 @@ fn race_state(mut state: ContestState, loader: &mut Loader) -> Option<StoredRace
             let racers =
                 loader.boards.iter().filter_map(|it| Some(Racer::of(it.owner.as_ref()?, it)));
             StoredRacePhase::Over(
-                (&race::result(loader.setup.id, winner.map(PlayerId), racers)).into(),
+                (&race_result::result(loader.setup.id, winner.map(PlayerId), racers)).into(),
             )
         }
     };

@@ -1,6 +1,6 @@
 //! The rules of a duel.
 
-use cosweep_protocol::request::{AddBot, Create};
+use cosweep_protocol::request::{AddBot, Create, Join};
 use cosweep_protocol::results::Ending::{self, Forfeit, Score};
 use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
@@ -127,4 +127,16 @@ fn an_identity_that_had_both_seats_has_the_better_result() {
     room.reveal(ADA, &[4]);
     room.reveal(BOB, &[3, 5]);
     assert_eq!(room.archive[0].games[0].identities.values().collect::<Vec<_>>(), [&BOB]);
+}
+
+#[test]
+fn a_host_who_plays_in_a_second_tab_forfeits_all_the_same() {
+    let mut room = Harness::new(&create(Mode::Duel, STRIP), 0);
+    let [_, second_tab, rival] = [Join { watch: true, ..guest("ada") }, guest("ada"), guest("bob")]
+        .map(|it| room.join(&it).unwrap());
+    room.begin();
+    room.reveal(second_tab, &[4]);
+    room.reveal(rival, &[3]);
+    room.accepted(ADA, restart());
+    assert_eq!(room.places(), (Forfeit, vec![(rival, 1, Won), (second_tab, 2, Lost)]));
 }

@@ -81,13 +81,14 @@ fn a_restart_abandons_an_undecided_race_but_not_one_that_is_won() {
     room.reveal(BOB, &[4]);
     room.reveal(CY, &[3]);
     room.accepted(ADA, restart());
-    let places = vec![(BOB, 1, Abandoned), (ADA, 2, Abandoned), (CY, 2, Lost)];
+    let places = vec![(BOB, 1, Abandoned), (CY, 2, Lost), (ADA, 3, Lost)];
     assert_eq!(room.places(), (Ending::Abandoned, places));
+    assert_eq!(endings(&room), [Ending::Abandoned, Mine, Forfeit]);
 
     room.begin();
     room.reveal(BOB, &[4, 6, 8]);
     room.accepted(ADA, restart());
-    assert_eq!(room.places(), (Cleared, vec![(BOB, 1, Won), (ADA, 2, Lost), (CY, 2, Lost)]));
+    assert_eq!(room.places(), (Cleared, vec![(BOB, 1, Won), (CY, 2, Lost), (ADA, 3, Lost)]));
     assert_ne!(room.archive[0].result.id, room.archive[1].result.id);
 }
 
@@ -102,16 +103,25 @@ fn leaving_during_the_countdown_costs_nothing() {
 }
 
 #[test]
-fn a_host_who_removes_a_racer_who_is_ahead_forfeits() {
-    let mut room = Harness::running(Mode::Race, 4);
-    room.accepted(ADA, remove(DAN));
-    room.reveal(BOB, &[4, 6]);
-    room.reveal(ADA, &[4]);
+fn a_host_who_removes_a_racer_is_out_too_and_forfeits_if_behind() {
+    for (bobs_moves, hosts_ending) in [(&[][..], Ending::Abandoned), (&[4], Forfeit)] {
+        let mut room = Harness::running(Mode::Race, 3);
+        room.reveal(BOB, bobs_moves);
+        room.accepted(ADA, remove(BOB));
+        assert_eq!(room.refused(ADA, reveal(4)), ErrorCode::GameOver);
+        room.reveal(CY, &[4, 6, 8]);
+        let ending = |player| room.result().place_of(player).unwrap().ending;
+        assert_eq!([ADA, BOB, CY].map(ending), [hosts_ending, Ending::Abandoned, Cleared]);
+    }
+}
+
+#[test]
+fn removing_a_racer_who_is_out_costs_the_host_nothing() {
+    let mut room = Harness::running(Mode::Race, 2);
+    room.reveal(BOB, &[4, 3]);
     room.accepted(ADA, remove(BOB));
-    assert_eq!(room.refused(ADA, reveal(6)), ErrorCode::GameOver);
-    room.reveal(CY, &[4, 6, 8]);
-    let places = vec![(CY, 1, Won), (BOB, 2, Abandoned), (DAN, 3, Abandoned), (ADA, 4, Lost)];
-    assert_eq!(room.places(), (Cleared, places));
+    room.reveal(ADA, &[4, 6, 8]);
+    assert_eq!(room.places(), (Cleared, vec![(ADA, 1, Won), (BOB, 2, Lost)]));
 }
 
 #[test]

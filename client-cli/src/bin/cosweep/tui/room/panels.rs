@@ -152,8 +152,8 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
         (Mode::Confirm(Drastic::Quit), _) => {
             warn("Quit? The room stops for everyone. y or q confirms.")
         }
-        (Mode::Confirm(_), _) if screen.room().mode == GameMode::Duel => {
-            warn("End this duel? If you are behind, you forfeit. y or the same key confirms.")
+        (Mode::Confirm(_), _) if screen.room().standings.is_some() => {
+            warn("End this match? If you are behind, you forfeit. y or the same key confirms.")
         }
         (Mode::Confirm(_), _) => warn("Abandon this game? y or the same key confirms."),
         (_, Some((notice, _))) => warn(notice),
