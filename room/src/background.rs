@@ -30,6 +30,11 @@ pub struct JobResult {
 }
 
 impl BackgroundJob {
+    /// Whether the job is a bot's. Any other deals one of quick play's small boards.
+    pub fn is_for_bot(&self) -> bool {
+        !matches!(self.0, Work::Prepare(Action::Begin, _))
+    }
+
     /// Does the work, on the calling thread.
     pub fn run(&self, rng: &mut impl Rng) -> JobResult {
         match &self.0 {

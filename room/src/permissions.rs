@@ -59,8 +59,18 @@ pub(crate) fn check(
             allow(!(is_quick && is_rival), "nobody removes an opponent in quick play")
         }
         Command::Lock(_) => allow(is_host, "only the host locks or unlocks the room"),
-        Command::Settings(_) => allow(is_host, "only the host changes the settings"),
-        Command::AddBot(_) => allow(is_host, "only the host adds a bot"),
+        Command::Settings(change) => {
+            allow(is_host, "only the host changes the settings")?;
+            allow(!is_quick || change.hints != Some(true), "quick play has no hints")
+        }
+        Command::AddBot(_) => {
+            allow(is_host, "only the host adds a bot")?;
+            let is_alone = roster.connected_players().count() < 2;
+            allow(
+                !is_quick || is_alone,
+                "in quick play, a bot only stands in for a missing opponent",
+            )
+        }
         Command::Review(_)
         | Command::Chat(_)
         | Command::Rename(_)
@@ -90,7 +100,7 @@ fn check_restart_by_guest(
     allow(current.phase() == Phase::Over, "only the host starts a new game before this one is over")
 }
 
-/// In quick play's races and duels, the host is only the first stranger to have come.
+/// In quick play's races and duels, the host may restart no more than any other player.
 fn check_rematch(restart: &Restart, sender: &Seat, current: &Match) -> Result<(), Refusal> {
     allow(!sender.watch, "a watcher can't start a new game")?;
     allow(restart.board.is_none(), "quick play keeps to its own board")?;

@@ -43,7 +43,8 @@ export function showPlayers(room) {
       .filter(Boolean)
       .join(", ");
   /** @param {Member} member */
-  const mayRemove = ({ watch, bot }) => room.isHost && (!room.isQuick || watch || bot);
+  const mayRemove = ({ watch, bot }) =>
+    room.isHost && (!room.isQuick || watch || (bot && room.own.status !== "playing"));
   /** @param {Member} member */
   function entry(member) {
     const parts = [
@@ -74,6 +75,7 @@ export function showPlayers(room) {
   byId("hosting").hidden = !room.isHost;
   for (const name of /** @type {const} */ (["hints", "public"]))
     find(`#${name}`, HTMLInputElement).checked = room.settings[name];
+  find("#hints", HTMLInputElement).disabled = room.isQuick;
   const hasOnlyReveals = room.isWatching || room.mode === "duel";
   byId("flag-mode").hidden = hasOnlyReveals;
   byId("hint").hidden = hasOnlyReveals || !room.settings.hints;

@@ -1,8 +1,8 @@
 //! Which rooms quick play seats a stranger in, and the rules of those that it opens.
 
-use cosweep_protocol::request::{Create, Join, Restart};
+use cosweep_protocol::request::{AddBot, ChangeSettings, Create, Join, Restart};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, PlayerId, Preset, Refusal};
+use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, PlayerId, Preset, Refusal, Strength};
 use cosweep_room::{Guest, Room, Storage};
 
 use crate::harness::{ADA, BOB, CAPACITY, CY, Harness, STRIP, create, guest, remove, restart};
@@ -59,13 +59,15 @@ fn the_start_is_called_off_if_the_second_player_goes() {
 }
 
 #[test]
-fn the_host_can_neither_remove_an_opponent_nor_abandon_a_game_nor_choose_the_board() {
+fn the_host_has_no_power_over_an_opponent_the_game_or_its_board() {
+    let hints = Command::Settings(ChangeSettings { hints: Some(true), public: None });
+    let bot = Command::AddBot(AddBot { strength: Strength::Easy });
     for mode in [Mode::Race, Mode::Duel] {
         let mut room = opened(mode);
         quick(&mut room, "bob");
         for seconds in [0, 5, 5] {
             room.wait(seconds);
-            for command in [remove(BOB), restart()] {
+            for command in [remove(BOB), restart(), hints.clone(), bot.clone()] {
                 assert_eq!(room.refused(ADA, command), ErrorCode::NotAllowed);
             }
         }

@@ -51,7 +51,7 @@ impl Admission<'_> {
                     let live = self.rooms.find(resume.room.parse()?).await?;
                     self.seat(live, id, cost, |room, now| Some(room.resume(resume, now)))
                 }
-                Command::Quick(quick) => self.quick_play(quick, id, capacity, cost).await?,
+                Command::Quick(quick) => return self.quick_play(quick, id, capacity, cost).await,
                 _ => {
                     let advice = "create, join or resume a room first";
                     return Err(Refusal::new(ErrorCode::NotInRoom, advice));
@@ -76,22 +76,23 @@ impl Admission<'_> {
         id: Option<RequestId>,
         capacity: usize,
         cost: &mut Cost,
-    ) -> Result<Option<Result<Seat, Refusal>>, Refusal> {
+    ) -> Result<Seat, Refusal> {
         let guest = Guest::player(&quick.name, quick.identity)?;
         let _matchmaking = self.rooms.lobby.matchmaking.lock().await;
         for code in self.rooms.lobby.quick_play_rooms(quick.mode) {
             let Ok(live) = self.rooms.find(code).await else { continue };
             let join = |room: &mut Room, now| room.quick_join(guest.clone(), capacity, now).map(Ok);
             if let Some(seat) = self.seat(live, id, cost, join) {
-                return Ok(Some(seat));
+                return seat;
             }
         }
         let board = quick.mode.usual_board();
         let create = Create { board, mode: Some(quick.mode), public: true, ..Create::default() };
-        Ok(self.seat(self.open(&create, cost)?, id, cost, |room, now| {
+        let seat = self.seat(self.open(&create, cost)?, id, cost, |room, now| {
             room.open_for_quick_play();
             Some(room.join(guest, capacity, now))
-        }))
+        });
+        seat.unwrap_or_else(|| Err(Refusal::new(ErrorCode::Overloaded, "the new room failed")))
     }
 
     /// Seats whomever `admit` lets in. Their `joined` and their place in the feed are of the same
