@@ -6,7 +6,7 @@ use cosweep_protocol::event::{Assisted, Settings};
 use cosweep_protocol::request::AskHint;
 use cosweep_protocol::{Event, Refusal};
 
-use crate::matches::{Asker, Call, Handled, Match};
+use crate::matches::{Call, Handled, Match, Sender};
 use crate::permissions::{allow, not_allowed};
 use crate::solver_job::opening_hint;
 use crate::stored::format::Record;
@@ -15,12 +15,12 @@ use crate::{GameLog, SolverJob, SolverResult};
 pub(crate) fn hint(
     current: &mut Match,
     settings: Settings,
-    asker: Asker<'_>,
+    sender: Sender<'_>,
     ask: &AskHint,
     solved: Option<SolverResult>,
     call: &mut Call<'_>,
 ) -> Result<Handled, Refusal> {
-    let player = asker.seat.player;
+    let player = sender.seat.player;
     if let Some(reason) = current.profile().refuses_hints {
         return Err(not_allowed(reason));
     }
@@ -31,14 +31,14 @@ pub(crate) fn hint(
     if board.status().is_over() {
         return Err(MoveError::GameOver.into());
     }
-    if let Some(hint) = opening_hint(&current.setup, board, asker.id) {
+    if let Some(hint) = opening_hint(&current.setup, board, sender.id) {
         call.out.answer(player, Event::Hint(hint));
         return Ok(Handled::Answered);
     }
     let Some(solved) = solved else {
         return Ok(Handled::NeedsSolver(SolverJob::advise(&current.setup, board, ask.near)));
     };
-    let hint = solved.hint(asker.id)?;
+    let hint = solved.hint(sender.id)?;
     if !board.is_assisted {
         current.board_of_mut(player).is_assisted = true;
         call.out.record(|| Record::Hint { player: player.0 });
@@ -49,23 +49,23 @@ pub(crate) fn hint(
     Ok(Handled::Answered)
 }
 
-/// Answers whether the move that lost the asker's game could have been avoided.
+/// Answers whether the move that lost the sender's game could have been avoided.
 pub(crate) fn review(
     current: &Match,
-    asker: Asker<'_>,
+    sender: Sender<'_>,
     ask: &AskHint,
     solved: Option<SolverResult>,
     call: &mut Call<'_>,
 ) -> Result<Handled, Refusal> {
     current.setup.check_number(ask.game)?;
-    let board = current.board_of(asker.seat.player);
+    let board = current.board_of(sender.seat.player);
     allow(board.game.status() == Status::Lost, "only a game that a mine has ended is reviewed")?;
     allow(board.moves.is_whole(), "the game had too many moves to review")?;
     let Some(solved) = solved else {
         let log = GameLog::of(&current.setup, board);
         return Ok(Handled::NeedsSolver(SolverJob::review(&current.setup, log)));
     };
-    let review = Review { id: asker.id, gamble: solved.risk()? };
-    call.out.answer(asker.seat.player, Event::Review(review));
+    let review = Review { id: sender.id, gamble: solved.risk()? };
+    call.out.answer(sender.seat.player, Event::Review(review));
     Ok(Handled::Answered)
 }

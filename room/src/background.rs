@@ -12,12 +12,12 @@ pub struct BackgroundJob(pub(crate) Work);
 pub(crate) enum Work {
     ChooseMove(PlayerId, Box<BotTurn>),
     /// Something to do, and any job that it needs done first.
-    Prepare(Action, Option<Box<SolverJob>>),
+    Solve(FollowUp, Option<Box<SolverJob>>),
 }
 
 /// What the room does when a job is done.
 #[derive(Clone)]
-pub(crate) enum Action {
+pub(crate) enum FollowUp {
     /// Make this bot's move, if it has found one.
     BotMove(PlayerId, Option<Command>),
     Begin,
@@ -25,23 +25,23 @@ pub(crate) enum Action {
 
 /// What a [`BackgroundJob`] has arrived at.
 pub struct JobResult {
-    pub(crate) action: Action,
+    pub(crate) action: FollowUp,
     pub(crate) solved: Option<SolverResult>,
 }
 
 impl BackgroundJob {
     /// Whether the job is a bot's. Any other deals one of quick play's small boards.
     pub fn is_for_bot(&self) -> bool {
-        !matches!(self.0, Work::Prepare(Action::Begin, _))
+        !matches!(self.0, Work::Solve(FollowUp::Begin, _))
     }
 
     /// Does the work, on the calling thread.
     pub fn run(&self, rng: &mut impl Rng) -> JobResult {
         match &self.0 {
             Work::ChooseMove(bot, turn) => {
-                JobResult { action: Action::BotMove(*bot, turn.choose_move(rng)), solved: None }
+                JobResult { action: FollowUp::BotMove(*bot, turn.choose_move(rng)), solved: None }
             }
-            Work::Prepare(action, job) => {
+            Work::Solve(action, job) => {
                 JobResult { action: action.clone(), solved: job.as_ref().map(|job| job.run()) }
             }
         }

@@ -43,7 +43,7 @@ pub(crate) struct LiveBoard {
     pub has_started: bool,
     pub stop: Option<Stop>,
     /// The solver jobs that lay this board's mines give up once this is dropped.
-    pub wants_mines: Option<Arc<()>>,
+    pub mines_wanted: Option<Arc<()>>,
 }
 
 /// The end of a game that the mode ended, rather than the engine.
@@ -69,7 +69,7 @@ impl LiveBoard {
             has_bot: false,
             has_started: false,
             stop: None,
-            wants_mines: None,
+            mines_wanted: None,
         }
     }
 
@@ -144,11 +144,11 @@ impl LiveBoard {
     /// A handle that tells a solver job whether this board still needs its mines. When several
     /// players make the first reveal at once, only one layout has to be found.
     pub fn ask_for_mines(&mut self) -> Weak<()> {
-        Arc::downgrade(self.wants_mines.get_or_insert_default())
+        Arc::downgrade(self.mines_wanted.get_or_insert_default())
     }
 
     pub fn lay(&mut self, layout: Layout) -> Result<(), Refusal> {
-        self.wants_mines = None;
+        self.mines_wanted = None;
         self.game.lay(layout).map_err(|_| MoveError::NoLayout.into())
     }
 }

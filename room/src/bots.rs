@@ -54,7 +54,7 @@ impl Bots {
     }
 
     /// Keeps up with the bots that have been given a seat, or have lost theirs.
-    pub fn match_roster(&mut self, roster: &Roster) {
+    pub fn sync_with(&mut self, roster: &Roster) {
         self.0.retain(|bot| roster.get(bot.player).is_some());
         for seat in &roster.seats {
             if let PlayerKind::ServerBot(strength) = seat.kind

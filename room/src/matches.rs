@@ -11,7 +11,7 @@ use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{Event, PlayerId, Refusal, RequestId};
 use rand::CryptoRng;
 
-use crate::background::{Action, Work};
+use crate::background::{FollowUp, Work};
 use crate::board::{self, LiveBoard, SHARED};
 use crate::modes::{self, AnyMode, Changes, Context, Profile, Rules};
 use crate::moves::PlayedMove;
@@ -45,7 +45,7 @@ pub(crate) struct Call<'a> {
 
 /// A member's request: who made it, and under which id.
 #[derive(Clone, Copy)]
-pub(crate) struct Asker<'a> {
+pub(crate) struct Sender<'a> {
     pub seat: &'a Seat,
     pub id: Option<RequestId>,
 }
@@ -119,13 +119,13 @@ impl Match {
     /// Makes a reveal, a chord or a mark.
     pub fn play(
         &mut self,
-        asker: Asker<'_>,
+        sender: Sender<'_>,
         (pos, action): (Pos, Move),
         solved: Option<SolverResult>,
         rng: &mut dyn CryptoRng,
         call: &mut Call<'_>,
     ) -> Result<Handled, Refusal> {
-        let player = asker.seat.player;
+        let player = sender.seat.player;
         self.rules().check_move(player, action)?;
         let index = self.index_of(player);
         let phase = self.phase();
@@ -143,7 +143,7 @@ impl Match {
         }
         let before = Counters::of(board);
         let was_unopened = board.game.status() == Status::Ready;
-        let Some(cells) = board.play(asker.seat.into(), pos, action, call.now)? else {
+        let Some(cells) = board.play(sender.seat.into(), pos, action, call.now)? else {
             if let Some(count) = &mut board.wasted_clicks {
                 *count = count.saturating_add(1);
                 call.out.record(|| Record::WastedClicks { player: player.0, count: *count });
@@ -154,7 +154,7 @@ impl Match {
             call.out.record(|| Record::Mines { player: player.0, mines: board.game.save_mines() });
         }
         let played = PlayedMove { player, pos, action, time: call.now };
-        call.out.record(|| Record::Move { played: played.into(), id: asker.id.map(i128::from) });
+        call.out.record(|| Record::Move { played: played.into(), id: sender.id.map(i128::from) });
         if board.moves.has_full_part() {
             let (part, bytes) = board.moves.take_part();
             call.out.record(|| Record::MovesArchived { player: player.0 });
@@ -165,13 +165,13 @@ impl Match {
             }));
         }
 
-        let ((), changes) = self.ask(call, |rules, cx| rules.after_move(index, pos, cx));
+        let ((), changes) = self.run_rules(call, |rules, cx| rules.after_move(index, pos, cx));
         let board = &self.rules().boards()[index];
         let after = Counters::of(board);
         let diff = Diff {
             seq: 0,
             by: player,
-            id: asker.id,
+            id: sender.id,
             at: pos.into(),
             status: if_changed(before.status, after.status),
             mines_left: if_changed(before.mines_left, after.mines_left),
@@ -201,7 +201,7 @@ impl Match {
         let new = old.next(self.phase(), call.roster, call.now);
         self.auto_start = Some(new);
         if new != old && new == AutoStart::Beginning {
-            call.out.effects.jobs.push(BackgroundJob(Work::Prepare(Action::Begin, None)));
+            call.out.effects.jobs.push(BackgroundJob(Work::Solve(FollowUp::Begin, None)));
         } else if new != old && self.phase() == Phase::Waiting {
             self.send_standings(call);
         }
@@ -232,14 +232,15 @@ impl Match {
     /// Replaces this match with the next. One that is still running gets its result first.
     pub fn restart(
         &mut self,
-        asker: Asker<'_>,
+        sender: Sender<'_>,
         board: Option<Board>,
         rng: &mut dyn CryptoRng,
         call: &mut Call<'_>,
     ) {
         if self.phase() == Phase::Running {
             // The new board is about to be sent, so only the standings tell of the old result.
-            let ((), changes) = self.ask(call, |rules, cx| rules.abandon(asker.seat.player, cx));
+            let ((), changes) =
+                self.run_rules(call, |rules, cx| rules.abandon(sender.seat.player, cx));
             self.publish(
                 Phase::Running,
                 Changes { boards: Default::default(), ..changes },
@@ -260,7 +261,7 @@ impl Match {
         }
         self.mode = self.mode.rules_mut().next(&self.setup, call.roster, rng);
         self.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
-        self.send_boards(&[SHARED], Some(asker), call);
+        self.send_boards(&[SHARED], Some(sender), call);
         self.send_standings(call);
         call.out.needs_snapshot = true;
         call.out.affects_lobby = true;
@@ -270,18 +271,18 @@ impl Match {
     pub fn update<T>(
         &mut self,
         call: &mut Call<'_>,
-        question: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
+        change: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
     ) -> T {
         let phase = self.phase();
-        let (answer, changes) = self.ask(call, question);
+        let (answer, changes) = self.run_rules(call, change);
         self.publish(phase, changes, None, call);
         answer
     }
 
-    fn ask<T>(
+    fn run_rules<T>(
         &mut self,
         call: &Call<'_>,
-        question: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
+        change: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
     ) -> (T, Changes) {
         let mut cx = Context {
             setup: &self.setup,
@@ -289,16 +290,16 @@ impl Match {
             now: call.now,
             changes: Changes::default(),
         };
-        (question(self.mode.rules_mut(), &mut cx), cx.changes)
+        (change(self.mode.rules_mut(), &mut cx), cx.changes)
     }
 
     /// Stores and sends what the mode has changed since it was in `old_phase`. The viewers of
-    /// board number `diffed` are up to date already.
+    /// board number `already_sent` are up to date already.
     fn publish(
         &mut self,
         old_phase: Phase,
         changes: Changes,
-        diffed: Option<usize>,
+        already_sent: Option<usize>,
         call: &mut Call<'_>,
     ) {
         let phase = self.phase();
@@ -312,7 +313,7 @@ impl Match {
         let has_news =
             changes.standings || changes.state || !changes.boards.is_empty() || phase != old_phase;
         let boards: Vec<usize> =
-            changes.boards.into_iter().filter(|&it| Some(it) != diffed).collect();
+            changes.boards.into_iter().filter(|&it| Some(it) != already_sent).collect();
         if !boards.is_empty() {
             self.send_boards(&boards, None, call);
         }
@@ -333,14 +334,14 @@ impl Match {
     }
 
     /// Sends each of these boards, whole, to its viewers.
-    fn send_boards(&mut self, indexes: &[usize], asker: Option<Asker<'_>>, call: &mut Call<'_>) {
+    fn send_boards(&mut self, indexes: &[usize], sender: Option<Sender<'_>>, call: &mut Call<'_>) {
         self.sequence.advance(self.mode.rules().boards(), indexes);
-        let sender = asker.map(|asker| asker.seat.player);
-        let by = sender.or(call.roster.host).unwrap_or(NO_HOST);
+        let player = sender.map(|sender| sender.seat.player);
+        let by = player.or(call.roster.host).unwrap_or(NO_HOST);
         for &index in indexes {
             let game = self.snapshot(&self.rules().boards()[index], call.now);
-            let new = NewGame { seq: 0, by, id: asker.and_then(|asker| asker.id), game };
-            self.sequence.send(self.rules().boards(), index, Event::Game(new.into()), sender, call);
+            let new = NewGame { seq: 0, by, id: sender.and_then(|sender| sender.id), game };
+            self.sequence.send(self.rules().boards(), index, Event::Game(new.into()), player, call);
         }
     }
 }

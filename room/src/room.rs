@@ -10,11 +10,11 @@ use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, Ro
 use rand::CryptoRng;
 use uuid::Uuid;
 
-use crate::background::{Action, Work};
+use crate::background::{FollowUp, Work};
 use crate::bots::Bots;
 use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
-use crate::matches::{Asker, Call, Handled, Match};
+use crate::matches::{Call, Handled, Match, Sender};
 use crate::modes::Departure;
 use crate::outbox::Outbox;
 use crate::permissions::{self};
@@ -56,10 +56,10 @@ impl Room {
         let setup = Setup { id: random_uuid(rng), number: 1, mode, board, lives, storage };
         let current = Match::new(setup, rng);
         let hints = create.hints.unwrap_or(!current.profile().is_competitive);
-        Ok(Self::around(code, current, Settings { hints, public: create.public }))
+        Ok(Self::with_match(code, current, Settings { hints, public: create.public }))
     }
 
-    pub(crate) fn around(code: RoomCode, current: Match, settings: Settings) -> Self {
+    pub(crate) fn with_match(code: RoomCode, current: Match, settings: Settings) -> Self {
         Self {
             code,
             roster: Roster::default(),
@@ -83,7 +83,7 @@ impl Room {
         for seat in room.roster.seats.iter_mut().filter(|seat| !seat.is_server_bot()) {
             seat.away_since.get_or_insert(cut_off);
         }
-        room.bots.match_roster(&room.roster);
+        room.bots.sync_with(&room.roster);
         Ok(room)
     }
 
@@ -181,11 +181,11 @@ impl Room {
         let JobResult { action, solved } = result;
         let mut out = self.outbox();
         let prerequisite = match &action {
-            Action::Begin => {
+            FollowUp::Begin => {
                 let call = &mut Call { roster: &self.roster, now, out: &mut out };
                 self.current.begin_by_itself(solved, rng, call)
             }
-            Action::BotMove(bot, command) => {
+            FollowUp::BotMove(bot, command) => {
                 let request = command.clone().map(|command| Request { command, id: None });
                 match request.map(|it| self.carry_out(*bot, &it, solved, now, rng, &mut out)) {
                     Some(Ok(Handled::NeedsSolver(job))) => Some(job),
@@ -196,7 +196,7 @@ impl Room {
                 }
             }
         };
-        let follow_up = |job| BackgroundJob(Work::Prepare(action, Some(Box::new(job))));
+        let follow_up = |job| BackgroundJob(Work::Solve(action, Some(Box::new(job))));
         out.effects.jobs.extend(prerequisite.map(follow_up));
         self.finish(now, out)
     }
@@ -266,11 +266,11 @@ impl Room {
         let current = &mut self.current;
         permissions::check(command, seat, &self.roster, current)?;
         let solved = current.setup.if_current(solved);
-        let asker = Asker { seat, id };
+        let sender = Sender { seat, id };
         let call = &mut Call { roster: &self.roster, now, out };
         if let Some((pos, action, number)) = command.as_move() {
             current.setup.check_number(number)?;
-            let handled = current.play(asker, (pos, action), solved, rng, call)?;
+            let handled = current.play(sender, (pos, action), solved, rng, call)?;
             if matches!(handled, Handled::Answered) {
                 self.roster.note_request(player, id);
             }
@@ -279,13 +279,13 @@ impl Room {
         match command {
             Command::Begin => return current.begin(solved, rng, call),
             Command::Hint(ask) => {
-                return advice::hint(current, self.settings, asker, ask, solved, call);
+                return advice::hint(current, self.settings, sender, ask, solved, call);
             }
-            Command::Review(ask) => return advice::review(current, asker, ask, solved, call),
+            Command::Review(ask) => return advice::review(current, sender, ask, solved, call),
             Command::Restart(restart) => {
                 let board =
                     restart.board.as_ref().map(|spec| checked_board(spec, current.setup.mode));
-                current.restart(asker, board.transpose()?, rng, call);
+                current.restart(sender, board.transpose()?, rng, call);
                 self.roster.note_request(player, id);
                 self.cursors.forget();
                 return Ok(Handled::Answered);
@@ -371,7 +371,7 @@ impl Room {
 
     /// Lets the bots and a match that is waiting for players know who is in the room now.
     fn follow_roster(&mut self, now: Duration, out: &mut Outbox) {
-        self.bots.match_roster(&self.roster);
+        self.bots.sync_with(&self.roster);
         if self.current.phase() == Phase::Waiting {
             self.current.send_standings(&mut Call { roster: &self.roster, now, out });
         }
@@ -385,7 +385,7 @@ impl Room {
             expired.iter().for_each(|&player| rules.after_departure(player, Departure::Left, cx));
             rules.tick(cx);
         });
-        self.bots.match_roster(&self.roster);
+        self.bots.sync_with(&self.roster);
     }
 
     fn finish_change_of_presence(&mut self, now: Duration, mut out: Outbox) -> Effects {

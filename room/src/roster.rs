@@ -193,7 +193,7 @@ impl Roster {
         if self.arrivals == 1 {
             self.host = Some(player);
         }
-        self.review(now, out);
+        self.refresh(now, out);
         player
     }
 
@@ -221,7 +221,7 @@ impl Roster {
         }
         seat.record_presence(out);
         let player = seat.player;
-        self.review(now, out);
+        self.refresh(now, out);
         Ok(player)
     }
 
@@ -231,13 +231,13 @@ impl Roster {
             seat.announce(out);
             seat.record_presence(out);
         }
-        self.review(now, out);
+        self.refresh(now, out);
     }
 
     pub fn remove(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {
         self.seats.retain(|seat| seat.player != player);
         announce_departure(player, out);
-        self.review(now, out);
+        self.refresh(now, out);
     }
 
     pub fn rename(&mut self, player: PlayerId, name: &str, out: &mut Outbox) {
@@ -275,12 +275,12 @@ impl Roster {
         let expired = self.seats.extract_if(.., |seat| seat.has_been_away(SEAT_LIFETIME, now));
         let players: Vec<PlayerId> = expired.map(|seat| seat.player).collect();
         players.iter().for_each(|&player| announce_departure(player, out));
-        self.review(now, out);
+        self.refresh(now, out);
         players
     }
 
     /// Brings the host and the deadline up to date with the seats.
-    fn review(&mut self, now: Duration, out: &mut Outbox) {
+    fn refresh(&mut self, now: Duration, out: &mut Outbox) {
         self.choose_host(now, out);
         let host_away_since = self.host_seat().and_then(|seat| seat.away_since);
         let grace_ends = host_away_since.map(|since| since + HOST_GRACE).filter(|&at| at > now);

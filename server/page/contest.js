@@ -4,7 +4,7 @@
 /** @import { Room } from "./room.js" */
 import { byId, make, setText } from "./dom.js";
 import { progressEntry } from "./panels.js";
-import { describeWinner, EXITS, ordinal, placeOf } from "./results.js";
+import { describeWinner, ordinal, placeOf, RACER_ENDINGS } from "./results.js";
 import { count, isolated } from "./words.js";
 
 let timer = 0;
@@ -70,8 +70,8 @@ function entry({ player, name, score, status, wins, assisted, time_ms, cells }, 
   const parts = [
     final && ordinal(final.place),
     time_ms === undefined ? phase !== "waiting" && progress : `${(time_ms / 1000).toFixed(1)} s`,
-    room.mode === "race" && status === "lost" && (final ? EXITS[final.ending] : "out"),
-    room.mode === "duel" && hasForfeited && EXITS.forfeit,
+    room.mode === "race" && status === "lost" && (final ? RACER_ENDINGS[final.ending] : "out"),
+    room.mode === "duel" && hasForfeited && RACER_ENDINGS.forfeit,
     assisted && "took a hint",
     wins > 0 && count(wins, "win"),
   ];

@@ -4,7 +4,7 @@
 /** @import { Room } from "./room.js" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { tint } from "./palette.js";
-import { describeRanking, describeWinner, EXITS, placeAmong, placeOf } from "./results.js";
+import { describeRanking, describeWinner, placeAmong, placeOf, RACER_ENDINGS } from "./results.js";
 import { Tiles } from "./tiles.js";
 import { capitalised, clock, count, describeGamble, describeHint, describeHit, figures } from "./words.js";
 
@@ -141,7 +141,7 @@ function sumUpContest(result, room) {
   if (!own) return ["Game over", winner];
   const heading = `${capitalised(own.outcome)}, ${placeAmong(own.place, result)}`;
   if (room.mode === "duel") return [heading, winner];
-  return [heading, `${winner} ${status === "won" ? cleared : `You ${EXITS[own.ending]}.`}`];
+  return [heading, `${winner} ${status === "won" ? cleared : `You ${RACER_ENDINGS[own.ending]}.`}`];
 }
 
 /**

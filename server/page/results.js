@@ -4,7 +4,7 @@
 import { count, isolated } from "./words.js";
 
 /** How one racer's game ended. @type {Record<Ending, string>} */
-export const EXITS = {
+export const RACER_ENDINGS = {
   cleared: "cleared the board",
   score: "cleared the board",
   mine: "hit a mine",
@@ -70,7 +70,7 @@ export function describePlaces({ places = [] }, mode) {
   /** @param {Place} entry */
   function describe({ place, name, outcome, ending, score, assisted }) {
     const forfeit = ending === "forfeit" && outcome === "lost" ? ", forfeited" : "";
-    const detail = mode === "duel" ? count(score, "mine") + forfeit : EXITS[ending];
+    const detail = mode === "duel" ? count(score, "mine") + forfeit : RACER_ENDINGS[ending];
     return `${ordinal(place)} ${isolated(name)} (${detail}${assisted ? ", took a hint" : ""})`;
   }
   return places.map(describe).join(", ");

@@ -27,16 +27,16 @@ const END_OF_RECORDING: &str = "]}";
 /// How long a long recording pauses when its reader has used up their budget.
 const PAUSE: Duration = Duration::from_secs(1);
 
-type Asker = (State<Arc<Shared>>, Extension<Peer>, HeaderMap);
+type Caller = (State<Arc<Shared>>, Extension<Peer>, HeaderMap);
 
 pub(crate) fn routes() -> Router<Arc<Shared>> {
     Router::new()
-        .route("/v1/rooms", get(|asker, Query(ask)| answer(asker, Command::Rooms(ask))))
-        .route("/v1/top", get(|asker, Query(ask)| answer(asker, Command::Top(ask))))
-        .route("/v1/recordings/{game}", get(|asker, Path(game)| recording(asker, game)))
+        .route("/v1/rooms", get(|caller, Query(ask)| answer(caller, Command::Rooms(ask))))
+        .route("/v1/top", get(|caller, Query(ask)| answer(caller, Command::Top(ask))))
+        .route("/v1/recordings/{game}", get(|caller, Path(game)| recording(caller, game)))
 }
 
-async fn answer((shared, peer, headers): Asker, query: Command) -> Response {
+async fn answer((shared, peer, headers): Caller, query: Command) -> Response {
     let account = shared.accounts.of(shared.config.client_address(peer.address, &headers));
     let mut cost = Cost::default();
     let answer = queries::answer(&query, None, &shared.rooms, &account, &mut cost).await;
@@ -44,7 +44,7 @@ async fn answer((shared, peer, headers): Asker, query: Command) -> Response {
     respond(answer.map(|event| charged(event.encode().into_bytes(), &account).into()))
 }
 
-async fn recording((shared, peer, headers): Asker, game: Uuid) -> Response {
+async fn recording((shared, peer, headers): Caller, game: Uuid) -> Response {
     let account = shared.accounts.of(shared.config.client_address(peer.address, &headers));
     let body = async {
         charge(&account, queries::admit(&shared.rooms, &account)?);
@@ -67,7 +67,7 @@ async fn next_part(
     account: Arc<Account>,
 ) -> Result<Option<(Vec<u8>, Option<LaterMoves>)>, Refusal> {
     let Some(later) = later else { return Ok(None) };
-    while account.check_solvent().is_err() {
+    while account.check_budget().is_err() {
         sleep(PAUSE).await;
     }
     let (moves, later) = later.read().await?;

@@ -90,7 +90,8 @@ impl Connection {
             poll_fn(|cx| self.socket.poll_flush(cx)).await?;
             poll_fn(|cx| self.poll_pause(cx)).await;
             let Ok(incoming) = timeout_at(deadline, self.socket.receive()).await else { break };
-            let (seat, cost) = self.session.knock(&incoming?, &mut self.socket.outbox).await;
+            let (seat, cost) =
+                self.session.act_outside_room(&incoming?, &mut self.socket.outbox).await;
             let mut bill = Bill::default();
             bill.add(cost);
             self.pay(bill);

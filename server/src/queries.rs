@@ -27,7 +27,7 @@ pub(crate) fn is_query(command: &Command) -> bool {
 
 /// Refuses a query if `account` has used up its budget, and else returns what the query costs.
 pub(crate) fn admit(rooms: &Rooms, account: &Account) -> Result<Cost, Refusal> {
-    account.check_solvent().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
+    account.check_budget().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
     Ok(Cost { cells: QUERY_CELLS, ..Cost::default() })
 }
 

@@ -46,7 +46,11 @@ impl Session {
     }
 
     /// Outside a room, a request leads to a seat or has its answer at once.
-    pub async fn knock(&mut self, incoming: &Incoming, out: &mut Frames) -> (Option<Seat>, Cost) {
+    pub async fn act_outside_room(
+        &mut self,
+        incoming: &Incoming,
+        out: &mut Frames,
+    ) -> (Option<Seat>, Cost) {
         let (Some(request), mut cost) = decode(incoming) else {
             return (None, Cost::default());
         };
@@ -87,7 +91,7 @@ impl Session {
         let admission = Admission { rooms, account: &self.pace.account, public_url, lan_url };
         let entered = admission.enter(request, cost).await;
         let refusal =
-            entered.as_ref().map_or_else(|refusal| Some(refusal.code), |seat| seat.rebuff);
+            entered.as_ref().map_or_else(|refusal| Some(refusal.code), |seat| seat.refused);
         if let Some(ErrorCode::NoSuchRoom | ErrorCode::BadToken) = refusal {
             self.pace.note_wrong_code();
         }

@@ -54,7 +54,7 @@ impl SolverPool {
         async move {
             let [own, shared] = queues;
             let turn = (own.acquire_owned().await, shared.acquire_owned().await);
-            payer.check_solvent().map_err(|exceeded| exceeded.refusal(&metrics))?;
+            payer.check_budget().map_err(|exceeded| exceeded.refusal(&metrics))?;
             let billed = move || {
                 let (_turn, started) = (turn, Instant::now());
                 let outcome = work();

@@ -134,7 +134,7 @@ impl Loader {
         let mode = AnyMode::restore(self.mode, self.boards)?;
         let current =
             Match { setup: self.setup, mode, sequence: self.sequence, auto_start: self.auto_start };
-        let mut room = Room::around(code, current, self.settings);
+        let mut room = Room::with_match(code, current, self.settings);
         room.roster = self.roster;
         room.chat = self.chat;
         Some(room)
@@ -173,6 +173,6 @@ fn live_board(stored: StoredBoard, setup: &Setup, rng: &mut dyn CryptoRng) -> Op
         has_bot: stored.has_bot,
         has_started: stored.has_started,
         stop: stored.stop.map(Stop::from),
-        wants_mines: None,
+        mines_wanted: None,
     })
 }

@@ -103,7 +103,7 @@ impl Account {
 
     /// Waiting keeps a few heavy connections within the budgets. Many at once, or ones that reconnect
     /// to skip their wait, run up a debt, and then heavy requests are refused until it is paid.
-    pub fn check_solvent(&self) -> Result<(), Exceeded> {
+    pub fn check_budget(&self) -> Result<(), Exceeded> {
         let (Budgets { work, stored, .. }, now) = (&*self.budgets(), Instant::now());
         let message = "your address is asking too much at once";
         for (bucket, limit) in [(work, "address_work_rate"), (stored, "address_store_rate")] {

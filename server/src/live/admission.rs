@@ -64,7 +64,7 @@ impl Admission<'_> {
     }
 
     fn open(&self, create: &Create, cost: &mut Cost) -> Result<Arc<LiveRoom>, Refusal> {
-        self.check_solvent(create.board.area())?;
+        self.check_budget(create.board.area())?;
         cost.cells += create.board.area();
         self.rooms.open(create, self.account)
     }
@@ -107,7 +107,7 @@ impl Admission<'_> {
     ) -> Option<Result<Seat, Refusal>> {
         let entered = live.with(live.is_large.load(Relaxed), |state, now| {
             let room = state.room.as_mut()?;
-            let admitted = match self.check_solvent(room.area()) {
+            let admitted = match self.check_budget(room.area()) {
                 Ok(()) => admit(room, now)?,
                 Err(refusal) => Err(refusal),
             };
@@ -117,7 +117,7 @@ impl Admission<'_> {
                 Err(refusal) if state.is_committing => {
                     let (reader, code) = (state.feed.add(NOBODY), refusal.code);
                     let refused = Event::Error(Refused { id, refusal });
-                    state.answer(Asker { reader, id }, Kind::Rebuff, &refused, cost);
+                    state.answer(Asker { reader, id }, Kind::Refusal, &refused, cost);
                     return Some(Ok((reader, Some(code))));
                 }
                 Err(refusal) => return Some(Err(refusal)),
@@ -135,11 +135,11 @@ impl Admission<'_> {
             state.answer(Asker { reader, id }, Kind::Welcome, &Event::Joined(joined.into()), cost);
             Some(Ok((reader, None)))
         });
-        Some(entered?.map(|(reader, rebuff)| Seat::new(live, reader, rebuff)))
+        Some(entered?.map(|(reader, refused)| Seat::new(live, reader, refused)))
     }
 
-    fn check_solvent(&self, area: usize) -> Result<(), Refusal> {
-        let solvency = if area >= LARGE_BOARD { self.account.check_solvent() } else { Ok(()) };
-        solvency.map_err(|exceeded| exceeded.refusal(&self.rooms.metrics))
+    fn check_budget(&self, area: usize) -> Result<(), Refusal> {
+        let budget = if area >= LARGE_BOARD { self.account.check_budget() } else { Ok(()) };
+        budget.map_err(|exceeded| exceeded.refusal(&self.rooms.metrics))
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct Reader {
     /// The size of its answers that wait for a commit.
     pub held_bytes: usize,
     /// Its `joined`, or the answer to its `leave`, waits for a commit.
-    pub is_in_doorway: bool,
+    pub is_entering_or_leaving: bool,
     /// Its place in the log, once it follows that.
     next: Option<Position>,
     /// What is for it alone, each after the log up to a position.
@@ -46,7 +46,7 @@ impl Feed {
         let id = self.readers.insert(Reader {
             player,
             held_bytes: 0,
-            is_in_doorway: true,
+            is_entering_or_leaving: true,
             next: None,
             letters,
             letter_bytes: 0,

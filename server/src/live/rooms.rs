@@ -19,7 +19,7 @@ use crate::clock::Clock;
 use crate::guard::{Account, Exceeded, Footprint, Space};
 use crate::metrics::Metrics;
 use crate::solver_pool::SolverPool;
-use crate::store::{EXPIRED_AT_ONCE, Effect, Entry, Failed, Listing, Store};
+use crate::store::{EXPIRED_AT_ONCE, Effect, Entry, Failed, RoomRow, Store};
 
 /// So that deleting a great many rooms is no one long commit.
 const DELETIONS_AT_ONCE: usize = 1000;
@@ -52,7 +52,7 @@ enum Place {
 impl Rooms {
     pub fn new(
         limits: Limits,
-        stored: Option<(Store, Duration, Vec<Listing>)>,
+        stored: Option<(Store, Duration, Vec<RoomRow>)>,
         metrics: Arc<Metrics>,
     ) -> Arc<Self> {
         let (store, time, listings) =
@@ -63,7 +63,7 @@ impl Rooms {
             (limits.rooms_in_memory, "rooms_in_memory"),
             (limits.cells_in_memory, "cells_in_memory"),
         );
-        let slot = |Listing { code, cells, last_written }| {
+        let slot = |RoomRow { code, cells, last_written }| {
             (
                 code,
                 Slot {
@@ -133,14 +133,14 @@ impl Rooms {
 
     /// The room, brought into memory if it wasn't there. It may leave again before it is entered.
     pub(super) async fn find(self: &Arc<Self>, code: RoomCode) -> Result<Arc<LiveRoom>, Refusal> {
-        let live = self.summon(code)?;
+        let live = self.find_or_start_loading(code)?;
         let unreadable = |Failed| {
             Refusal::new(ErrorCode::Overloaded, "the server can't read that room from its store")
         };
         live.load().await.map_err(unreadable).map(|()| live)
     }
 
-    fn summon(self: &Arc<Self>, code: RoomCode) -> Result<Arc<LiveRoom>, Refusal> {
+    fn find_or_start_loading(self: &Arc<Self>, code: RoomCode) -> Result<Arc<LiveRoom>, Refusal> {
         let mut by_code = self.lock();
         let Some(slot) = by_code.get_mut(&code) else {
             return Err(Refusal::new(

@@ -27,7 +27,7 @@ pub(crate) struct Seat {
     live: Arc<LiveRoom>,
     reader: ReaderId,
     /// It holds no seat after all, and only waits to be told so.
-    pub rebuff: Option<ErrorCode>,
+    pub refused: Option<ErrorCode>,
     /// As of the last request or look.
     pub standing: Standing,
 }
@@ -41,11 +41,11 @@ pub(crate) struct Standing {
 }
 
 impl Seat {
-    pub(super) fn new(live: Arc<LiveRoom>, reader: ReaderId, rebuff: Option<ErrorCode>) -> Self {
+    pub(super) fn new(live: Arc<LiveRoom>, reader: ReaderId, refused: Option<ErrorCode>) -> Self {
         Self {
             live,
             reader,
-            rebuff,
+            refused,
             standing: Standing { is_owed_answers: true, takes_requests: false },
         }
     }
@@ -74,7 +74,7 @@ impl Seat {
             match handled {
                 Ok((request, effects)) => {
                     let is_leaving = matches!(request.command, Command::Leave);
-                    state.feed.readers[reader].is_in_doorway = is_leaving;
+                    state.feed.readers[reader].is_entering_or_leaving = is_leaving;
                     let asker = Asker { reader, id: request.id };
                     job = self.live.apply(state, effects, Some(asker), cost);
                 }
@@ -126,7 +126,7 @@ impl Seat {
     fn make_way(&self, command: &Command, area: usize, account: &Account) -> Result<(), Exceeded> {
         let stores_whole_room = self.live.is_stored && matches!(command, Command::Restart(_));
         if stores_whole_room || self.is_slow(command) {
-            account.check_solvent()?;
+            account.check_budget()?;
         }
         if new_area(command) > area {
             self.live.rooms.resize(self.live.code, new_area(command), Some(account))?;
@@ -149,7 +149,7 @@ impl Seat {
 
     fn standing_in(&self, state: &State) -> Standing {
         let reader = &state.feed.readers[self.reader];
-        let is_inside = reader.player.is_some() && !reader.is_in_doorway;
+        let is_inside = reader.player.is_some() && !reader.is_entering_or_leaving;
         Standing {
             is_owed_answers: reader.held_bytes > 0 || state.feed.wakes.puts_off(self.reader),
             takes_requests: is_inside && reader.held_bytes < MOST_HELD_BYTES,

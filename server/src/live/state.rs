@@ -79,7 +79,7 @@ pub(super) enum Kind {
     Answer,
     Welcome,
     /// The refusal of a way in.
-    Rebuff,
+    Refusal,
     Farewell,
 }
 
@@ -104,7 +104,8 @@ impl State {
         if is_pass_over_board {
             cost.cells += self.room.as_ref().map_or(0, |room| room.area());
         }
-        let is_leaving = asker.is_some_and(|it| self.feed.readers[it.reader].is_in_doorway);
+        let is_leaving =
+            asker.is_some_and(|it| self.feed.readers[it.reader].is_entering_or_leaving);
         let kind = match (audience, event) {
             (Audience::Everyone, Event::Member(member)) => Kind::Member(member.player),
             (Audience::Everyone, Event::Left(left)) => Kind::Removal(left.player),
@@ -148,18 +149,18 @@ impl State {
                 self.feed.publish(&text);
                 // One who is leaving has their `ok` still to come.
                 self.feed.part(Parting::Dismissed(REMOVED), |_, it| {
-                    it.player == Some(player) && !it.is_in_doorway
+                    it.player == Some(player) && !it.is_entering_or_leaving
                 });
             }
             (Kind::Private(audience), _) => self.feed.send_to(&audience, &text),
             (_, None) => {}
             (Kind::Answer, Some(Asker { reader, .. })) => self.feed.send(reader, text),
             (Kind::Welcome, Some(Asker { reader, .. })) => {
-                self.feed.readers[reader].is_in_doorway = false;
+                self.feed.readers[reader].is_entering_or_leaving = false;
                 self.feed.follow(reader);
                 self.feed.send(reader, text);
             }
-            (Kind::Farewell | Kind::Rebuff, Some(Asker { reader, .. })) => {
+            (Kind::Farewell | Kind::Refusal, Some(Asker { reader, .. })) => {
                 self.feed.send(reader, text);
                 self.feed.part(Parting::Outside, |id, _| id == reader);
             }
@@ -193,11 +194,11 @@ impl State {
             self.feed.send(reader, Event::Error(Refused { id, refusal }).encode());
             self.feed.readers[reader].held_bytes = 0;
             match kind {
-                Kind::Welcome | Kind::Rebuff => {
+                Kind::Welcome | Kind::Refusal => {
                     unsettled.extend(self.feed.readers[reader].player);
                     self.feed.part(Parting::Outside, |id, _| id == reader);
                 }
-                Kind::Farewell => self.feed.readers[reader].is_in_doorway = false,
+                Kind::Farewell => self.feed.readers[reader].is_entering_or_leaving = false,
                 _ => {}
             }
         }

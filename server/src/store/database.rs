@@ -10,7 +10,7 @@ use rusqlite::{Connection, Row, params};
 use super::archive::Archive;
 use super::sql::{self, checked, corrupt};
 use super::tails::Tail;
-use super::{Effect, Entry, Listing, OpenError};
+use super::{Effect, Entry, OpenError, RoomRow};
 
 /// The most free pages that one commit gives back to the file system.
 const VACUUM_PAGES: &str = "PRAGMA incremental_vacuum(256)";
@@ -39,12 +39,12 @@ impl Database {
     }
 
     /// Each room, and the last journal row that has been folded into it.
-    pub fn rooms(&self) -> Result<Vec<(Listing, i64)>, OpenError> {
+    pub fn rooms(&self) -> Result<Vec<(RoomRow, i64)>, OpenError> {
         let mut query =
             self.sqlite.prepare("SELECT code, cells, written_ms, folded_through FROM rooms")?;
         let rows = query.query_and_then([], |row| {
             let code = row.get::<_, String>(0)?.parse().map_err(|_| corrupt("a room's code"))?;
-            let listing = Listing {
+            let listing = RoomRow {
                 code,
                 cells: row.get::<_, u32>(1)? as usize,
                 last_written: time(row, 2)?,

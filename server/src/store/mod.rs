@@ -52,7 +52,7 @@ pub(crate) enum Effect {
 }
 
 /// What is known of a stored room without reading its log.
-pub(crate) struct Listing {
+pub(crate) struct RoomRow {
     pub code: RoomCode,
     pub cells: usize,
     pub last_written: Duration,
@@ -84,7 +84,7 @@ impl Store {
     pub fn open(
         folder: &Path,
         metrics: Arc<Metrics>,
-    ) -> Result<(Self, Duration, Vec<Listing>), OpenError> {
+    ) -> Result<(Self, Duration, Vec<RoomRow>), OpenError> {
         let is_failing = Arc::default();
         let (writer, time, rooms) =
             Writer::recover(open::open(folder)?, metrics, Arc::clone(&is_failing))?;

@@ -11,7 +11,7 @@ use cosweep_protocol::RoomCode;
 use super::database::{Database, JournalRow};
 use super::sql::corrupt;
 use super::tails::Tails;
-use super::{Effect, Entry, Failed, Job, Listing, OpenError, Reply};
+use super::{Effect, Entry, Failed, Job, OpenError, Reply, RoomRow};
 use crate::metrics::Metrics;
 
 /// A commit folds this many tails more than it adds at most, so folding keeps up in short steps.
@@ -35,7 +35,7 @@ impl Writer {
         database: Database,
         metrics: Arc<Metrics>,
         is_failing: Arc<AtomicBool>,
-    ) -> Result<(Self, Duration, Vec<Listing>), OpenError> {
+    ) -> Result<(Self, Duration, Vec<RoomRow>), OpenError> {
         let mut rooms: HashMap<_, _> =
             database.rooms()?.into_iter().map(|room| (room.0.code, room)).collect();
         let (mut tails, mut next_row, mut time) = (Tails::default(), 1, Duration::ZERO);
@@ -48,7 +48,7 @@ impl Writer {
             (next_row, time) = (row.id + 1, row.time);
         }
         for (code, tail) in tails.iter() {
-            let listing = Listing { code, cells: tail.cells, last_written: tail.last_written };
+            let listing = RoomRow { code, cells: tail.cells, last_written: tail.last_written };
             _ = if tail.effect == Effect::Delete {
                 rooms.remove(&code)
             } else {

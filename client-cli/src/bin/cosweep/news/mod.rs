@@ -121,7 +121,7 @@ pub fn own_race(room: &RoomView, result: &BoardResult) -> Option<String> {
     let own = match (room.game.status, place) {
         _ if !room.is_entered() => return None,
         (Status::Won, _) => format!("You cleared the board in {}.", figures(result)),
-        (_, Some((_, place))) => format!("You {}.", results::exit(place.ending)),
+        (_, Some((_, place))) => format!("You {}.", results::racer_ending(place.ending)),
         _ if room.game.lives_left == 0 => "You hit a mine, and are out.".to_owned(),
         _ => "You are out.".to_owned(),
     };

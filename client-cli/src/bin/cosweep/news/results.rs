@@ -31,7 +31,7 @@ pub fn places(result: &MatchResult, mode: Mode) -> Vec<String> {
                 format!("{}, forfeited", count(it.score, "mine", "mines"))
             }
             Mode::Duel => count(it.score, "mine", "mines"),
-            Mode::Coop | Mode::Race => exit(it.ending).to_owned(),
+            Mode::Coop | Mode::Race => racer_ending(it.ending).to_owned(),
         };
         let hint = if it.assisted { ", took a hint" } else { "" };
         format!("{} {} ({detail}{hint})", ordinal(it.place), printable(&it.name))
@@ -40,7 +40,7 @@ pub fn places(result: &MatchResult, mode: Mode) -> Vec<String> {
 }
 
 /// How one racer's game ended.
-pub fn exit(ending: Ending) -> &'static str {
+pub fn racer_ending(ending: Ending) -> &'static str {
     match ending {
         Ending::Cleared | Ending::Score => "cleared the board",
         Ending::Mine => "hit a mine",
