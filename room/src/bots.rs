@@ -46,7 +46,7 @@ impl Bots {
         current: &Match,
     ) -> Result<Guest, Refusal> {
         allow(self.0.len() < MOST_BOTS, "the room has as many bots as it takes")?;
-        allow(fits(current), "a bot plays boards of up to 10,000 cells")?;
+        allow(fits(current), &format!("a bot plays boards of up to {LARGEST_BOARD} cells"))?;
         let numbered = (2..).map(|number: u32| format!("{} {number}", strength.bot_name()));
         let mut names = std::iter::once(strength.bot_name()).chain(numbered);
         let name = names.find(|name| roster.seats.iter().all(|seat| seat.name != *name));

@@ -30,7 +30,7 @@ const NO_HOST: PlayerId = PlayerId(0);
 pub(crate) struct Match {
     pub setup: Setup,
     pub mode: AnyMode,
-    /// It goes on from one match to the next.
+    /// The members' `seq` numbers, which keep counting when a new match replaces this one.
     pub sequence: Sequence,
     /// Present if the room's matches begin by themselves, as quick play's races and duels do.
     pub auto_start: Option<AutoStart>,
@@ -267,7 +267,7 @@ impl Match {
         call.out.affects_lobby = true;
     }
 
-    /// Puts a question to the mode, and publishes whatever that changes.
+    /// Lets `change` call the mode's rules, and then stores and sends whatever they changed.
     pub fn update<T>(
         &mut self,
         call: &mut Call<'_>,
@@ -303,9 +303,10 @@ impl Match {
         call: &mut Call<'_>,
     ) {
         let phase = self.phase();
-        // Boards are dealt and taken back around the countdown.
-        let may_have_dealt = changes.state && [old_phase, phase].contains(&Phase::Countdown);
-        if may_have_dealt || !changes.boards.is_empty() {
+        // A race adds its racers' boards at the countdown, and drops those of any who leave during
+        // it. Only a snapshot stores that.
+        let may_have_new_boards = changes.state && [old_phase, phase].contains(&Phase::Countdown);
+        if may_have_new_boards || !changes.boards.is_empty() {
             call.out.needs_snapshot = true;
         } else if changes.state {
             call.out.record(|| Record::Mode(self.rules().save()));

@@ -17,9 +17,9 @@ use crate::solver_job::unsolved;
 use crate::stored::format::StoredGameLog;
 use crate::{Damaged, millis, modes, stored};
 
-/// A recording's moves are judged until the solver has counted positions of this many cells in all.
+/// Judging a risky move costs the board's area. Past this total, a recording's moves go unjudged.
 const MOST_JUDGED_CELLS: usize = 20_000_000;
-/// A count that runs into the solver's bound takes about as long as one of this many cells.
+/// The cost of a position that turns out to be too hard for the solver.
 const CELLS_PER_FAILED_COUNT: usize = 1_000_000;
 
 /// A game's settings, mines and moves: all that it takes to play the game again.

@@ -121,7 +121,7 @@ impl Room {
         }
         let mut out = self.outbox();
         self.make_space(capacity, now, &mut out).ok()?;
-        // The newcomer was promised a place, even if a player who is away comes back for it.
+        // Players who are away queue behind the newcomer, who must get to play even if they return.
         let away = self.roster.seats.iter().filter(|seat| !seat.watch && !seat.is_connected());
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         self.current

@@ -4,7 +4,7 @@
 //! [`Context`] what it has changed.
 //!
 //! To add a mode, add a variant to [`Mode`] and a module here. The compiler then points to every
-//! other place that has to know of it, since no `match` on a mode has a catch-all arm.
+//! other place in this crate that has to know of it, since no `match` on a mode has a catch-all arm.
 
 pub(crate) mod coop;
 pub(crate) mod duel;
@@ -72,7 +72,7 @@ pub(crate) trait Rules {
     /// Follows up the loss of a member's seat. The roster no longer has them.
     fn after_departure(&mut self, player: PlayerId, departure: Departure, cx: &mut Context<'_>);
 
-    /// Lets everyone else go first, where there are more players than places.
+    /// Sends `player` to the back of the queue, in a mode where players wait for a place.
     fn give_way(&mut self, _player: PlayerId, _cx: &mut Context<'_>) {}
 
     /// Ends a running match, because `host` is replacing it with a new one.

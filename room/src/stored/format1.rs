@@ -33,7 +33,7 @@ pub(super) enum Record {
         played: StoredMove,
         id: Option<i128>,
     },
-    /// Follows each seat but that of a person without an identity.
+    /// Follows the record of a seat that is a bot's or has an identity.
     Agent {
         player: u32,
         identity: Option<[u8; 32]>,
