@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use cosweep_protocol::results::{Ending, Outcome, Place};
 use cosweep_protocol::standings::Phase;
 
+use crate::Room;
 use crate::roster::Roster;
-use crate::{Identity, Room};
 
 /// How long a match that has two players waits for more, before its countdown.
 const GATHERING: Duration = Duration::from_secs(4);
@@ -16,7 +17,8 @@ pub(crate) fn has_free_seat(room: &Room) -> bool {
     let players = roster.connected_players().count();
     // In a hosted race or duel, the stranger would be at the mercy of a host who may never begin.
     let will_play = !current.profile().is_competitive
-        || current.auto_start.is_some() && current.phase() == Phase::Waiting;
+        || current.auto_start.is_some()
+            && (current.phase() == Phase::Waiting || lacks_opponent(room));
     room.settings.public
         && !roster.is_locked
         && roster.has_connection()
@@ -25,8 +27,16 @@ pub(crate) fn has_free_seat(room: &Room) -> bool {
         && will_play
 }
 
-pub(crate) fn is_seated(identity: Option<Identity>, roster: &Roster) -> bool {
-    identity.is_some() && roster.seats.iter().any(|seat| seat.identity == identity)
+/// Whether the match is over and has left one player with nobody to ask for a rematch. A player who
+/// lost by doing nothing has probably walked away, and mustn't keep one stranger after another waiting.
+pub(crate) fn lacks_opponent(room: &Room) -> bool {
+    let mut players = room.roster.connected_players();
+    let (Some(last), None) = (players.next(), players.next()) else { return false };
+    let Some(result) = room.current.rules().result() else { return false };
+    let was_idle = |own: &Place| {
+        own.outcome == Outcome::Lost && matches!(own.ending, Ending::Time | Ending::Forfeit)
+    };
+    room.current.auto_start.is_some() && !result.place_of(last.player).is_some_and(was_idle)
 }
 
 /// The timer of a match that begins by itself.

@@ -101,7 +101,9 @@ impl Room {
     ) -> Result<(Joined, Effects), Refusal> {
         let mut out = self.outbox();
         self.make_space(capacity, now, &mut out)?;
-        Ok(self.seat(guest, now, out))
+        let token = guest.token;
+        let player = self.roster.add(guest, now, &mut out);
+        Ok(self.welcome(player, token, now, out))
     }
 
     /// Makes a new room one of quick play's: its races or duels begin by themselves.
@@ -109,32 +111,51 @@ impl Room {
         self.current.auto_start = self.current.profile().is_competitive.then(AutoStart::default);
     }
 
-    /// [`Room::join`], but only if `guest` will get to play here and has no seat here already.
+    /// [`Room::join`], but only if `guest` will get to play here. An identity never gets a second
+    /// seat: one who is away from their seat gets it back, and one who is in it is turned away.
     pub fn quick_join(
         &mut self,
         guest: Guest,
         capacity: usize,
         now: Duration,
+        rng: &mut impl CryptoRng,
     ) -> Option<(Joined, Effects)> {
-        if !quick_play::has_free_seat(self) || quick_play::is_seated(guest.identity, &self.roster) {
+        let is_here = self.roster.seats_of(&guest).any(|seat| seat.watch || seat.is_connected());
+        if is_here || !quick_play::has_free_seat(self) {
             return None;
         }
         let mut out = self.outbox();
-        self.make_space(capacity, now, &mut out).ok()?;
+        let needs_new_match = quick_play::lacks_opponent(self);
+        let token = guest.token;
+        let own_seat = self.roster.seats_of(&guest).next().map(|seat| seat.player);
+        let player = if let Some(player) = own_seat {
+            self.roster.take_back(player, guest, now, &mut out);
+            player
+        } else {
+            self.make_space(capacity, now, &mut out).ok()?;
+            self.roster.add(guest, now, &mut out)
+        };
+        let call = &mut Call { roster: &self.roster, now, out: &mut out };
+        if needs_new_match {
+            self.current.restart(
+                Sender { seat: self.roster.get(player)?, id: None },
+                None,
+                rng,
+                call,
+            );
+        }
         // Players who are away queue behind the newcomer, who must get to play even if they return.
         let away = self.roster.seats.iter().filter(|seat| !seat.watch && !seat.is_connected());
-        let call = &mut Call { roster: &self.roster, now, out: &mut out };
         self.current
             .update(call, |rules, cx| away.for_each(|seat| rules.give_way(seat.player, cx)));
-        Some(self.seat(guest, now, out))
+        Some(self.welcome(player, token, now, out))
     }
 
     /// Returns the holder of a token to their seat.
     pub fn resume(&mut self, resume: &Resume, now: Duration) -> Result<(Joined, Effects), Refusal> {
         let mut out = self.outbox();
         let player = self.roster.resume(resume, now, &mut out)?;
-        let effects = self.finish_change_of_presence(now, out);
-        Ok((self.view(player, resume.token, now), effects))
+        Ok(self.welcome(player, resume.token, now, out))
     }
 
     /// Marks `player` as away.
@@ -245,9 +266,13 @@ impl Room {
         Ok(())
     }
 
-    fn seat(&mut self, guest: Guest, now: Duration, mut out: Outbox) -> (Joined, Effects) {
-        let token = guest.token;
-        let player = self.roster.add(guest, now, &mut out);
+    fn welcome(
+        &mut self,
+        player: PlayerId,
+        token: Uuid,
+        now: Duration,
+        out: Outbox,
+    ) -> (Joined, Effects) {
         let effects = self.finish_change_of_presence(now, out);
         (self.view(player, token, now), effects)
     }

@@ -24,7 +24,7 @@ pub struct Guest {
     name: String,
     watch: bool,
     pub(crate) token: Uuid,
-    pub(crate) identity: Option<Identity>,
+    identity: Option<Identity>,
     kind: PlayerKind,
 }
 
@@ -223,6 +223,25 @@ impl Roster {
         let player = seat.player;
         self.refresh(now, out);
         Ok(player)
+    }
+
+    /// The seats that `guest`'s identity has here.
+    pub fn seats_of(&self, guest: &Guest) -> impl Iterator<Item = &Seat> {
+        self.seats.iter().filter(|seat| guest.identity.is_some() && seat.identity == guest.identity)
+    }
+
+    /// Gives `guest` the seat of `player`, who is away and has the same identity.
+    pub fn take_back(&mut self, player: PlayerId, guest: Guest, now: Duration, out: &mut Outbox) {
+        if let Some(seat) = self.get_mut(player) {
+            seat.name = guest.name;
+            seat.token_hash = hash(guest.token);
+            seat.away_since = None;
+            // The new connection numbers its requests afresh.
+            (seat.last_id, seat.last_chat_id) = (None, None);
+            seat.announce(out);
+            out.record(|| Record::Seat((&*seat).into()));
+        }
+        self.refresh(now, out);
     }
 
     pub fn disconnect(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {

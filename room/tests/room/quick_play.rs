@@ -2,7 +2,9 @@
 
 use cosweep_protocol::request::{AddBot, ChangeSettings, Create, Join, Restart};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, PlayerId, Preset, Refusal, Strength};
+use cosweep_protocol::{
+    BoardSpec, Command, ErrorCode, Mode, Move, PlayerId, Preset, Refusal, Size, Strength,
+};
 use cosweep_room::{Guest, Room, Storage};
 
 use crate::harness::{ADA, BOB, CAPACITY, CY, Harness, STRIP, create, guest, remove, restart};
@@ -24,8 +26,9 @@ fn opened(mode: Mode) -> Harness {
 
 fn quick(room: &mut Harness, name: &str) -> Option<PlayerId> {
     let guest = Guest::try_from(&guest(name)).unwrap();
+    let mut rng = room.rng.clone();
     let passed_over = Refusal::new(ErrorCode::RoomFull, "passed over");
-    room.enter(|room, now| room.quick_join(guest, CAPACITY, now).ok_or(passed_over)).ok()
+    room.enter(|room, now| room.quick_join(guest, CAPACITY, now, &mut rng).ok_or(passed_over)).ok()
 }
 
 #[test]
@@ -120,4 +123,39 @@ fn of_hosted_rooms_only_public_coop_on_a_dealt_board_with_space_takes_a_stranger
     assert!(!takes(&Create { public: false, ..public(Mode::Coop) }, 0));
     assert!(!takes(&Create { public: true, ..create(Mode::Coop, STRIP) }, 0));
     assert!(!takes(&public(Mode::Race), 0) && !takes(&public(Mode::Duel), 0));
+}
+
+#[test]
+fn a_player_whose_opponent_left_gets_the_next_stranger_unless_they_were_idle() {
+    for mode in [Mode::Race, Mode::Duel] {
+        let mut room = opened(mode);
+        quick(&mut room, "bob");
+        room.wait(7);
+        room.accepted(BOB, Command::Leave);
+        // A racer who is left alone plays on, here until a mine.
+        for index in 0..256 {
+            room.ask(ADA, Command::for_move(Size::new(16, 16).pos(index), Move::Reveal, None));
+        }
+        assert_eq!(quick(&mut room, "cy"), Some(CY));
+        room.wait(7);
+        assert_eq!((room.standings().phase, room.views[&CY].is_entered()), (Phase::Running, true));
+    }
+
+    let mut idle = opened(Mode::Duel);
+    quick(&mut idle, "bob");
+    idle.wait(160);
+    idle.accepted(BOB, Command::Leave);
+    assert_eq!(quick(&mut idle, "cy"), None);
+}
+
+#[test]
+fn a_player_who_closed_their_tab_gets_their_own_seat_back() {
+    let mut room = opened(Mode::Duel);
+    quick(&mut room, "bob");
+    room.disconnect(BOB);
+    assert_eq!(quick(&mut room, "bob"), Some(BOB));
+    room.disconnect(BOB);
+    room.resume(BOB);
+    room.wait(7);
+    assert_eq!((room.standings().phase, room.views[&BOB].members.len()), (Phase::Running, 2));
 }

@@ -81,7 +81,9 @@ impl Admission<'_> {
         let _matchmaking = self.rooms.lobby.matchmaking.lock().await;
         for code in self.rooms.lobby.quick_play_rooms(quick.mode) {
             let Ok(live) = self.rooms.find(code).await else { continue };
-            let join = |room: &mut Room, now| room.quick_join(guest.clone(), capacity, now).map(Ok);
+            let join = |room: &mut Room, now| {
+                room.quick_join(guest.clone(), capacity, now, &mut rand::rng()).map(Ok)
+            };
             if let Some(seat) = self.seat(live, id, cost, join) {
                 return seat;
             }
