@@ -77,7 +77,8 @@ fn quick_play_begins_by_itself_and_a_forfeit_reads_as_one() {
     let mut host = server.connect().enter("quick", json!({"name": "ada", "mode": "duel"}));
     let quick = ["play", "--quick", "--mode", "duel", "--server", &server.address];
     let mut terminal = Terminal::open(&cosweep(&quick));
-    terminal.sees("Starting soon").sees("ada's turn");
+    terminal.sees("Starting soon").sees("ada's turn").press("q");
+    terminal.sees("You forfeit this match").press("e");
     host.ask("leave", json!({}));
     terminal.sees("You won by forfeit").sees("2nd ada (0 mines, forfeited)").press("r");
     terminal.sees("tester won by forfeit;").press("q");

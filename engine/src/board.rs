@@ -69,7 +69,7 @@ pub enum BoardError {
     NoSafeCell,
     #[error("only a given layout has a first cell")]
     FirstWithoutLayout,
-    #[error("the first cell is off the {0} layout")]
+    #[error("the first cell is off the {0} layout, whose rows and columns count from 1")]
     FirstOffBoard(Size),
     #[error("the first cell, at {0}, is a mine")]
     FirstOnMine(Pos),

@@ -152,6 +152,12 @@ impl RoomView {
         self.game.status == Status::Playing && self.is_entered() && has_turn
     }
 
+    /// Whether `player` is still playing in a race or a duel, which losing their seat would cut short.
+    pub fn is_competing(&self, player: PlayerId) -> bool {
+        let mut entrants = self.standings.iter().flat_map(|it| &it.players);
+        entrants.any(|entrant| entrant.player == player && entrant.status == Status::Playing)
+    }
+
     /// Whether this member is among the entrants, if the mode has any.
     pub fn is_entered(&self) -> bool {
         self.standings

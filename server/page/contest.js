@@ -52,6 +52,7 @@ function describePhase(standings, room) {
   const rest = room.own.isOver ? "others are finishing" : "there is still time to finish";
   if (winner !== undefined) return `${winner === room.you ? "You" : name(winner)} won; ${rest}`;
   if (next === room.you) return "You play the winner";
+  if (next !== undefined && !room.isWatching && !room.isCompeting(room.you)) return "You are in line to play";
   if (!players.some(({ player }) => player === room.you)) return "You are watching this game";
   if (turn !== undefined) return turn === room.you ? "Your turn" : `${name(turn)}'s turn`;
   return "The race is on";
@@ -66,7 +67,10 @@ function entry({ player, name, score, status, wins, assisted, time_ms, cells }, 
   const { goal, turn, phase } = standings;
   const final = placeOf(standings, player);
   const hasForfeited = final?.ending === "forfeit" && final.outcome === "lost";
-  const progress = room.mode === "duel" ? `${score} of ${goal}` : `${Math.floor((100 * score) / goal)}%`;
+  const progress =
+    room.mode === "duel"
+      ? count(score, "mine") + (final ? "" : `, ${goal} to win`)
+      : `${Math.floor((100 * score) / goal)}%`;
   const parts = [
     final && ordinal(final.place),
     time_ms === undefined ? phase !== "waiting" && progress : `${(time_ms / 1000).toFixed(1)} s`,

@@ -3,7 +3,7 @@
 /** @import { GameSummary, Page, PublicRoom } from "./protocol" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { identity } from "./memory.js";
-import { describeDetails, describeOwnOutcome } from "./results.js";
+import { describeDetails, describeOutcome } from "./results.js";
 import { ask, Refusal } from "./session.js";
 import { capitalised, count, describeGame, figures, isolated, sentence } from "./words.js";
 
@@ -89,7 +89,7 @@ function roomEntry(room, join) {
 function resultEntry(game, place) {
   const names = game.players.map(({ name, tag }) => isolated(name) + (tag ? `#${tag}` : "")).join(", ");
   const date = new Date(game.finished * 1000).toLocaleDateString();
-  const title = game.outcome ? `${capitalised(describeOwnOutcome(game))}; ${figures(game)}` : figures(game);
+  const title = game.outcome ? `${capitalised(describeOutcome(game, game))}; ${figures(game)}` : figures(game);
   const about = make("span", "quiet", `${names}; ${date}; ${describeGame(game)}`);
   // A leaderboard's games are all ranked, and have no places.
   const details = game.outcome ? [make("span", "quiet", describeDetails(game))] : [];

@@ -81,7 +81,9 @@ function takeSeat(session, watch) {
   hasEntered = true;
   document.title = `Cosweep ${room}`;
   byId("home").hidden = true;
+  const view = play(session);
   byId("leave").addEventListener("click", () => {
+    if (view.isCompeting(view.you) && !confirm("Leave? You forfeit this match.")) return;
     // A seat that the server can't be told to give up is still there to return to.
     if (session.mention({ type: "leave" })) forgetSeat();
     location.assign(ROOT);
@@ -90,7 +92,6 @@ function takeSeat(session, watch) {
     forgetSeat();
     showHome(`you are out of room ${room}: ${reason}`);
   };
-  play(session);
 }
 
 /**
@@ -108,7 +109,7 @@ byId("create").addEventListener("submit", (event) => {
 });
 
 find(".modes", HTMLElement).addEventListener("change", () => {
-  picker.show({ rows: 16, cols: 16, mines: chosenMode() === "duel" ? 51 : 40 });
+  if (!picker.isChosen) picker.show({ rows: 16, cols: 16, mines: chosenMode() === "duel" ? 51 : 40 });
   byId("home-lives").hidden = chosenMode() === "duel";
 });
 

@@ -4,7 +4,7 @@
 /** @import { Room } from "./room.js" */
 import { byId, find, make, ROOT, setText } from "./dom.js";
 import { tint } from "./palette.js";
-import { describeRanking, describeWinner, placeAmong, placeOf, RACER_ENDINGS } from "./results.js";
+import { describeOutcome, describeRanking, describeWinner, placeOf, RACER_ENDINGS } from "./results.js";
 import { Tiles } from "./tiles.js";
 import { capitalised, clock, count, describeGamble, describeHint, describeHit, figures } from "./words.js";
 
@@ -101,7 +101,7 @@ export function showResult(room) {
   const [verdict, summary] = standings ? sumUpContest(result, room) : sumUpCoop(result, room);
   setText("verdict", verdict);
   setText("summary", summary);
-  setText("ranking", describeRanking(result));
+  setText("ranking", room.isOver ? describeRanking(result) : "");
   setText("review", gamble ? describeGamble(gamble) : "");
   byId("hits").replaceChildren(...(result.hits ?? []).map((hit) => make("li", "", describeHit(hit))).reverse());
   const hasShares = !standings && (!isLost || result.shares.length > 1);
@@ -139,7 +139,7 @@ function sumUpContest(result, room) {
   const own = placeOf(result, room.you);
   const winner = `${describeWinner(result, room.you)}.`;
   if (!own) return ["Game over", winner];
-  const heading = `${capitalised(own.outcome)}, ${placeAmong(own.place, result)}`;
+  const heading = capitalised(describeOutcome(own, result));
   if (room.mode === "duel") return [heading, winner];
   return [heading, `${winner} ${status === "won" ? cleared : `You ${RACER_ENDINGS[own.ending]}.`}`];
 }

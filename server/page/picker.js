@@ -12,6 +12,8 @@ const PRESETS = new Map([
 ]);
 
 export class Picker {
+  /** The user has changed the board. */
+  isChosen = false;
   #element;
   /** From a file, until another board is chosen. @type {GivenLayout | undefined} */
   #layout;
@@ -21,6 +23,7 @@ export class Picker {
     this.#element = byId(id);
     this.#element.append(find("#board-picker", HTMLTemplateElement).content.cloneNode(true));
     this.#element.addEventListener("change", ({ target }) => {
+      this.isChosen = true;
       this.#showCustom();
       void this.#takeFile(target === this.#input("layout") ? this.#input("layout").files?.[0] : undefined);
     });

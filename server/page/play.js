@@ -19,7 +19,7 @@ import { Room } from "./room.js";
 import { attachTouch } from "./touch.js";
 import { isolated, news, sentence, typed } from "./words.js";
 
-/** @param {Session} session */
+/** Returns the room, which it keeps current. @param {Session} session */
 export function play(session) {
   byId("room").hidden = false;
   scrollTo(0, 0);
@@ -103,10 +103,11 @@ export function play(session) {
   for (const attach of [attachMouse, attachTouch, attachKeyboard]) attach(board);
   attachTools(board);
   attachNewGame(room, session, board);
-  attachHostTools(session, board);
+  attachHostTools(room, session, board);
   attachHelpers(room, session, board, showAll);
   attachForms(session, board, refreshPlayers);
   board.canvas.focus({ preventScroll: true });
+  return room;
 }
 
 /** @param {Board} board */
@@ -190,10 +191,11 @@ function attachHelpers(room, session, board, showAll) {
 }
 
 /**
+ * @param {Room} room
  * @param {Session} session
  * @param {Board} board
  */
-function attachHostTools(session, board) {
+function attachHostTools(room, session, board) {
   byId("begin").addEventListener("click", () => {
     session.send({ type: "begin" });
     board.canvas.focus({ preventScroll: true });
@@ -208,6 +210,10 @@ function attachHostTools(session, board) {
   const lock = find("#lock", HTMLInputElement);
   lock.addEventListener("change", () => session.send({ type: "lock", locked: lock.checked }));
   byId("players").addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) session.send({ type: "remove", player: Number(target.value) });
+    if (!(target instanceof HTMLButtonElement)) return;
+    const player = Number(target.value);
+    const endsOwnGame = room.isCompeting(player) && room.isCompeting(room.you);
+    if (endsOwnGame && !confirm("Remove them? That ends your game too, and you forfeit if you are behind.")) return;
+    session.send({ type: "remove", player });
   });
 }

@@ -1,6 +1,6 @@
 // How a match ended, in words.
 
-/** @import { Ending, GameSummary, MatchResult, Mode, Place, Ranking, Recording, Unranked } from "./protocol" */
+/** @import { Ending, GameSummary, MatchResult, Mode, Outcome, Place, Ranking, Recording, Unranked } from "./protocol" */
 import { count, isolated } from "./words.js";
 
 /** How one racer's game ended. @type {Record<Ending, string>} */
@@ -15,7 +15,7 @@ export const RACER_ENDINGS = {
 
 /** @type {Record<Unranked, string>} */
 const REASONS = {
-  mode: "only co-op games are",
+  mode: "only co-op games have leaderboards",
   layout: "the layout was given",
   custom_board: "the board isn't a preset",
   lives: "it had more than one life",
@@ -40,7 +40,7 @@ export const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
  * @param {number} place
  * @param {MatchResult} result
  */
-export const placeAmong = (place, { places = [] }) => `${ordinal(place)} of ${places.length}`;
+const placeAmong = (place, { places = [] }) => `${ordinal(place)} of ${places.length}`;
 
 /**
  * @param {MatchResult | undefined} result
@@ -78,17 +78,23 @@ export function describePlaces({ places = [] }, mode) {
 
 /** Whether a game counts for a leaderboard. A recording that release 0.1.0 saved doesn't say. @param {Ranking} game */
 export function describeRanking({ ranked, unranked }) {
-  if (!unranked) return ranked ? "Ranked." : "";
+  if (!unranked) return ranked ? "Ranked: it counts for the leaderboard." : "";
   return REASONS[unranked] ? `Not ranked: ${REASONS[unranked]}.` : "Not ranked.";
 }
 
 /** The places of a race or a duel, or whether a co-op game was ranked. @param {GameSummary} game */
 export const describeDetails = (game) => (game.places ? describePlaces(game, game.mode) : describeRanking(game));
 
-/** What a game in a history was for its reader, such as "lost, 2nd of 3". @param {GameSummary} game */
-export function describeOwnOutcome(game) {
-  const how = game.ending === "forfeit" && game.mode === "duel" ? " by forfeit" : "";
-  return `${game.outcome}${how}${game.place ? `, ${placeAmong(game.place, game)}` : ""}`;
+/**
+ * What a match was for one player, such as "lost, 2nd of 3". First place is no win if nobody cleared the board.
+ * @param {{ outcome?: Outcome, place?: number }} own
+ * @param {MatchResult} result
+ */
+export function describeOutcome({ outcome, place }, result) {
+  if (!place || outcome === "abandoned") return `${outcome}`;
+  const hasWinner = result.places?.some((entry) => entry.outcome === "won");
+  const how = outcome === "lost" && !hasWinner ? " with no winner" : result.ending === "forfeit" ? " by forfeit" : "";
+  return `${outcome}${how}, ${placeAmong(place, result)}`;
 }
 
 /** How the recorded game ended: for the racer whose board it is, and for the match. @param {Recording} recording */
@@ -101,5 +107,5 @@ export function describeRecorded({ summary, result }) {
     return summary.mode === "duel" ? "A tie" : "lost";
   }
   const own = summary.mode === "race" && placeOf(summary, summary.players[0]?.player);
-  return own ? `${isolated(own.name)} ${own.outcome}, ${placeAmong(own.place, summary)}` : describeWinner(summary);
+  return own ? `${isolated(own.name)} ${describeOutcome(own, summary)}` : describeWinner(summary);
 }

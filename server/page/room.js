@@ -168,6 +168,11 @@ export class Room {
     return this.members.get(this.you)?.watch === true;
   }
 
+  /** Whether a player is still playing in a race or a duel. @param {number} wanted */
+  isCompeting(wanted) {
+    return this.standings?.players.some(({ player, status }) => player === wanted && status === "playing") === true;
+  }
+
   /** @param {number} player */
   nameOf(player) {
     return this.members.get(player)?.name ?? "Someone";

@@ -18,9 +18,9 @@ async function home() {
 
 async function hosting(mode, name, buffer) {
   const page = await home();
-  await page.check(`[value="${mode}"]`);
   await page.setInputFiles('#create [name="layout"]', { name, mimeType: "text/plain", buffer: Buffer.from(buffer) });
   await shows(page, "#create .file span", name);
+  await page.check(`[value="${mode}"]`);
   await page.click("text=Create a room");
   await shows(page, "#position", /Row/);
   return page;
@@ -82,7 +82,7 @@ test("a duel with a bot goes on after a crash", async () => {
   await page.click("#begin");
   await shows(page, "#phase", "Your turn");
   await click(page, 1, 1);
-  await shows(page, "#standings", /1 of 2/);
+  await shows(page, "#standings", /1 mine, 2 to win/);
   await world.crash(() => shows(page, "#connection", /Reconnecting/));
   await click(page, 1, 5);
   await shows(page, "#phase", "You won");
@@ -107,10 +107,11 @@ test("a duel's loser reads so in the room, their history and the recording", asy
   await click(page, 1, 4);
   await rival.next("diff");
   await rival.play("reveal", 1, 3);
+  page.once("dialog", (warning) => warning.accept());
   await page.click("#players >> text=Remove");
-  await shows(page, "#verdict", "Lost, 2nd of 2");
+  await shows(page, "#verdict", "Lost by forfeit, 2nd of 2");
   await shows(page, "#summary", /rival.* won by forfeit/);
-  await shows(page, "#ranking", "Not ranked: only co-op games are.");
+  await shows(page, "#ranking", "Not ranked: only co-op games have leaderboards.");
 
   await page.goto(await page.getAttribute("#recording", "href"));
   await shows(page, "#recorded", /rival.* won by forfeit.*2nd .*forfeited/);

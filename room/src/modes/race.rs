@@ -253,7 +253,9 @@ impl Rules for Race {
             _ => self.racers().map(|(side, board)| self.standing(side, board)).collect(),
         };
         let winner = self.winner();
-        players.sort_by_key(|it| (Some(it.player) != winner, Reverse(it.score), it.time_ms));
+        players.sort_by_key(|it| {
+            (Some(it.player) != winner, Reverse(it.score), it.status == Status::Lost, it.time_ms)
+        });
         Some(Standings {
             phase: self.phase(),
             ms_left: self.time_limit().map(|limit| millis(limit.saturating_sub(now))),

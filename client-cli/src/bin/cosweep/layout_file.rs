@@ -38,6 +38,9 @@ fn from_text(bytes: Vec<u8>) -> Result<BoardSpec, String> {
             _ => rows.push(words.collect()),
         }
     }
+    if rows.is_empty() {
+        return Err("it has no rows of '*' and '.'".to_owned());
+    }
     let first = match numbers[..] {
         [] => None,
         [1, row, col] => Some([Whole(row), Whole(col)]),

@@ -20,7 +20,12 @@ pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
 
 pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result<(), Failure> {
     let ask = AskTop { preset, start, team, page: list.page };
-    show(list, Command::Top(ask), "Nobody is on this leaderboard yet.").await
+    show(
+        list,
+        Command::Top(ask),
+        "Nobody is on this leaderboard yet. --preset, --start and --team choose another.",
+    )
+    .await
 }
 
 pub async fn history(args: &ListArgs) -> Result<(), Failure> {

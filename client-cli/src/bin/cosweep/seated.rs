@@ -195,10 +195,10 @@ impl Seated {
 
     /// Whether the finished game counts for a leaderboard, as a sentence.
     pub fn ranking(&self) -> Option<String> {
-        let result = self.room.game.result.as_ref()?;
+        let result = self.room.game.result.as_ref().filter(|_| self.room.is_over())?;
         if result.ranked && self.built_in.is_some() {
             // A server inside this process takes its leaderboards with it.
-            return Some("Not ranked: that takes a separate server.".to_owned());
+            return Some("Not ranked: a game without --server has no leaderboard.".to_owned());
         }
         news::results::ranking(result.ranked, result.unranked)
     }

@@ -66,7 +66,7 @@ fn ordinal(number: u32) -> String {
     format!("{number}{suffix}")
 }
 
-fn outcome(outcome: Outcome) -> &'static str {
+fn word(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Won => "won",
         Outcome::Lost => "lost",
@@ -81,13 +81,21 @@ pub fn own_outcome(game: &GameSummary) -> Option<String> {
     let Some(result) = &game.match_result else {
         return (game.status == Status::Lost).then(|| "lost".to_owned());
     };
-    let how = if result.ending == Ending::Forfeit && game.mode == Mode::Duel {
-        " by forfeit"
-    } else {
-        ""
+    let outcome = game.outcome?;
+    Some(
+        game.place.map_or_else(|| word(outcome).to_owned(), |place| placed(outcome, place, result)),
+    )
+}
+
+/// An outcome in a race or a duel, with its place. First place is no win if nobody cleared the board.
+fn placed(outcome: Outcome, place: u32, result: &MatchResult) -> String {
+    let how = match (outcome, result.winner()) {
+        (Outcome::Abandoned, _) => return word(outcome).to_owned(),
+        (Outcome::Lost, None) => " with no winner",
+        _ if result.ending == Ending::Forfeit => " by forfeit",
+        _ => "",
     };
-    let place = game.place.map(|place| format!(", {}", place_among(place, result)));
-    Some(format!("{}{how}{}", outcome(game.outcome?), place.unwrap_or_default()))
+    format!("{}{how}, {}", word(outcome), place_among(place, result))
 }
 
 /// How the recorded game ended: for the racer whose board it is, and for the match.
@@ -104,14 +112,9 @@ pub fn heading(Recording { summary, result: figures, .. }: &Recording) -> String
         };
     };
     match (summary.mode, own.and_then(|own| result.place_of(own.player))) {
-        (Mode::Coop, _) => outcome(result.outcome_for(None)).to_owned(),
+        (Mode::Coop, _) => word(result.outcome_for(None)).to_owned(),
         (Mode::Race, Some(it)) => {
-            format!(
-                "{} {}, {}",
-                printable(&it.name),
-                outcome(it.outcome),
-                place_among(it.place, result)
-            )
+            format!("{} {}", printable(&it.name), placed(it.outcome, it.place, result))
         }
         (Mode::Race | Mode::Duel, _) => winner(result, None),
     }
@@ -120,10 +123,10 @@ pub fn heading(Recording { summary, result: figures, .. }: &Recording) -> String
 /// Whether a game counts for a leaderboard, as a sentence. A server of release 0.1.0 doesn't say.
 pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
     if is_ranked {
-        return Some("Ranked.".to_owned());
+        return Some("Ranked: it counts for the leaderboard.".to_owned());
     }
     let reason = match unranked? {
-        Unranked::Mode => "only co-op games are",
+        Unranked::Mode => "only co-op games have leaderboards",
         Unranked::Layout => "the layout was given",
         Unranked::CustomBoard => "the board isn't a preset",
         Unranked::Lives => "it had more than one life",

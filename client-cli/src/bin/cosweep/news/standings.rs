@@ -38,6 +38,13 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
         (_, _, Some(turn)) if standings.next == Some(room.you) => {
             format!("You play next; {}'s turn", name(turn))
         }
+        (_, _, Some(turn))
+            if standings.next.is_some()
+                && !room.is_entered()
+                && room.members.get(&room.you).is_some_and(|me| !me.watch) =>
+        {
+            format!("You are in line; {}'s turn", name(turn))
+        }
         (_, _, Some(turn)) => format!("{}'s turn", name(turn)),
         _ if !room.is_entered() => "You watch this race".to_owned(),
         _ => "The race is on".to_owned(),

@@ -23,6 +23,8 @@ use crate::{lists, news};
 
 const FRAME: Duration = Duration::from_millis(33);
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0];
+/// The most lines that a match's places take from the board.
+const MOST_DETAIL_LINES: usize = 3;
 const KEYS: &str = " space pause  arrows step  0-9 seek  g gambles  +- speed  q back";
 
 struct Playback<'a> {
@@ -158,9 +160,19 @@ impl Playback<'_> {
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
         let summary = &self.recording.summary;
-        let [title, details, main, timeline, caption, keys] =
-            Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(2), Length(1)])
-                .areas(frame.area());
+        let detail = lists::details(summary).unwrap_or_default();
+        let detail_lines = textwrap::wrap(&detail, usize::from(frame.area().width))
+            .len()
+            .min(MOST_DETAIL_LINES) as u16;
+        let [title, details, main, timeline, caption, keys] = Layout::vertical([
+            Length(1),
+            Length(detail_lines),
+            Fill(1),
+            Length(1),
+            Length(2),
+            Length(1),
+        ])
+        .areas(frame.area());
         let (width, height) = Viewport::extent(
             self.board.size(),
             (main.width.saturating_sub(2), main.height.saturating_sub(2)),
@@ -194,7 +206,7 @@ impl Playback<'_> {
         let heading =
             format!(" {}; {}", news::results::heading(self.recording), lists::result_line(summary));
         frame.render_widget(Line::from(heading).style(theme::BAR), title);
-        frame.render_widget(format!(" {}", lists::details(summary).unwrap_or_default()), details);
+        frame.render_widget(Paragraph::new(detail).wrap(Wrap { trim: true }), details);
         frame.render_widget(self.timeline_line(), timeline);
         frame.render_widget(Paragraph::new(self.caption()).wrap(Wrap { trim: true }), caption);
         frame.render_widget(Line::from(KEYS).style(theme::BAR), keys);

@@ -80,6 +80,9 @@ impl RoomScreen {
             {
                 *scroll = scroll.saturating_add_signed(rows as isize);
             }
+            (&mut Mode::Members(chosen), Some(KeyCode::Char('x'))) => {
+                return Ok(self.propose(Drastic::Remove(chosen)));
+            }
             (&mut Mode::Members(chosen), Some(code)) => self.manage(chosen, code),
             (Mode::Playing, _) => match event {
                 Event::Key(key) => self.take_key(*key),
@@ -141,9 +144,6 @@ impl RoomScreen {
     fn manage(&mut self, chosen: PlayerId, code: KeyCode) {
         let (room, session) = (&self.seated.room, &mut self.seated.session);
         let neighbour = match (code, direction(code)) {
-            (KeyCode::Char('x'), _) => {
-                return session.send(Command::Remove(Remove { player: chosen }));
-            }
             (KeyCode::Char('l'), _) => {
                 return session.send(Command::Lock(Lock { locked: !room.locked }));
             }
@@ -252,7 +252,11 @@ impl RoomScreen {
         let needs_consent = match drastic {
             // A digit is easily pressed by mistake.
             Drastic::NewGame(preset) => may_abandon && (has_company || preset.is_some()),
-            Drastic::Quit => has_company && self.seated.built_in.is_some(),
+            Drastic::Remove(player) => {
+                may_abandon && player != room.you && room.is_competing(player)
+            }
+            Drastic::Quit if self.seated.built_in.is_some() => has_company,
+            Drastic::Quit => room.is_competing(room.you),
         };
         if !needs_consent {
             return self.carry_out(drastic);
@@ -262,11 +266,14 @@ impl RoomScreen {
     }
 
     fn carry_out(&mut self, drastic: Drastic) -> Flow {
-        let Drastic::NewGame(preset) = drastic else { return Flow::Quit };
-        let game = &self.seated.room.game;
-        let board =
-            preset.map(|preset| BoardSpec { start: game.start, ..BoardSpec::preset(preset) });
-        self.seated.restart(board);
+        match drastic {
+            Drastic::Quit => return Flow::Quit,
+            Drastic::Remove(player) => self.seated.session.send(Command::Remove(Remove { player })),
+            Drastic::NewGame(preset) => {
+                let start = self.room().game.start;
+                self.seated.restart(preset.map(|it| BoardSpec { start, ..BoardSpec::preset(it) }));
+            }
+        }
         Flow::Stay
     }
 }

@@ -149,6 +149,12 @@ pub fn draw_prompt(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) {
             return field.draw(frame, rest, true);
         }
         (Mode::Bot, _) => warn("Add a bot: 1 easy, 2 medium, 3 hard."),
+        (Mode::Confirm(Drastic::Remove(_)), _) => {
+            warn("Remove them? That ends your game too, and you forfeit if behind. y confirms.")
+        }
+        (Mode::Confirm(Drastic::Quit), _) if screen.seated.built_in.is_none() => {
+            warn("Quit? You forfeit this match. y or q confirms.")
+        }
         (Mode::Confirm(Drastic::Quit), _) => {
             warn("Quit? The room stops for everyone. y or q confirms.")
         }
@@ -176,11 +182,17 @@ fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
             &[("n", "rematch"), ("v", "boards"), ("r", "recording")]
         }
         (_, Some(Phase::Over)) => &[("n", "rematch"), ("e", "result on/off"), ("r", "recording")],
+        (_, Some(Phase::Waiting)) => &[],
         _ if screen.is_watching() || !room.is_entered() => &[],
+        (_, Some(_)) if room.game.status.is_over() => &[("e", "result on/off")],
         (_, None) if room.is_over() => {
             &[("n", "new game"), ("e", "result on/off"), ("r", "recording")]
         }
         (GameMode::Duel, _) => &[("space", "open")],
+        (GameMode::Race, _) if room.settings.hints => {
+            &[("space", "open"), ("f", "flag"), ("c", "chord"), ("x", "hint")]
+        }
+        (GameMode::Race, _) => &[("space", "open"), ("f", "flag"), ("c", "chord")],
         _ if room.settings.hints => {
             &[("space", "open"), ("f", "flag"), ("c", "chord"), ("x", "hint"), ("n", "new")]
         }

@@ -17,10 +17,12 @@ const LONGEST_BAR: usize = 16;
 /// What follows a bar: "100% out".
 const SCORE_WIDTH: usize = 9;
 
-/// Draws them once a game has begun, and returns what is left of `area`.
+/// Draws them once a game has begun or has more players than places, and returns what is left of `area`.
 pub fn draw(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) -> Rect {
     let room = screen.room();
-    let Some(standings) = room.standings.as_ref().filter(|it| it.phase != Phase::Waiting) else {
+    let Some(standings) =
+        room.standings.as_ref().filter(|it| it.phase != Phase::Waiting || it.next.is_some())
+    else {
         return area;
     };
     if area.height == 1 {

@@ -35,13 +35,14 @@ pub enum Mode {
     Invitation,
     /// Asks how strong a new bot is to be.
     Bot,
-    /// Asks before ending a game or a room that others are in.
+    /// Asks before ending a game or a room that others are in, or forfeiting a match.
     Confirm(Drastic),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Drastic {
     NewGame(Option<Preset>),
+    Remove(PlayerId),
     Quit,
 }
 
@@ -234,7 +235,7 @@ impl RoomScreen {
             return;
         }
         (self.shows_result, self.flash, self.sent_mark) = (true, None, None);
-        (self.hint, self.gamble, self.rival) = (None, None, None);
+        (self.hint, self.gamble, self.rival, self.notice) = (None, None, None, None);
         if self.room().game.board.size() != previous_size {
             self.cursor = self.room().game.board.size().centre();
         }
