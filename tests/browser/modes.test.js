@@ -134,7 +134,7 @@ test("a quick race begins by itself, and its guest can ask for the rematch", asy
   await host.next("game");
   // The first mine in reading order ends each racer's game.
   const cells = Array.from({ length: 256 }, (_, index) => [1 + Math.floor(index / 16), 1 + (index % 16)]);
-  for (const cell of cells) if ((await host.play("reveal", ...cell)).result) break;
+  for (const [row, col] of cells) host.send({ type: "reveal", row, col });
   for (const cell of cells) if (await page.isHidden("#result")) await click(page, ...cell);
   await shows(page, "#phase", "Nobody cleared the board");
   await page.click("text=Rematch");
