@@ -102,7 +102,7 @@ pub enum ArchiveWrite {
 /// A change to the list of public rooms.
 pub enum LobbyUpdate {
     /// Add the room, or replace its entry.
-    List(Listing),
+    List(Box<Listing>),
     /// Remove the room, if it is listed.
     Unlist,
 }

@@ -24,5 +24,5 @@ pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
         players: roster.connected_players().count() as u32,
         watchers: roster.seats.iter().filter(|it| it.watch && it.is_connected()).count() as u32,
     };
-    LobbyUpdate::List(Listing { entry, has_quick_seat: quick_play::has_free_seat(room) })
+    LobbyUpdate::List(Box::new(Listing { entry, has_quick_seat: quick_play::has_free_seat(room) }))
 }

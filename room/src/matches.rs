@@ -57,7 +57,7 @@ pub(crate) enum Handled {
     /// It is still to be answered with `ok`.
     Accepted,
     /// Nothing has happened. The request must come again with this job's result.
-    NeedsSolver(SolverJob),
+    NeedsSolver(Box<SolverJob>),
 }
 
 impl Match {
@@ -213,7 +213,7 @@ impl Match {
         solved: Option<SolverResult>,
         rng: &mut dyn CryptoRng,
         call: &mut Call<'_>,
-    ) -> Option<SolverJob> {
+    ) -> Option<Box<SolverJob>> {
         if AutoStart::is_ready(self.phase(), call.roster)
             && let Ok(Handled::NeedsSolver(job)) =
                 self.begin(self.setup.if_current(solved), rng, call)
@@ -303,6 +303,10 @@ impl Match {
         call: &mut Call<'_>,
     ) {
         let phase = self.phase();
+        // Most moves change nothing but their own board.
+        if phase == old_phase && !changes.standings && !changes.state && changes.boards.is_empty() {
+            return;
+        }
         // A race adds its racers' boards at the countdown, and drops those of any who leave during
         // it. Only a snapshot stores that.
         let may_have_new_boards = changes.state && [old_phase, phase].contains(&Phase::Countdown);
@@ -311,16 +315,12 @@ impl Match {
         } else if changes.state {
             call.out.record(|| Record::Mode(self.rules().save()));
         }
-        let has_news =
-            changes.standings || changes.state || !changes.boards.is_empty() || phase != old_phase;
         let boards: Vec<usize> =
             changes.boards.into_iter().filter(|&it| Some(it) != already_sent).collect();
         if !boards.is_empty() {
             self.send_boards(&boards, None, call);
         }
-        if has_news {
-            self.send_standings(call);
-        }
+        self.send_standings(call);
         if phase != old_phase {
             call.out.affects_lobby = true;
             let finished = report::finished_match(&self.setup, self.rules());

@@ -186,7 +186,7 @@ impl Room {
         match self.carry_out(player, request, solved, now, rng, &mut out) {
             Ok(Handled::Answered) => {}
             Ok(Handled::Accepted) => out.answer(player, Event::Ok(Accepted { id })),
-            Ok(Handled::NeedsSolver(job)) => out.effects.prerequisite = Some(Box::new(job)),
+            Ok(Handled::NeedsSolver(job)) => out.effects.prerequisite = Some(job),
             Err(refusal) => out.answer(player, Event::Error(Refused { id, refusal })),
         }
         self.finish(now, out)
@@ -217,7 +217,7 @@ impl Room {
                 }
             }
         };
-        let follow_up = |job| BackgroundJob(Work::Solve(action, Some(Box::new(job))));
+        let follow_up = |job| BackgroundJob(Work::Solve(action, Some(job)));
         out.effects.jobs.extend(prerequisite.map(follow_up));
         self.finish(now, out)
     }
@@ -429,7 +429,7 @@ impl Room {
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         self.current.schedule_start(call);
         self.bots.schedule(&self.current, call);
-        let mut effects = out.effects;
+        let effects = &mut out.effects;
         let is_stored = self.current.setup.storage == Storage::Stored;
         if is_stored && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some()) {
             effects.records = Some(Records::Snapshot(self.save()));
@@ -443,6 +443,6 @@ impl Room {
             self.cursors.deadline(),
         ];
         effects.deadline = deadlines.into_iter().flatten().min();
-        effects
+        out.effects
     }
 }

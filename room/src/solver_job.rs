@@ -34,7 +34,8 @@ enum Task {
 /// What a [`SolverJob`] has found.
 pub struct SolverResult {
     pub(crate) match_number: u32,
-    finding: Result<Finding, Refusal>,
+    // Boxed, since every request carries an optional result.
+    finding: Box<Result<Finding, Refusal>>,
 }
 
 enum Finding {
@@ -45,8 +46,8 @@ enum Finding {
 }
 
 impl SolverJob {
-    fn new(setup: &Setup, task: Task) -> Self {
-        Self { match_number: setup.number, size: setup.board.size(), task }
+    fn new(setup: &Setup, task: Task) -> Box<Self> {
+        Box::new(Self { match_number: setup.number, size: setup.board.size(), task })
     }
 
     /// Lays the mines of `board` for a reveal at `first`. Without `first`, the job picks the cell.
@@ -55,7 +56,7 @@ impl SolverJob {
         board: &mut LiveBoard,
         first: Option<Pos>,
         rng: &mut dyn CryptoRng,
-    ) -> Self {
+    ) -> Box<Self> {
         let is_wanted = board.ask_for_mines();
         Self::new(
             setup,
@@ -64,14 +65,14 @@ impl SolverJob {
     }
 
     /// Finds a hint close to `near`, from nothing but what the players can see.
-    pub(crate) fn advise(setup: &Setup, board: &LiveBoard, near: Option<At>) -> Self {
+    pub(crate) fn advise(setup: &Setup, board: &LiveBoard, near: Option<At>) -> Box<Self> {
         let cells = board.game.snapshot().map(Run::from).collect();
         let near = near.map_or(Pos::new(1, 1), Pos::from);
         Self::new(setup, Task::Advise { mines: board.game.mine_count(), cells, near })
     }
 
     /// Works out the risk that the last move in `log` took.
-    pub(crate) fn review(setup: &Setup, log: GameLog) -> Self {
+    pub(crate) fn review(setup: &Setup, log: GameLog) -> Box<Self> {
         Self::new(setup, Task::Review(log))
     }
 
@@ -99,24 +100,24 @@ impl SolverJob {
             }
             Task::Review(log) => log.risk_of_last_move().map(Finding::Risk),
         };
-        SolverResult { match_number: self.match_number, finding }
+        SolverResult { match_number: self.match_number, finding: Box::new(finding) }
     }
 }
 
 impl SolverResult {
     /// The mines, and the first reveal that they were laid for.
     pub(crate) fn layout(self) -> Result<(Layout, Pos), Refusal> {
-        let Finding::Layout(layout, first) = self.finding? else { return Err(wrong_job()) };
+        let Finding::Layout(layout, first) = (*self.finding)? else { return Err(wrong_job()) };
         Ok((layout, first))
     }
 
     pub(crate) fn hint(self, id: Option<RequestId>) -> Result<Hint, Refusal> {
-        let Finding::Advice(advice) = self.finding? else { return Err(wrong_job()) };
+        let Finding::Advice(advice) = (*self.finding)? else { return Err(wrong_job()) };
         Ok(hint(id, advice))
     }
 
     pub(crate) fn risk(self) -> Result<Gamble, Refusal> {
-        let Finding::Risk(risk) = self.finding? else { return Err(wrong_job()) };
+        let Finding::Risk(risk) = (*self.finding)? else { return Err(wrong_job()) };
         Ok(risk)
     }
 }

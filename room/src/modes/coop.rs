@@ -74,7 +74,7 @@ impl Rules for Coop {
         _: Option<SolverResult>,
         _: &mut dyn CryptoRng,
         _: &mut Context<'_>,
-    ) -> Result<Option<SolverJob>, Refusal> {
+    ) -> Result<Option<Box<SolverJob>>, Refusal> {
         Ok(None)
     }
 

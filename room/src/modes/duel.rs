@@ -271,7 +271,7 @@ impl Rules for Duel {
         _: Option<SolverResult>,
         _: &mut dyn CryptoRng,
         cx: &mut Context<'_>,
-    ) -> Result<Option<SolverJob>, Refusal> {
+    ) -> Result<Option<Box<SolverJob>>, Refusal> {
         check_waiting(self.phase())?;
         let mut sides = self.lineup(cx.roster);
         allow(sides.len() == 2, "a duel needs a second player; invite one, or add a bot")?;

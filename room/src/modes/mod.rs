@@ -61,7 +61,7 @@ pub(crate) trait Rules {
         solved: Option<SolverResult>,
         rng: &mut dyn CryptoRng,
         cx: &mut Context<'_>,
-    ) -> Result<Option<SolverJob>, Refusal>;
+    ) -> Result<Option<Box<SolverJob>>, Refusal>;
 
     /// Refuses a move that `player` may not make now.
     fn check_move(&self, player: PlayerId, action: Move) -> Result<(), Refusal>;

@@ -273,7 +273,7 @@ impl Rules for Race {
         solved: Option<SolverResult>,
         rng: &mut dyn CryptoRng,
         cx: &mut Context<'_>,
-    ) -> Result<Option<SolverJob>, Refusal> {
+    ) -> Result<Option<Box<SolverJob>>, Refusal> {
         check_waiting(self.phase())?;
         let sides = lineup(cx.roster);
         allow(!sides.is_empty(), "the room has no player")?;

@@ -18,7 +18,7 @@ pub(crate) struct Lobby {
 impl Lobby {
     pub(super) fn update(&self, code: RoomCode, update: LobbyUpdate) {
         match update {
-            LobbyUpdate::List(listing) => self.lock().insert(code, listing),
+            LobbyUpdate::List(listing) => self.lock().insert(code, *listing),
             LobbyUpdate::Unlist => self.lock().remove(&code),
         };
     }
