@@ -220,6 +220,23 @@ fn mark_often(player: &mut Client, count: usize) {
     }
 }
 
+fn stored_parts(server: &Server) -> u32 {
+    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    database.query_row("SELECT count(*) FROM move_parts", [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn the_moves_of_an_unfinished_game_expire_with_its_room() {
+    let server = Server::with(&["--no-limits", "--limit", "expiry_seconds=1"]);
+    let mut host = server.host(&["*.."]);
+    mark_often(&mut host, 10_000);
+    assert_eq!(stored_parts(&server), 1);
+    // The store applies a deletion with a later commit, and commits while anyone is connected.
+    let _other = server.host(&["*."]);
+    drop(host);
+    eventually(|| stored_parts(&server) == 0);
+}
+
 #[test]
 fn a_recording_keeps_every_move_and_its_parts_go_with_it() {
     let server = Server::with(&["--no-limits"]);
@@ -240,15 +257,9 @@ fn a_recording_keeps_every_move_and_its_parts_go_with_it() {
     assert_eq!(moves[35_000]["cells"], json!([[1, 1, "F10"]]));
     assert_refused(&server.connect().ask("recording", json!({"game": uuid})), "not_allowed");
 
-    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
-    let parts = || {
-        database
-            .query_row("SELECT count(*) FROM move_parts", [], |row| row.get::<_, u32>(0))
-            .unwrap()
-    };
-    assert_eq!(parts(), 3);
+    assert_eq!(stored_parts(&server), 3);
     run(binary("cosweep-server", &["--remove-game", &uuid, "--data"]).arg(server.data.path()), "");
-    assert_eq!(parts(), 0);
+    assert_eq!(stored_parts(&server), 0);
 }
 
 #[test]
