@@ -152,6 +152,11 @@ impl RoomView {
         self.game.status == Status::Playing && self.is_entered() && has_turn
     }
 
+    /// Whether this member joined as a watcher.
+    pub fn is_watching(&self) -> bool {
+        self.members.get(&self.you).is_some_and(|me| me.watch)
+    }
+
     /// Whether `player` is still playing in a race or a duel, which losing their seat would cut short.
     pub fn is_competing(&self, player: PlayerId) -> bool {
         let mut entrants = self.standings.iter().flat_map(|it| &it.players);

@@ -6,9 +6,13 @@ use crate::board::SHARED;
 use crate::{Listing, LobbyUpdate, Room, quick_play};
 
 /// The lobby lists a room while it is public and unlocked, and someone is in it.
+pub(crate) fn is_listed(room: &Room) -> bool {
+    room.settings.public && !room.roster.is_locked && room.roster.has_connection()
+}
+
 pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
     let Room { roster, current, .. } = room;
-    if !room.settings.public || roster.is_locked || !roster.has_connection() {
+    if !is_listed(room) {
         return LobbyUpdate::Unlist;
     }
     let board = &current.setup.board;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use cosweep_protocol::results::{Ending, Outcome, Place};
 use cosweep_protocol::standings::Phase;
 
-use crate::Room;
 use crate::roster::Roster;
+use crate::{Room, listing};
 
 /// How long a match that has two players waits for more, before its countdown.
 const GATHERING: Duration = Duration::from_secs(4);
@@ -19,9 +19,7 @@ pub(crate) fn has_free_seat(room: &Room) -> bool {
     let will_play = !current.profile().is_competitive
         || current.auto_start.is_some()
             && (current.phase() == Phase::Waiting || lacks_opponent(room));
-    room.settings.public
-        && !roster.is_locked
-        && roster.has_connection()
+    listing::is_listed(room)
         && (1..current.profile().quick_play_seats).contains(&players)
         && current.setup.board.start().is_some()
         && will_play

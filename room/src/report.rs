@@ -152,12 +152,20 @@ fn rates(board: &LiveBoard, bbbv: u32, time_ms: u64) -> Rates {
 /// What the archive keeps of the match, if it is over and was recorded.
 pub(crate) fn finished_match(setup: &Setup, rules: &dyn Rules) -> Option<FinishedMatch> {
     let result = rules.result()?;
-    let games: Vec<_> =
-        rules.boards().iter().filter_map(|board| finished_game(setup, rules, board)).collect();
+    let games: Vec<_> = rules
+        .boards()
+        .iter()
+        .filter_map(|board| finished_game(setup, rules, board, &result))
+        .collect();
     (!games.is_empty()).then_some(FinishedMatch { result, games })
 }
 
-fn finished_game(setup: &Setup, rules: &dyn Rules, board: &LiveBoard) -> Option<FinishedGame> {
+fn finished_game(
+    setup: &Setup,
+    rules: &dyn Rules,
+    board: &LiveBoard,
+    match_result: &MatchResult,
+) -> Option<FinishedGame> {
     let game = board.recording?;
     // The archive keeps the match's result once, rather than with each game.
     let result = BoardResult { match_result: None, ..board_result(setup, rules, board)? };
@@ -190,6 +198,6 @@ fn finished_game(setup: &Setup, rules: &dyn Rules, board: &LiveBoard) -> Option<
         leaderboard: leaderboard(setup, board, result.bbbv).ok(),
         result,
         log: GameLog::of(setup, board),
-        identities: side::best_seats(board.credit.identities(), &rules.result()?),
+        identities: side::best_seats(board.credit.identities(), match_result),
     })
 }

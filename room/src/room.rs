@@ -410,7 +410,6 @@ impl Room {
             expired.iter().for_each(|&player| rules.after_departure(player, Departure::Left, cx));
             rules.tick(cx);
         });
-        self.bots.sync_with(&self.roster);
     }
 
     fn finish_change_of_presence(&mut self, now: Duration, mut out: Outbox) -> Effects {

@@ -31,14 +31,26 @@ pub(super) fn add(
     owner: &[u8],
     time_ms: u64,
 ) -> rusqlite::Result<()> {
+    list_win(sqlite, game, board, owner, time_ms)?;
     let win = params![game, board, owner, time_ms as i64];
-    run(sqlite, "INSERT INTO ranked_wins VALUES (?, ?, ?, ?)", win)?;
     let best = "INSERT INTO leaders VALUES (?, ?, ?, ?) ON CONFLICT (board, owner) DO UPDATE
         SET time_ms = excluded.time_ms, game = excluded.game WHERE excluded.time_ms < time_ms";
     run(sqlite, best, win)?;
     let beyond = "DELETE FROM leaders WHERE game IN
         (SELECT game FROM leaders WHERE board = ? ORDER BY time_ms, game LIMIT -1 OFFSET ?)";
     run(sqlite, beyond, params![board, PLACES]).map(drop)
+}
+
+/// Lists a game among the ranked wins, and leaves the leaders as they are.
+pub(super) fn list_win(
+    sqlite: &Connection,
+    game: i64,
+    board: &str,
+    owner: &[u8],
+    time_ms: u64,
+) -> rusqlite::Result<()> {
+    let win = params![game, board, owner, time_ms as i64];
+    run(sqlite, "INSERT OR REPLACE INTO ranked_wins VALUES (?, ?, ?, ?)", win).map(drop)
 }
 
 /// Builds a leaderboard again, so that the next best games take the place of one that is gone.

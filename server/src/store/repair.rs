@@ -84,7 +84,7 @@ fn rank(sqlite: &Connection, id: i64, game: &OldGame) -> rusqlite::Result<Option
         Err(reason) => return Ok(Some(reason)),
     };
     let owner = leaderboards::owner(game.identities.iter(), game.summary.game);
-    let time_ms = game.summary.time_ms as i64;
+    let time_ms = game.summary.time_ms;
     // A win that wasn't listed was either slower than its owner's best, or had a bot in it. The
     // server's bots have no identity, so a win counts only if each of its players has one.
     let old_board =
@@ -92,11 +92,11 @@ fn rank(sqlite: &Connection, id: i64, game: &OldGame) -> rusqlite::Result<Option
     let mut best = sqlite
         .prepare_cached("SELECT 1 FROM leaders WHERE board = ? AND owner = ? AND time_ms <= ?")?;
     let was_beaten = game.summary.players.iter().all(|player| player.tag.is_some())
-        && best.exists(params![old_board, owner, time_ms])?;
+        && best.exists(params![old_board, owner, time_ms as i64])?;
     if !was_listed && !was_beaten {
         return Ok(Some(Unranked::Unknown));
     }
     // This also moves one person's win in two tabs from the team leaderboard to the solo one.
-    let win = params![id, leaderboards::name(leaderboard), owner, time_ms];
-    run(sqlite, "INSERT OR REPLACE INTO ranked_wins VALUES (?, ?, ?, ?)", win).map(|_| None)
+    leaderboards::list_win(sqlite, id, &leaderboards::name(leaderboard), &owner, time_ms)?;
+    Ok(None)
 }

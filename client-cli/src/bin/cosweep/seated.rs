@@ -189,8 +189,7 @@ impl Seated {
     /// Whether this member may ask for the next race or duel.
     pub fn may_ask_for_rematch(&self) -> bool {
         let room = &self.room;
-        let is_playing = room.members.get(&room.you).is_some_and(|me| !me.watch);
-        room.is_over() && if room.quick { is_playing } else { room.host == Some(room.you) }
+        room.is_over() && if room.quick { !room.is_watching() } else { room.host == Some(room.you) }
     }
 
     /// Whether the finished game counts for a leaderboard, as a sentence.

@@ -39,9 +39,7 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
             format!("You play next; {}'s turn", name(turn))
         }
         (_, _, Some(turn))
-            if standings.next.is_some()
-                && !room.is_entered()
-                && room.members.get(&room.you).is_some_and(|me| !me.watch) =>
+            if standings.next.is_some() && !room.is_entered() && !room.is_watching() =>
         {
             format!("You are in line; {}'s turn", name(turn))
         }

@@ -48,7 +48,7 @@ pub fn status(screen: &RoomScreen, width: u16) -> Vec<Line<'static>> {
         }
         Status::Won => Span::styled(" WON ", theme::GOOD),
         Status::Lost => Span::styled(" LOST ", theme::BAD),
-        _ if screen.is_watching() => " watching ".into(),
+        _ if screen.room().is_watching() => " watching ".into(),
         _ => "".into(),
     });
     right.push_span(match screen.outage.is_none() {
@@ -183,7 +183,7 @@ fn keys(screen: &RoomScreen, width: u16) -> Line<'static> {
         }
         (_, Some(Phase::Over)) => &[("n", "rematch"), ("e", "result on/off"), ("r", "recording")],
         (_, Some(Phase::Waiting)) => &[],
-        _ if screen.is_watching() || !room.is_entered() => &[],
+        _ if screen.room().is_watching() || !room.is_entered() => &[],
         (_, Some(_)) if room.game.status.is_over() => &[("e", "result on/off")],
         (_, None) if room.is_over() => {
             &[("n", "new game"), ("e", "result on/off"), ("r", "recording")]

@@ -110,10 +110,6 @@ impl RoomScreen {
         self.room().members.get(&player)?.colour
     }
 
-    pub fn is_watching(&self) -> bool {
-        self.room().members.get(&self.room().you).is_some_and(|me| me.watch)
-    }
-
     pub fn elapsed(&self) -> Duration {
         let game = &self.room().game;
         match (&game.result, game.status) {
@@ -272,7 +268,7 @@ impl RoomScreen {
 
     fn cursor_due(&self) -> Option<Instant> {
         let (told, quiet_until) = self.told_cursor;
-        (told != self.cursor && !self.is_watching()).then_some(quiet_until)
+        (told != self.cursor && !self.room().is_watching()).then_some(quiet_until)
     }
 }
 
