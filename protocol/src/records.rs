@@ -167,7 +167,7 @@ pub struct Rates {
     /// 3BV for each reveal, chord and mark that was sent. Above 1 takes chords. Without `clicks`,
     /// this only repeats the throughput.
     pub efficiency: f64,
-    /// 3BV for each of those that changed the board. Release 0.1.0 saved recordings without it.
+    /// 3BV for each click that changed the board. A recording that release 0.1.0 saved lacks this.
     #[serde(default)]
     pub throughput: f64,
     /// How many reveals, chords and marks were sent. Release 0.1.0 didn't count them, so a game

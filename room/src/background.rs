@@ -11,7 +11,7 @@ pub struct BackgroundJob(pub(crate) Work);
 
 pub(crate) enum Work {
     ChooseMove(PlayerId, Box<BotTurn>),
-    /// Something to do, and any job that it needs done first.
+    /// A follow-up, and the solver job that must run before it, if any.
     Solve(FollowUp, Option<Box<SolverJob>>),
 }
 
@@ -30,7 +30,7 @@ pub struct JobResult {
 }
 
 impl BackgroundJob {
-    /// Whether the job is a bot's. Any other deals one of quick play's small boards.
+    /// Whether the job is a bot's. Every other job deals one of quick play's small boards.
     pub fn is_for_bot(&self) -> bool {
         !matches!(self.0, Work::Solve(FollowUp::Begin, _))
     }

@@ -16,7 +16,7 @@ use crate::moves::{MoveList, PlayedMove};
 use crate::setup::{Setup, Storage, random_uuid};
 use crate::side::Side;
 
-/// The index, among a match's boards, of the one that members see if their side has none of its own.
+/// The index, among a match's boards, of the board that members see unless their side has its own.
 pub(crate) const SHARED: usize = 0;
 
 /// The index of the board that `player` sees and plays on.

@@ -115,7 +115,7 @@ fn fits(current: &Match) -> bool {
 }
 
 impl Bot {
-    /// A co-op bot waits for company. One that competes plays on alone, since the clocks run on.
+    /// A co-op bot waits for company. In a race or a duel, a bot plays on alone, since the clocks run on.
     fn can_move(&self, current: &Match, roster: &Roster) -> bool {
         current.board_of(self.player).status() == Status::Playing
             && current.rules().check_move(self.player, Move::Reveal).is_ok()

@@ -84,7 +84,7 @@ impl Credit {
                 self.hits.extend(change.hits.iter().map(hit));
             }
         }
-        // The board limits how many players can open a cell, but nothing limits how many can mark one.
+        // The board limits how many players can open a cell, but any number can place marks.
         if change.opened > 0 || self.players.len() < MOST_SHARES {
             self.enter(author).cells += change.opened;
         }

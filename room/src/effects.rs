@@ -73,12 +73,12 @@ pub enum Records {
     Snapshot(Vec<u8>),
 }
 
-/// Whether a room can go on when some records can't be stored.
+/// What happens when some records can't be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Durability {
-    /// It can. This lets members resume and look around while the disk is full.
+    /// The room goes on without them. This lets members resume and look around while the disk is full.
     BestEffort,
-    /// It can't: the change must be refused, and the room loaded again from its log.
+    /// The change must be refused, and the room loaded again from its log.
     Required,
 }
 

@@ -24,7 +24,7 @@ use crate::stored::format::Record;
 use crate::{ArchiveWrite, SolverJob, SolverResult, report};
 use crate::{BackgroundJob, millis};
 
-/// The wire needs a number in `by` even when the room has no host. No member has this one.
+/// The wire needs a number in `by` even when the room has no host. No member has the number 0.
 const NO_HOST: PlayerId = PlayerId(0);
 
 pub(crate) struct Match {
@@ -52,9 +52,9 @@ pub(crate) struct Sender<'a> {
 
 /// What became of a request that wasn't refused.
 pub(crate) enum Handled {
-    /// Its answer is among the messages.
+    /// The request's answer is among the messages.
     Answered,
-    /// It is still to be answered with `ok`.
+    /// The request is still to be answered with `ok`.
     Accepted,
     /// Nothing has happened. The request must come again with this job's result.
     NeedsSolver(Box<SolverJob>),
@@ -104,7 +104,7 @@ impl Match {
         report::snapshot(&self.setup, self.rules(), board, now)
     }
 
-    /// Once the match is over, its players are in the order of their places.
+    /// The standings. Once the match is over, they list the players in the order of their places.
     pub fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
         let mut standings = self.rules().standings(roster, now)?;
         if let Some(start) = self.auto_start.and_then(AutoStart::deadline) {
@@ -195,7 +195,7 @@ impl Match {
         Ok(job.map_or(Handled::Accepted, Handled::NeedsSolver))
     }
 
-    /// Keeps the timer of a match that begins by itself, and has the match begun when that is due.
+    /// Updates the timer of a match that begins by itself, and asks for the start when it is due.
     pub fn schedule_start(&mut self, call: &mut Call<'_>) {
         let Some(old) = self.auto_start else { return };
         let new = old.next(self.phase(), call.roster, call.now);
@@ -229,7 +229,7 @@ impl Match {
         self.rules().deadline().or(self.auto_start.and_then(AutoStart::deadline))
     }
 
-    /// Replaces this match with the next. One that is still running gets its result first.
+    /// Replaces this match with the next. A match that is still running gets its result first.
     pub fn restart(
         &mut self,
         sender: Sender<'_>,
@@ -308,7 +308,7 @@ impl Match {
             return;
         }
         // A race adds its racers' boards at the countdown, and drops those of any who leave during
-        // it. Only a snapshot stores that.
+        // it. Only a snapshot can store a new set of boards.
         let may_have_new_boards = changes.state && [old_phase, phase].contains(&Phase::Countdown);
         if may_have_new_boards || !changes.boards.is_empty() {
             call.out.needs_snapshot = true;

@@ -1,4 +1,4 @@
-//! Which member may make which request. Whose move it is, is the mode's business.
+//! Which member may make which request. The mode decides whose turn it is.
 
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::standings::Phase;

@@ -36,7 +36,7 @@ pub struct Room {
     pub(crate) chat: ChatHistory,
     pub(crate) settings: Settings,
     pub(crate) current: Match,
-    /// The log lacks a snapshot in today's format, so the next write must be one.
+    /// The log lacks a snapshot in today's format, so the next write must be a snapshot.
     pub(crate) needs_snapshot: bool,
     bots: Bots,
     cursors: CursorRelay,
@@ -106,13 +106,13 @@ impl Room {
         Ok(self.welcome(player, token, now, out))
     }
 
-    /// Makes a new room one of quick play's: its races or duels begin by themselves.
+    /// Marks a new room as opened by quick play, so that its races or duels begin by themselves.
     pub fn open_for_quick_play(&mut self) {
         self.current.auto_start = self.current.profile().is_competitive.then(AutoStart::default);
     }
 
     /// [`Room::join`], but only if `guest` will get to play here. An identity never gets a second
-    /// seat: one who is away from their seat gets it back, and one who is in it is turned away.
+    /// seat: a guest who is away gets their old seat back, and a connected guest is turned away.
     pub fn quick_join(
         &mut self,
         guest: Guest,

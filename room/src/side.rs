@@ -95,7 +95,7 @@ pub(crate) fn places<Key: Ord>(mut finishes: Vec<Finish<'_, Key>>) -> Vec<Place>
     places
 }
 
-/// Which player each identity was in a match. One that had several seats was the best placed of them.
+/// Which player each identity was in a match. An identity with several seats gets the best placed.
 pub(crate) fn best_seats(
     seats: impl Iterator<Item = (Identity, PlayerId)>,
     result: &MatchResult,

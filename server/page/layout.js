@@ -20,7 +20,8 @@ export async function readLayout(file) {
   const head = /^[\s\d]*/.exec(text)?.[0] ?? "";
   const numbers = (head.match(/\d+/g) ?? []).map(Number);
   const [cases, row, col] = numbers;
-  if (numbers.length === 3 && cases > 1) throw new Error(`That file has ${cases} cases, and a layout is one.`);
+  if (numbers.length === 3 && cases > 1)
+    throw new Error(`That file has ${cases} cases, but a layout takes only one case.`);
   if (numbers.length > 0 && (numbers.length !== 3 || cases !== 1))
     throw new Error("Only a count of 1 and a click's row and column may come before the rows.");
   const layout = text

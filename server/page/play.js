@@ -19,7 +19,7 @@ import { Room } from "./room.js";
 import { attachTouch } from "./touch.js";
 import { isolated, news, sentence, typed } from "./words.js";
 
-/** Returns the room, which it keeps current. @param {Session} session */
+/** Shows a room, and returns a view of it that stays current. @param {Session} session */
 export function play(session) {
   byId("room").hidden = false;
   scrollTo(0, 0);

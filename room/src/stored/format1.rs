@@ -28,7 +28,7 @@ pub(super) enum Record {
     },
     /// The mines of the shared board.
     Laid(Bitmap),
-    /// What it did to a race or a duel isn't stored.
+    /// What the move did to a race or a duel isn't stored.
     Move {
         played: StoredMove,
         id: Option<i128>,
@@ -180,7 +180,7 @@ pub(crate) struct StoredHit {
     pub chord: Option<StoredPos>,
 }
 
-/// In a room's log its time is the server's. Among a game's moves it is the game's clock.
+/// A move. Its time is on the server's clock in a room's log, and on the game's clock in a game log.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct StoredMove {
     pub player: u32,

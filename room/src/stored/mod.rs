@@ -5,7 +5,7 @@
 //!
 //! - [`format`] is format 2, which is written today.
 //! - [`format1`] is what release 0.1.0 wrote, and [`upgrade`] reads it.
-//! - [`old_games`] works out the results that its archive lacks.
+//! - [`old_games`] works out the results that the archive of 0.1.0 lacks.
 
 mod convert;
 pub(crate) mod format;

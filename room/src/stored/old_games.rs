@@ -92,7 +92,7 @@ impl OldGame {
         self.identities.iter().copied().find(|identity| Some(identity.tag()) == player.tag)
     }
 
-    /// The leaderboard that the game counts for if no bot moved in it. Whether one did wasn't archived.
+    /// The leaderboard that the game counts for if no bot moved in it. The archive didn't record bots.
     pub fn leaderboard_without_bots(&self) -> Result<Leaderboard, Unranked> {
         let setup = &self.log.0.setup;
         // The summary names only the first players, so the identities stand in for the rest.
@@ -113,7 +113,7 @@ impl OldGame {
 
     /// Adds what the game's summary and result lack.
     pub fn complete(&mut self, result: &MatchResult, unranked: Option<Unranked>) {
-        // What that release called efficiency is the throughput.
+        // What release 0.1.0 called efficiency is the throughput.
         let rates = self.summary.rates.map(|old| Rates { throughput: old.efficiency, ..old });
         self.summary.rates = rates;
         self.summary.ranked = unranked.is_none();

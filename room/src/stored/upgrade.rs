@@ -2,7 +2,7 @@
 //!
 //! That format didn't store what a move did to a race or a duel, so the rules of release 0.1.0 are
 //! repeated here. They must stay as they are, however the modes change. That format had no places
-//! either; a match that is over gets them as a new one would.
+//! either; a match that is over is placed by today's rules.
 //!
 //! Every function returns `None` if the stored data is inconsistent.
 
@@ -226,7 +226,7 @@ fn is_majority(found: u32, mines: u32) -> bool {
     found > mines / 2
 }
 
-/// How a duel ended, given the mines that its winner had found. Only a forfeit wins with few.
+/// How a duel ended, given the mines that its winner had found. A winner without a majority won by forfeit.
 pub(super) fn duel_ending(winners_score: Option<u32>, mines: u32) -> Ending {
     if winners_score.is_none_or(|found| is_majority(found, mines)) {
         Ending::Score

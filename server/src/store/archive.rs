@@ -21,7 +21,7 @@ pub(crate) const EXPIRED_AT_ONCE: usize = 200;
 pub(crate) struct Archive<'a>(pub(super) &'a Connection);
 
 impl Archive<'_> {
-    /// Call this in the transaction of the move that caused it, so that neither is stored without the other.
+    /// Call this in the same transaction as the move behind `write`, so that both are stored or neither is.
     pub(super) fn write(&self, room: RoomCode, write: &ArchiveWrite) -> rusqlite::Result<()> {
         match write {
             ArchiveWrite::Match(FinishedMatch { result, games }) => {

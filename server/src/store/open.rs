@@ -144,8 +144,8 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
     Ok(Database::new(sqlite, lock))
 }
 
-/// Opens the database of a server that may be running. One from an older release is migrated
-/// first, which takes the folder's lock.
+/// Opens the database of a server that may be running. A database from an older release is
+/// migrated first, which takes the folder's lock.
 pub(super) fn open_beside_server(folder: &Path) -> Result<Connection, OpenError> {
     let sqlite =
         Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;

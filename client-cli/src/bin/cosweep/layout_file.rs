@@ -45,7 +45,7 @@ fn from_text(bytes: Vec<u8>) -> Result<BoardSpec, String> {
         [] => None,
         [1, row, col] => Some([Whole(row), Whole(col)]),
         [cases, _, _] if cases > 1 => {
-            return Err(format!("it has {cases} cases, and a layout is one"));
+            return Err(format!("it has {cases} cases, but a layout takes only one case"));
         }
         _ => {
             return Err("only a count of 1 and a click's row and column may come before the rows"

@@ -17,7 +17,7 @@ const LONGEST_BAR: usize = 16;
 /// What follows a bar: "100% out".
 const SCORE_WIDTH: usize = 9;
 
-/// Draws them once a game has begun or has more players than places, and returns what is left of `area`.
+/// Draws the standings once a match has begun or has players in line, and returns what is left of `area`.
 pub fn draw(frame: &mut Frame<'_>, area: Rect, screen: &RoomScreen) -> Rect {
     let room = screen.room();
     let Some(standings) =
