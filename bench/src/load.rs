@@ -103,7 +103,7 @@ impl Crowd {
     }
 
     async fn fill(self: &Rc<Self>, endpoint: Endpoint, room: usize) -> Result<()> {
-        let (Load { members, actors, script, .. }, name) = (self.load, "player".to_owned());
+        let (Load { rooms, members, actors, script, .. }, name) = (self.load, "player".to_owned());
         let board = script::board(script, room);
         let shared = match &board.layout {
             Some(layout) => [script::game(layout), vec![script::restart(None)]].concat(),
@@ -119,8 +119,10 @@ impl Crowd {
             };
             let (crowd, code) = (Rc::clone(self), client.seat.room.clone());
             self.seats.borrow_mut().push(client.seat.clone());
+            // A room's members act far apart, as people do, so their moves can't share a write.
+            let rank = member * rooms + room;
             tokio::task::spawn_local(async move {
-                let Err(failure) = crowd.play(client, &steps, room * actors + member).await;
+                let Err(failure) = crowd.play(client, &steps, rank).await;
                 crowd.failure.set(Some(failure));
             });
             anyhow::Ok(code)

@@ -1,6 +1,7 @@
 //! Child processes, and what Linux says that they use.
 
 use std::fs;
+use std::ops::Sub;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -17,12 +18,29 @@ const TICK: Duration = Duration::from_millis(10);
 /// It is killed when dropped.
 pub struct Process(pub Child);
 
+/// The processor time that all of a process's threads have used.
+#[derive(Clone, Copy)]
+pub struct CpuTime {
+    /// In user space alone. It drifts far less from run to run than the total does.
+    pub user: Duration,
+    pub total: Duration,
+}
+
+impl Sub for CpuTime {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self { user: self.user - earlier.user, total: self.total - earlier.total }
+    }
+}
+
 impl Process {
-    /// In all its threads, the kernel's part included.
-    pub fn cpu_time(&self) -> Result<Duration> {
+    pub fn cpu_time(&self) -> Result<CpuTime> {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;
-        let user_and_system = stat.rsplit(") ").next().unwrap_or("").split(' ').skip(11).take(2);
-        Ok(TICK * user_and_system.map(str::parse::<u32>).sum::<Result<_, _>>()?)
+        let mut fields = stat.rsplit(") ").next().unwrap_or("").split(' ').skip(11);
+        let mut next = || anyhow::Ok(TICK * fields.next().context("no CPU time")?.parse()?);
+        let user = next()?;
+        Ok(CpuTime { user, total: user + next()? })
     }
 
     pub fn resident_mib(&self) -> Result<f64> {

@@ -58,6 +58,8 @@ pub fn all() -> Vec<Workload> {
     add("crowd", everyone, Job::Act(crowd));
     add("paced-crowd", everyone, Job::Act(Load { pace: Some(second / 2), ..crowd }));
     add("paced-rooms", everyone, Job::Act(Load { pace: Some(second), ..rooms(1000, 4) }));
+    add("people", everyone, Job::Act(Load { pace: Some(second), ..rooms(2500, 4) }));
+    add("lone", everyone, Job::Act(rooms(1, 1)));
     add("ahead", everyone, Job::Act(Load { ahead: 256, ..rooms(1, 1) }));
     add("games", everyone, Job::Act(Load { script: Script::Games, ..rooms(1000, 4) }));
     for members in [2, 10, 30, 100, 300] {
@@ -144,9 +146,12 @@ async fn act(server: &Server, load: Load, time: Duration) -> Result<Figures> {
         (crowd.take_tally(), server.process.cpu_time()? - cpu, started.elapsed());
     crowd.end().await?;
 
+    let actions = tally.heard as f64 / load.members as f64;
     let mut figures = vec![
-        ("Actions/s", tally.heard as f64 / load.members as f64 / time.as_secs_f64()),
-        ("CPU, %", 100.0 * cpu.div_duration_f64(time)),
+        ("Actions/s", actions / time.as_secs_f64()),
+        ("CPU, %", 100.0 * cpu.total.div_duration_f64(time)),
+        ("CPU an action, µs", 1e3 * millis(cpu.total) / actions),
+        ("In user space, µs", 1e3 * millis(cpu.user) / actions),
         ("p50, ms", tally.own.value_at_quantile(0.5) as f64 / 1e3),
         ("p99, ms", tally.own.value_at_quantile(0.99) as f64 / 1e3),
     ];
@@ -162,7 +167,7 @@ async fn enter(server: &Server, load: Load) -> Result<Figures> {
     let (time, cpu) = (started.elapsed(), server.process.cpu_time()? - cpu);
     crowd.end().await?;
     let rate = (load.rooms * load.members) as f64 / time.as_secs_f64();
-    Ok(vec![("Players/s", rate), ("Time, ms", millis(time)), ("CPU, ms", millis(cpu))])
+    Ok(vec![("Players/s", rate), ("Time, ms", millis(time)), ("CPU, ms", millis(cpu.total))])
 }
 
 async fn idle(server: &Server, load: Load) -> Result<Figures> {
@@ -193,7 +198,7 @@ async fn resume(server: Server, load: Load) -> Result<Figures> {
     Ok(vec![
         ("Kill and start, ms", millis(restart)),
         ("All back, ms", millis(started.elapsed())),
-        ("CPU, ms", millis(server.process.cpu_time()?)),
+        ("CPU, ms", millis(server.process.cpu_time()?.total)),
         ("Peak MiB", server.process.peak_mib()?),
     ])
 }
