@@ -34,6 +34,8 @@ pub(crate) struct Match {
     pub sequence: Sequence,
     /// Present if the room's matches begin by themselves, as quick play's races and duels do.
     pub auto_start: Option<AutoStart>,
+    /// The standings that were sent last, if the match was waiting to begin then.
+    pub sent_while_waiting: Option<Box<Standings>>,
 }
 
 /// What a match can use of its room during one call.
@@ -67,6 +69,7 @@ impl Match {
             setup,
             sequence: Sequence::default(),
             auto_start: None,
+            sent_while_waiting: None,
         }
     }
 
@@ -262,6 +265,7 @@ impl Match {
         self.mode = self.mode.rules_mut().next(&self.setup, call.roster, rng);
         self.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
         self.send_boards(&[SHARED], Some(sender), call);
+        self.sent_while_waiting = None;
         self.send_standings(call);
         call.out.needs_snapshot = true;
         call.out.affects_lobby = true;
@@ -328,8 +332,12 @@ impl Match {
         }
     }
 
-    pub fn send_standings(&self, call: &mut Call<'_>) {
-        if let Some(standings) = self.standings(call.roster, call.now) {
+    pub fn send_standings(&mut self, call: &mut Call<'_>) {
+        let Some(standings) = self.standings(call.roster, call.now) else { return };
+        // Every arrival asks for the standings, but few in a crowd change who would play.
+        if self.sent_while_waiting.as_deref() != Some(&standings) {
+            let is_waiting = standings.phase == Phase::Waiting;
+            self.sent_while_waiting = is_waiting.then(|| standings.clone().into());
             call.out.broadcast(Event::Standings(standings));
         }
     }

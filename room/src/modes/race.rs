@@ -33,6 +33,8 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 /// Standings in which only the scores have changed are sent at most this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+/// A crowd gets them less often, which bounds the messages a second in any room.
+const MEMBERS_PER_INTERVAL: usize = 100;
 
 pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Secret,
@@ -306,7 +308,8 @@ impl Rules for Race {
     fn after_move(&mut self, board: usize, _: Pos, cx: &mut Context<'_>) {
         let board = &self.boards[board];
         if !board.status().is_over() {
-            self.progress_due.get_or_insert(cx.now + PROGRESS_INTERVAL);
+            let intervals = cx.roster.seats.len().div_ceil(MEMBERS_PER_INTERVAL) as u32;
+            self.progress_due.get_or_insert(cx.now + PROGRESS_INTERVAL * intervals);
             return;
         }
         if let (Status::Won, RacePhase::Racing, Some(side)) =

@@ -1,10 +1,13 @@
 //! The rules of a race.
 
-use cosweep_protocol::request::{AskHint, Create};
+use std::time::Duration;
+
+use cosweep_protocol::request::{AskHint, Create, Join};
 use cosweep_protocol::results::Ending::{self, Cleared, Forfeit, Mine, Time};
 use cosweep_protocol::results::Outcome::{Abandoned, Lost, Tied, Won};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId, Whole};
+use cosweep_protocol::{Command, ErrorCode, Event, Mode, PlayerId, Request, Whole};
+use cosweep_room::Guest;
 
 use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, remove, restart, reveal};
 
@@ -152,4 +155,24 @@ fn a_given_layout_opens_at_its_first_cell_or_else_always_near_its_centre() {
             room.accepted(ADA, restart());
         }
     }
+}
+
+#[test]
+fn a_crowd_gets_standings_only_when_they_change_and_progress_less_often() {
+    let mut room = Harness::new(&create(Mode::Race, STRIP), 1);
+    let mut sent = 0;
+    for number in 2..=300 {
+        let join = Join { watch: number > 10, ..guest("fan") };
+        let (_, effects) = room.room.join(Guest::try_from(&join).unwrap(), 300, Duration::ZERO).unwrap();
+        sent += effects.messages.iter().filter(|it| matches!(it.event, Event::Standings(_))).count();
+    }
+    assert_eq!(sent, 9);
+
+    let Harness { room, rng, .. } = &mut room;
+    let begin = Request { command: Command::Begin, id: None };
+    let job = room.request(ADA, &begin, None, Duration::ZERO, rng).prerequisite.unwrap();
+    let start = room.request(ADA, &begin, Some(job.run()), Duration::ZERO, rng).deadline.unwrap();
+    _ = room.tick(start);
+    let effects = room.request(ADA, &Request { command: reveal(4), id: None }, None, start, rng);
+    assert_eq!(effects.deadline, Some(start + Duration::from_millis(300)));
 }
