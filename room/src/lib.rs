@@ -36,12 +36,13 @@
 //! | `matches` | One match in any mode. It turns what a mode does into messages and records. |
 //! | `modes` | The rules of co-op, races and duels, in a module each. |
 //! | `board`, `credit`, `moves` | One side's board, who did what on it, and its moves. |
-//! | `report`, `ranking`, `recording` | A match as players and the archive see it. |
+//! | `report`, `ranking`, `recording`, `analysis` | A match as players and the archive see it. |
 //! | `advice`, `bots`, `solver_job`, `background` | Hints and bots, and the work that they leave to other threads. |
 //! | `listing`, `quick_play` | How strangers find a room. |
 //! | `stored` | The formats on disk, and loading them. |
 
 mod advice;
+mod analysis;
 mod background;
 mod board;
 mod bots;
@@ -68,6 +69,7 @@ mod solver_job;
 mod stored;
 mod strategy;
 
+pub use analysis::{Analysis, Analyzer};
 pub use background::{BackgroundJob, JobResult};
 pub use effects::{
     ArchiveWrite, Audience, Durability, Effects, Listing, LobbyUpdate, Message, Records,

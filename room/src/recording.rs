@@ -2,25 +2,16 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Cell, Game, Lives, Mark, Mine, Move, Pos, Seed, Start, Status};
-use cosweep_protocol::advice::Gamble;
+use cosweep_engine::{Game, Lives, Mark, Mine, Move, Seed};
+use cosweep_protocol::Mode;
 use cosweep_protocol::game::{BoardResult, Run};
 use cosweep_protocol::records::{Action, GameSummary, RecordedMove, Recording};
-use cosweep_protocol::{Mode, Refusal};
-use cosweep_solver::{Position, Unsolved};
 
 use crate::board::LiveBoard;
 use crate::moves::{self, PlayedMove};
-use crate::permissions::not_allowed;
 use crate::setup::Setup;
-use crate::solver_job::unsolved;
 use crate::stored::format::StoredGameLog;
-use crate::{Damaged, millis, modes, stored};
-
-/// Judging a risky move costs the board's area. Past this total, a recording's moves go unjudged.
-const MOST_JUDGED_CELLS: usize = 20_000_000;
-/// The cost of a position that turns out to be too hard for the solver.
-const CELLS_PER_FAILED_COUNT: usize = 1_000_000;
+use crate::{Analysis, Damaged, millis, modes, stored};
 
 /// A game's settings, mines and moves: all that it takes to play the game again.
 pub struct GameLog(pub(crate) StoredGameLog);
@@ -63,55 +54,38 @@ impl GameLog {
         summary: GameSummary,
         result: BoardResult,
     ) -> Option<(Recording, Playback)> {
-        let playback = Playback::of(&self.0)?;
+        let playback = Playback::of(self)?;
+        let board = self.0.setup.board()?;
         let recording = Recording {
             id: None,
             format: 1,
             summary,
-            start: playback.start,
+            start: board.start(),
             lives: self.0.setup.lives,
             layout: playback.game.layout().map(|layout| layout.rows()).unwrap_or_default(),
-            first: playback.first.map(Into::into),
+            first: board.first().map(Into::into),
             truncated: self.0.moves.is_truncated,
             result,
             moves: Vec::new(),
         };
         Some((recording, playback))
     }
-
-    pub(crate) fn risk_of_last_move(&self) -> Result<Gamble, Refusal> {
-        let damaged = || not_allowed("the game's moves can't be played again");
-        let mut playback = Playback::of(&self.0).ok_or_else(damaged)?;
-        let mut moves: Vec<_> = moves::decode(&self.0.moves.bytes).collect();
-        let last = moves.pop().ok_or_else(damaged)?;
-        for played in moves {
-            playback.apply(played).ok_or_else(damaged)?;
-        }
-        playback.risk(last).map_err(unsolved)?.ok_or_else(damaged)
-    }
 }
 
-/// A game that is being played again, and what its players could know at each move.
+/// A game that is being played again.
 pub struct Playback {
-    game: Game,
-    start: Option<Start>,
-    first: Option<Pos>,
-    /// The first reveal is safe wherever it is: the mines avoid it, or the server makes it.
-    opens_safely: bool,
-    /// Whether a mine is a risk at all. In a duel it is what the players are looking for.
-    mines_are_risks: bool,
-    position: Position,
-    /// What judging has cost so far.
-    judged_cells: usize,
+    pub(crate) game: Game,
+    /// How many moves it has played.
+    pub(crate) played: u32,
 }
 
 impl Playback {
-    /// Plays the game's next part, and judges the risk of each move. `None` if the part is damaged.
-    pub fn play(&mut self, part: &[u8]) -> Option<Vec<RecordedMove>> {
-        moves::decode(part).map(|played| self.record(played)).collect()
+    /// Plays the game's next part, with the risks that `analysis` found. `None` if the part is damaged.
+    pub fn play(&mut self, part: &[u8], analysis: &Analysis) -> Option<Vec<RecordedMove>> {
+        moves::decode(part).map(|played| self.record(played, analysis)).collect()
     }
 
-    fn of(log: &StoredGameLog) -> Option<Self> {
+    pub(crate) fn of(GameLog(log): &GameLog) -> Option<Self> {
         let board = log.setup.board()?;
         let mode = Mode::from(log.setup.mode);
         // The game is over, so a loss may show the mines that a race kept secret.
@@ -124,29 +98,11 @@ impl Playback {
         if let Some(mines) = &log.mines {
             game.restore_mines(mines).ok()?;
         }
-        Some(Self {
-            game,
-            start: board.start(),
-            first: board.first(),
-            opens_safely: match mode {
-                Mode::Race => true,
-                Mode::Coop | Mode::Duel => board.start().is_some(),
-            },
-            mines_are_risks: mine == Mine::Hazard,
-            position: Position::new(board.size(), board.mine_count()),
-            judged_cells: 0,
-        })
+        Some(Self { game, played: 0 })
     }
 
-    /// Judges a move and plays it.
-    fn record(&mut self, played: PlayedMove) -> Option<RecordedMove> {
-        let risk = if !self.mines_are_risks {
-            Ok(None)
-        } else if self.judged_cells > MOST_JUDGED_CELLS {
-            Err(Unsolved::TooHard)
-        } else {
-            self.risk(played)
-        };
+    fn record(&mut self, played: PlayedMove, analysis: &Analysis) -> Option<RecordedMove> {
+        let risk = analysis.risk(self.played);
         let action = match played.action {
             Move::Reveal => Action::Reveal,
             Move::Chord => Action::Chord,
@@ -166,33 +122,10 @@ impl Playback {
         })
     }
 
-    fn apply(&mut self, played: PlayedMove) -> Option<Vec<Run>> {
+    /// Plays one move, and returns the cells that it changed.
+    pub(crate) fn apply(&mut self, played: PlayedMove) -> Option<Vec<Run>> {
         let change = self.game.play(played.pos, played.action, Duration::ZERO).ok()??;
-        let runs: Vec<Run> = change.runs().map(Run::from).collect();
-        runs.iter().flat_map(Run::cells).for_each(|(pos, cell)| self.position.see(pos, cell));
-        Some(runs)
-    }
-
-    /// The risk of a move that is about to be played, or `None` if it is certain to be safe.
-    fn risk(&mut self, played: PlayedMove) -> Result<Option<Gamble>, Unsolved> {
-        let size = self.game.size();
-        let starts_safely = self.opens_safely || self.first == Some(played.pos);
-        let opens = |&pos: &Pos| self.game.cell(pos).is_some_and(Cell::is_revealable);
-        let cells: Vec<Pos> = match played.action {
-            _ if self.game.status() == Status::Ready && starts_safely => return Ok(None),
-            Move::Mark(_) => return Ok(None),
-            Move::Reveal => vec![played.pos],
-            Move::Chord => size.block(played.pos).filter(opens).collect(),
-        };
-        if self.position.are_plainly_safe(&cells)? {
-            return Ok(None);
-        }
-        let risk = self
-            .position
-            .risk(&cells)
-            .inspect_err(|_| self.judged_cells += CELLS_PER_FAILED_COUNT)?;
-        self.judged_cells += size.area();
-        Ok((risk.mine > 0.0)
-            .then(|| Gamble { risk: risk.mine, safe: risk.safe_instead.map(Into::into) }))
+        self.played += 1;
+        Some(change.runs().map(Run::from).collect())
     }
 }

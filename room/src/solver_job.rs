@@ -98,7 +98,7 @@ impl SolverJob {
                     it.map(Finding::Advice).ok_or_else(|| MoveError::GameOver.into())
                 })
             }
-            Task::Review(log) => log.risk_of_last_move().map(Finding::Risk),
+            Task::Review(log) => crate::analysis::risk_of_last_move(log).map(Finding::Risk),
         };
         SolverResult { match_number: self.match_number, finding: Box::new(finding) }
     }

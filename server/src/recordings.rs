@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::records::{GameSummary, RecordedMove, Recording};
 use cosweep_protocol::{ErrorCode, Refusal};
-use cosweep_room::{GameLog, Playback};
+use cosweep_room::{Analysis, Analyzer, GameLog, Playback};
 use uuid::Uuid;
 
 use crate::guard::Account;
@@ -13,6 +13,9 @@ use crate::live::Rooms;
 use crate::queries::{store, unreadable};
 use crate::solver_pool::Lane;
 use crate::store::Failed;
+
+/// The work that one game's analysis may take, in the solver's units.
+const MOST_WORK: usize = 60_000_000;
 
 /// A game that has been found in the archive.
 pub(crate) struct ArchivedGame {
@@ -25,6 +28,7 @@ pub(crate) struct ArchivedGame {
 pub(crate) struct LaterMoves {
     source: Source,
     playback: Playback,
+    analysis: Analysis,
     next_part: u32,
 }
 
@@ -60,7 +64,8 @@ impl ArchivedGame {
         let log = Arc::clone(&source.log);
         let (mut recording, playback) =
             source.solve(move || log.play_back(summary, result)).await?;
-        let (moves, later) = LaterMoves { source, playback, next_part: 0 }.read().await?;
+        let analysis = source.analyze(MOST_WORK).await?;
+        let (moves, later) = LaterMoves { source, playback, analysis, next_part: 0 }.read().await?;
         recording.moves = moves;
         recording.first = recording.first_cell();
         Ok((recording, later))
@@ -70,22 +75,38 @@ impl ArchivedGame {
 impl LaterMoves {
     /// The next part's moves, and the rest if there are more.
     pub async fn read(self) -> Result<(Vec<RecordedMove>, Option<Self>), Refusal> {
-        let Self { source, mut playback, next_part: part } = self;
+        let Self { source, mut playback, analysis, next_part: part } = self;
         let is_last = part == source.log.archived_parts();
-        let bytes = if is_last {
-            source.log.last_part().to_vec()
-        } else {
-            let game = source.game;
-            let stored = store(&source.rooms)?.consult(move |archive| archive.moves(game, part));
-            stored.await.map_err(unreadable)?.ok_or_else(unknown)?
-        };
-        let (moves, playback) =
-            source.solve(move || Some((playback.play(&bytes)?, playback))).await?;
-        Ok((moves, (!is_last).then_some(Self { source, playback, next_part: part + 1 })))
+        let bytes = source.part(part).await?;
+        let play = move || Some((playback.play(&bytes, &analysis)?, playback, analysis));
+        let (moves, playback, analysis) = source.solve(play).await?;
+        Ok((moves, (!is_last).then_some(Self { source, playback, analysis, next_part: part + 1 })))
     }
 }
 
 impl Source {
+    async fn part(&self, part: u32) -> Result<Vec<u8>, Refusal> {
+        if part == self.log.archived_parts() {
+            return Ok(self.log.last_part().to_vec());
+        }
+        let game = self.game;
+        let stored = store(&self.rooms)?.consult(move |archive| archive.moves(game, part));
+        stored.await.map_err(unreadable)?.ok_or_else(unknown)
+    }
+
+    async fn analyze(&self, most_work: usize) -> Result<Analysis, Refusal> {
+        let log = Arc::clone(&self.log);
+        let mut analyzer = self.solve(move || Analyzer::new(&log, most_work)).await?;
+        for part in 0..=self.log.archived_parts() {
+            if !analyzer.wants_more() {
+                break;
+            }
+            let bytes = self.part(part).await?;
+            analyzer = self.solve(move || analyzer.judge(&bytes).map(|()| analyzer)).await?;
+        }
+        Ok(analyzer.finish())
+    }
+
     /// Runs `work` on the solver's threads. It returns `None` if the game is damaged.
     async fn solve<T: Send + 'static>(
         &self,

@@ -140,9 +140,14 @@ impl Position {
         Ok(cells.iter().all(|&pos| self.kind(self.lattice.id(pos)) == Kind::Safe))
     }
 
-    /// The risk of revealing `cells` at once.
-    pub fn risk(&mut self, cells: &[Pos]) -> Result<Risk, Unsolved> {
-        let (size, odds) = (self.lattice.size, self.probabilities()?);
+    /// The risk of revealing `cells` at once. What that cost is added to `work`, even on failure,
+    /// in units of a few nanoseconds.
+    pub fn risk(&mut self, cells: &[Pos], work: &mut usize) -> Result<Risk, Unsolved> {
+        let size = self.lattice.size;
+        let mut counter = Counter::default();
+        let odds = self.probabilities_by(&mut counter);
+        *work += counter.work + size.area();
+        let odds = odds?;
         let mine = cells.iter().filter_map(|&pos| odds[size.index(pos)]).fold(0.0, f64::max);
         let safe = (0..size.area()).filter(|&index| mine > 0.0 && odds[index] == Some(0.0));
         let distance = |pos: &Pos| cells.iter().map(|cell| cell.distance(*pos)).min();

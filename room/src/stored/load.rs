@@ -132,8 +132,13 @@ impl Loader {
 
     pub fn finish(self, code: RoomCode) -> Option<Room> {
         let mode = AnyMode::restore(self.mode, self.boards)?;
-        let current =
-            Match { setup: self.setup, mode, sequence: self.sequence, auto_start: self.auto_start, sent_while_waiting: None };
+        let current = Match {
+            setup: self.setup,
+            mode,
+            sequence: self.sequence,
+            auto_start: self.auto_start,
+            sent_while_waiting: None,
+        };
         let mut room = Room::with_match(code, current, self.settings);
         room.roster = self.roster;
         room.chat = self.chat;

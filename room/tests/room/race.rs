@@ -163,8 +163,10 @@ fn a_crowd_gets_standings_only_when_they_change_and_progress_less_often() {
     let mut sent = 0;
     for number in 2..=300 {
         let join = Join { watch: number > 10, ..guest("fan") };
-        let (_, effects) = room.room.join(Guest::try_from(&join).unwrap(), 300, Duration::ZERO).unwrap();
-        sent += effects.messages.iter().filter(|it| matches!(it.event, Event::Standings(_))).count();
+        let (_, effects) =
+            room.room.join(Guest::try_from(&join).unwrap(), 300, Duration::ZERO).unwrap();
+        sent +=
+            effects.messages.iter().filter(|it| matches!(it.event, Event::Standings(_))).count();
     }
     assert_eq!(sent, 9);
 

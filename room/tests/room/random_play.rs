@@ -81,7 +81,9 @@ fn views_logs_and_results_stay_true_in_every_mode() {
                 for game in finished.games {
                     assert!(recorded.insert(game.summary.game), "a game was recorded twice");
                     let (_, mut playback) = game.log.play_back(game.summary, game.result).unwrap();
-                    let moves = playback.play(game.log.last_part()).unwrap();
+                    let mut analyzer = cosweep_room::Analyzer::new(&game.log, usize::MAX).unwrap();
+                    analyzer.judge(game.log.last_part()).unwrap();
+                    let moves = playback.play(game.log.last_part(), &analyzer.finish()).unwrap();
                     assert_eq!(moves.len(), game.log.move_count() as usize);
                 }
             }

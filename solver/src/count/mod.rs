@@ -189,7 +189,14 @@ impl Counter {
 impl Position {
     /// The exact chance of a mine in each cell, in reading order; `None` for an open one.
     pub fn probabilities(&mut self) -> Result<Vec<Option<f64>>, Unsolved> {
-        let (mut counter, lattice) = (Counter::default(), self.lattice);
+        self.probabilities_by(&mut Counter::default())
+    }
+
+    pub(crate) fn probabilities_by(
+        &mut self,
+        counter: &mut Counter,
+    ) -> Result<Vec<Option<f64>>, Unsolved> {
+        let lattice = self.lattice;
         let odds = counter.count(self)?;
         let mut probabilities = Vec::with_capacity(lattice.size.area());
         lattice.cells().for_each(|id| {

@@ -36,7 +36,8 @@ fn a_proof_holds_by_its_own_numbers_and_a_guess_is_advised_only_if_nothing_is_sa
 
 #[test]
 fn a_risk_names_the_safe_cell_that_was_passed_over() {
-    let risk = |mines| View::parse(&["#1##"], mines).position().risk(&[Pos::new(1, 1)]).unwrap();
+    let risk =
+        |mines| View::parse(&["#1##"], mines).position().risk(&[Pos::new(1, 1)], &mut 0).unwrap();
     assert_eq!(risk(1), Risk { mine: 0.5, safe_instead: Some(Pos::new(1, 4)) });
     assert_eq!(risk(2), Risk { mine: 0.5, safe_instead: None });
 }
