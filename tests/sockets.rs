@@ -1,10 +1,41 @@
 //! The transport: sizes, bad frames, clients that stall, and stopping.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
 use crate::common::{Server, assert_refused};
+
+/// The head of the response to a handshake that has `headers` beside its key.
+fn handshake(server: &Server, headers: &str) -> String {
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    let key = "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==";
+    write!(
+        stream,
+        "GET /v1/ws HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\n{key}\r\n{headers}\r\n\r\n"
+    )
+    .unwrap();
+    let lines = BufReader::new(stream).lines().map(Result::unwrap);
+    lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_handshake_in_another_version_is_told_the_right_one() {
+    let head = handshake(&Server::start(), "Connection: Upgrade\r\nSec-WebSocket-Version: 8");
+    assert!(
+        head.starts_with("HTTP/1.1 426") && head.contains("sec-websocket-version: 13"),
+        "{head}"
+    );
+}
+
+#[test]
+fn the_upgrade_may_be_on_any_line_of_the_connection_header() {
+    let headers = "Connection: keep-alive\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13";
+    assert!(handshake(&Server::start(), headers).starts_with("HTTP/1.1 101"));
+}
 
 #[test]
 fn a_request_of_256_kib_is_the_largest() {

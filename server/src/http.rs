@@ -8,8 +8,8 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Extension, Request, State};
-use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{CONNECTION, CONTENT_TYPE, SEC_WEBSOCKET_VERSION, UPGRADE};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cosweep_protocol::{MAX_REQUEST_BYTES, SOCKET_PATH};
@@ -21,6 +21,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use crate::connection::Connection;
@@ -115,8 +116,18 @@ async fn upgrade(
     Extension(peer): Extension<Peer>,
     mut request: Request,
 ) -> Result<Response, (StatusCode, String)> {
-    let response = create_response_with_body(&request, Body::empty);
-    let response = response.map_err(|error| (StatusCode::BAD_REQUEST, format!("{error}\n")))?;
+    join_connection_headers(request.headers_mut());
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        // RFC 6455, section 4.4, has the server name the versions that it speaks.
+        Err(Error::Protocol(error @ ProtocolError::MissingSecWebSocketVersionHeader)) => {
+            let headers = [(SEC_WEBSOCKET_VERSION, "13"), (UPGRADE, "websocket")];
+            return Ok(
+                (StatusCode::UPGRADE_REQUIRED, headers, format!("{error}\n")).into_response()
+            );
+        }
+        Err(error) => return Err((StatusCode::BAD_REQUEST, format!("{error}\n"))),
+    };
     if !shared.config.allows_origin(request.headers()) {
         shared.metrics.count_refusal("origin");
         let advice = "pages of that site may not connect; see --public-url and --allow-origin\n";
@@ -142,6 +153,14 @@ async fn upgrade(
         }
     });
     Ok(response)
+}
+
+/// A list may be spread over several lines of a header, but tungstenite reads only the first.
+fn join_connection_headers(headers: &mut HeaderMap) {
+    let lines: Vec<_> = headers.get_all(CONNECTION).iter().map(HeaderValue::as_bytes).collect();
+    if let Ok(joined) = HeaderValue::from_bytes(&lines.join(&b',')) {
+        headers.insert(CONNECTION, joined);
+    }
 }
 
 /// Takes the bare TCP stream back from hyper, which frees hyper's buffers.
