@@ -1,123 +1,98 @@
-//! From bytes to messages. tungstenite keeps a buffer at the largest size that it ever had, so its
-//! decoder lives only while bytes await it, and a quiet connection holds none.
+//! From bytes to messages, through tokio-tungstenite's `WebSocketStream`.
+//!
+//! The stream reads from memory rather than from the network. One system call can so fetch hundreds
+//! of requests although the stream's own buffer, which every idle connection pays for, is tiny.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::mem::MaybeUninit;
+use std::io::{self, Cursor};
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll, Waker};
 
-use tokio::io::{AsyncRead, ReadBuf};
+use bytes::Buf;
+use futures::{FutureExt, StreamExt};
+use tokio::io::{AsyncRead, Join, ReadBuf, Sink, join, sink};
+use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use crate::Frames;
-
-/// The most that a quiet connection reads at once.
-const READ_BYTES: usize = 16 << 10;
-const SMALLEST_BUFFER: usize = 768;
-/// A peer that pings and leaves this much unread goes without its pongs.
-const LONGEST_BACKLOG: usize = 4 << 20;
+/// A server has many connections, and its requests are short. A client has one.
+const SERVER_BUFFER_BYTES: usize = 160;
+const CLIENT_BUFFER_BYTES: usize = 16 << 10;
+/// The stream's buffer never shrinks, so a server replaces the stream after a message of this size.
+const LARGE_MESSAGE_BYTES: usize = 1 << 10;
 
 pub(crate) struct Decoder {
+    /// What it writes is dropped: the socket answers pings and closes in order with its other frames.
+    messages: WebSocketStream<Join<Received, Sink>>,
     pub role: Role,
-    largest_message: u32,
-    busy: Option<Box<Busy>>,
-}
-
-struct Busy {
-    context: WebSocketContext,
-    /// The bytes read, less the fewest that the messages returned can have taken. At 0, no byte and
-    /// no fragment is left in `context`.
-    unexplained: usize,
+    /// The bytes received, less the fewest that the messages so far can have taken on the wire.
+    undecoded: usize,
+    has_grown: bool,
 }
 
 impl Decoder {
-    pub fn new(role: Role, largest_message: usize, already_read: &[u8]) -> Self {
-        let largest_message = largest_message.try_into().unwrap_or(u32::MAX);
-        let mut decoder = Self { role, largest_message, busy: None };
-        decoder.busy = (!already_read.is_empty()).then(|| decoder.begin_with(already_read));
-        decoder
-    }
-
-    fn begin_with(&self, bytes: &[u8]) -> Box<Busy> {
-        let largest = Some(self.largest_message as usize);
-        // A small buffer comes from the allocator's cache, and from the processor's.
-        let space = (2 * bytes.len()).max(SMALLEST_BUFFER);
+    pub fn new(role: Role, largest_message: usize) -> Self {
+        let buffer = if role == Role::Server { SERVER_BUFFER_BYTES } else { CLIENT_BUFFER_BYTES };
         let config = WebSocketConfig::default()
-            .read_buffer_size(space)
-            .max_message_size(largest)
-            .max_frame_size(largest);
-        let mut buffer = Vec::with_capacity(space);
-        buffer.extend_from_slice(bytes);
-        let context = WebSocketContext::from_partially_read(buffer, self.role, Some(config));
-        Box::new(Busy { context, unexplained: bytes.len() })
+            .read_buffer_size(buffer)
+            .max_message_size(Some(largest_message))
+            .max_frame_size(Some(largest_message));
+        Self::with_config(role, config)
     }
 
-    /// Reads the next message. The answer to a ping or a close goes to `outbox`.
-    pub fn poll_message(
-        &mut self,
-        cx: &mut Context<'_>,
-        stream: &mut (impl AsyncRead + Unpin),
-        outbox: &mut Frames,
-    ) -> Poll<Result<Message, Error>> {
-        let Busy { context, unexplained } = match self.busy {
-            Some(ref mut busy) => &mut **busy,
-            None => {
-                let mut space = [MaybeUninit::uninit(); READ_BYTES];
-                let mut first = ReadBuf::uninit(&mut space);
-                ready!(Pin::new(&mut *stream).poll_read(cx, &mut first))?;
-                &mut **self.busy.insert(self.begin_with(first.filled()))
-            }
+    fn with_config(role: Role, config: WebSocketConfig) -> Self {
+        let stream = join(Received::default(), sink());
+        let messages = WebSocketStream::from_raw_socket(stream, role, Some(config)).now_or_never();
+        let messages = messages.expect("without a handshake there is nothing to wait for");
+        Self { messages, role, undecoded: 0, has_grown: false }
+    }
+
+    /// Takes the next bytes from the network. Call it only when [`Decoder::next`] has no message.
+    pub fn receive(&mut self, bytes: &[u8]) {
+        self.undecoded += bytes.len();
+        self.messages.get_mut().reader_mut().0 = Cursor::new(bytes.to_vec());
+    }
+
+    /// The next message, if all of its bytes have been received.
+    pub fn next(&mut self) -> Result<Option<Message>, Error> {
+        if self.undecoded == 0 {
+            return Ok(None);
+        }
+        let message = match self.messages.poll_next_unpin(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(message) => message.unwrap_or(Err(Error::AlreadyClosed))?,
+            Poll::Pending => return Ok(None),
         };
-        let mut wire = Wire { cx, stream, outbox, read: unexplained };
-        let message = match context.read(&mut wire) {
-            Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => return Poll::Pending,
-            outcome => outcome?,
-        };
-        if message.is_ping() || message.is_close() {
-            // The wire takes any write, so an error says only that the closing handshake is done.
-            _ = context.flush(&mut wire);
+        let is_server = self.role == Role::Server;
+        let header = FrameHeader { mask: is_server.then_some([0; 4]), ..FrameHeader::default() };
+        let shortest_frame = header.len(message.len() as u64) + message.len();
+        self.undecoded = self.undecoded.saturating_sub(shortest_frame);
+        self.has_grown |= is_server && message.len() >= LARGE_MESSAGE_BYTES;
+        if self.has_grown && self.undecoded == 0 {
+            *self = Self::with_config(self.role, *self.messages.get_config());
         }
-        let mask = (self.role == Role::Server).then_some([0; 4]);
-        let header = FrameHeader { mask, ..FrameHeader::default() };
-        // A close can come out longer than it was: tungstenite replaces the reason of a bad one.
-        *unexplained = unexplained.saturating_sub(header.len(message.len() as u64) + message.len());
-        if *unexplained == 0 {
-            self.busy = None;
-        }
-        Poll::Ready(Ok(message))
+        Ok(Some(message))
     }
 }
 
-/// The connection as tungstenite sees it.
-struct Wire<'a, 'w, S> {
-    cx: &'a mut Context<'w>,
-    stream: &'a mut S,
-    outbox: &'a mut Frames,
-    read: &'a mut usize,
-}
+/// Bytes that the stream has yet to read. It holds no memory once they are read.
+#[derive(Default)]
+struct Received(Cursor<Vec<u8>>);
 
-impl<S: AsyncRead + Unpin> Read for Wire<'_, '_, S> {
-    fn read(&mut self, space: &mut [u8]) -> io::Result<usize> {
-        let mut buffer = ReadBuf::new(space);
-        if Pin::new(&mut *self.stream).poll_read(self.cx, &mut buffer)?.is_pending() {
-            return Err(ErrorKind::WouldBlock.into());
+impl AsyncRead for Received {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let count = self.0.remaining().min(buffer.remaining());
+        if count == 0 {
+            return Poll::Pending;
         }
-        *self.read += buffer.filled().len();
-        Ok(buffer.filled().len())
-    }
-}
-
-impl<S> Write for Wire<'_, '_, S> {
-    fn write(&mut self, frames: &[u8]) -> io::Result<usize> {
-        if self.outbox.len() < LONGEST_BACKLOG {
-            self.outbox.copy(frames);
+        buffer.put_slice(&self.0.chunk()[..count]);
+        self.0.advance(count);
+        if !self.0.has_remaining() {
+            *self = Self::default();
         }
-        Ok(frames.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        Poll::Ready(Ok(()))
     }
 }

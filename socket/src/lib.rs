@@ -9,12 +9,13 @@ mod heartbeat;
 
 use std::future::poll_fn;
 use std::io::IoSlice;
+use std::mem::MaybeUninit;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
-use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
 pub use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
@@ -31,6 +32,10 @@ use crate::heartbeat::{Beat, Heartbeat};
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The most pieces of the outbox that one write takes.
 const CHUNKS_AT_ONCE: usize = 32;
+/// The most that one read takes.
+const READ_BYTES: usize = 16 << 10;
+/// A peer that pings and leaves this much unread goes without its pongs.
+const LONGEST_BACKLOG: usize = 4 << 20;
 
 /// A message from the peer.
 #[derive(Debug, PartialEq, Eq)]
@@ -82,9 +87,11 @@ pub struct Socket<S> {
 impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     /// Takes over `stream` after its handshake, with any bytes that were read beyond that.
     pub fn new(stream: S, already_read: &[u8], role: Role, largest_message: usize) -> Self {
+        let mut decoder = Decoder::new(role, largest_message);
+        decoder.receive(already_read);
         Self {
             stream,
-            decoder: Decoder::new(role, largest_message, already_read),
+            decoder,
             outbox: Frames::default(),
             is_flushed: true,
             heartbeat: Heartbeat::new(),
@@ -144,8 +151,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
 
     /// Reads the next message. Flush afterwards, since it may queue a ping or a pong.
     pub fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<Result<Incoming, Ended>> {
-        let Self { stream, decoder, outbox, .. } = self;
-        if let Poll::Ready(message) = decoder.poll_message(cx, stream, outbox)? {
+        if let Poll::Ready(message) = self.poll_message(cx)? {
             self.heartbeat.hear();
             return Poll::Ready(match message {
                 Message::Text(text) => Ok(Incoming::Text(text)),
@@ -155,11 +161,30 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
                         frame.map_or((CloseCode::Status, "".into()), |it| (it.code, it.reason));
                     Err(Ended::Closed { code: code.into(), reason: reason.to_string() })
                 }
+                Message::Ping(payload) if self.outbox.len() < LONGEST_BACKLOG => {
+                    self.queue_frame(Frame::pong(payload));
+                    Ok(Incoming::Control)
+                }
                 Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => Ok(Incoming::Control),
             });
         }
         self.keep_heartbeat(cx)?;
         Poll::Pending
+    }
+
+    fn poll_message(&mut self, cx: &mut Context<'_>) -> Poll<Result<Message, Error>> {
+        loop {
+            if let Some(message) = self.decoder.next()? {
+                return Poll::Ready(Ok(message));
+            }
+            let mut space = [MaybeUninit::uninit(); READ_BYTES];
+            let mut buffer = ReadBuf::uninit(&mut space);
+            ready!(Pin::new(&mut self.stream).poll_read(cx, &mut buffer))?;
+            if buffer.filled().is_empty() {
+                return Poll::Ready(Err(ProtocolError::ResetWithoutClosingHandshake.into()));
+            }
+            self.decoder.receive(buffer.filled());
+        }
     }
 
     fn keep_heartbeat(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
@@ -188,16 +213,22 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     /// Sends what is queued, then a close frame.
     pub async fn close(mut self, code: u16, reason: &str) {
         let frame = CloseFrame { code: code.into(), reason: reason.into() };
-        self.queue_frame(Frame::close(Some(frame)));
-        self.hang_up().await;
+        // The code that means "no code" is never sent.
+        self.queue_frame(Frame::close(Some(frame).filter(|it| it.code != CloseCode::Status)));
+        let orderly = async {
+            poll_fn(|cx| self.poll_write_outbox(cx)).await.ok()?;
+            self.stream.shutdown().await.ok()?;
+            // Closing with input unread would reset the connection, and could lose the close frame.
+            io::copy(&mut self.stream, &mut io::sink()).await.ok()
+        };
+        _ = tokio::time::timeout(CLOSE_TIMEOUT, orderly).await;
     }
 
     /// Ends the connection in the way that `cause` calls for.
     pub async fn close_after(self, cause: &Ended) {
         let (code, reason) = match cause {
             Ended::Silent => return,
-            // The reply is in the outbox.
-            Ended::Closed { .. } => return self.hang_up().await,
+            Ended::Closed { code, .. } => (CloseCode::from(*code), ""),
             Ended::Failed(error) => match **error {
                 Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => return,
                 Error::Capacity(_) => (CloseCode::Size, "the message is too large"),
@@ -207,15 +238,5 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
             },
         };
         self.close(code.into(), reason).await;
-    }
-
-    async fn hang_up(mut self) {
-        let orderly = async {
-            poll_fn(|cx| self.poll_write_outbox(cx)).await.ok()?;
-            self.stream.shutdown().await.ok()?;
-            // Closing with input unread would reset the connection, and could lose the close frame.
-            io::copy(&mut self.stream, &mut io::sink()).await.ok()
-        };
-        _ = tokio::time::timeout(CLOSE_TIMEOUT, orderly).await;
     }
 }

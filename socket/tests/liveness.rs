@@ -66,6 +66,19 @@ async fn a_close_comes_after_what_was_queued() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn nothing_follows_the_reply_to_a_close() {
+    let (near, mut far) = duplex(1024);
+    let masked_close = [0x88, 0x82, 0, 0, 0, 0, 0x03, 0xe8];
+    let mut server = Socket::new(near, &masked_close, Role::Server, 1024);
+    let cause = server.receive().await.unwrap_err();
+    server.queue("ok");
+    server.close_after(&cause).await;
+    let mut sent = Vec::new();
+    far.read_to_end(&mut sent).await.unwrap();
+    assert_eq!(sent, b"\x81\x02ok\x88\x02\x03\xe8");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_peer_that_reads_slowly_is_kept() {
     let (near, mut far) = duplex(1024);
     let mut server = Socket::new(near, &[], Role::Server, 1024);
