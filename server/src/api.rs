@@ -16,7 +16,7 @@ use futures::{StreamExt, stream};
 use tokio::time::sleep;
 use uuid::Uuid;
 
-use crate::guard::{Account, Bill, Cost};
+use crate::budget::{Bill, Budget, Cost};
 use crate::http::Peer;
 use crate::queries;
 use crate::recordings::{ArchivedGame, LaterMoves};
@@ -64,7 +64,7 @@ async fn recording((shared, peer, headers): Caller, game: Uuid) -> Response {
 
 async fn next_part(
     later: Option<LaterMoves>,
-    account: Arc<Account>,
+    account: Arc<Budget>,
 ) -> Result<Option<(Vec<u8>, Option<LaterMoves>)>, Refusal> {
     let Some(later) = later else { return Ok(None) };
     while account.check_budget().is_err() {
@@ -83,12 +83,12 @@ async fn next_part(
 }
 
 /// Charges `account` for sending `json`.
-fn charged(json: Vec<u8>, account: &Account) -> Vec<u8> {
+fn charged(json: Vec<u8>, account: &Budget) -> Vec<u8> {
     charge(account, Cost { bytes: json.len(), ..Cost::default() });
     json
 }
 
-fn charge(account: &Account, cost: Cost) {
+fn charge(account: &Budget, cost: Cost) {
     let mut bill = Bill::default();
     bill.add(cost);
     account.spend_work(bill.work);

@@ -13,7 +13,7 @@ use tokio::net::TcpStream;
 use tokio::task::yield_now;
 use tokio::time::{Instant, Sleep, sleep, timeout, timeout_at};
 
-use crate::guard::Bill;
+use crate::budget::Bill;
 use crate::live::{Dismissal, Parting, Seat};
 use crate::session::Session;
 

@@ -24,11 +24,11 @@ use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
+use crate::budget::{Claim, Exceeded};
 use crate::connection::Connection;
-use crate::guard::{Exceeded, Share};
 use crate::server::Shared;
 use crate::session::Session;
-use crate::store::Store;
+use crate::sqlite::Store;
 use crate::{api, metrics, page};
 
 /// The most that the head of a request may take.
@@ -41,7 +41,7 @@ const LONGEST_HTTP_CONNECTION: Duration = Duration::from_secs(120);
 pub(crate) struct Peer {
     pub address: IpAddr,
     /// A proxy has none: its clients are counted, once they are known.
-    connection: Option<Arc<Share>>,
+    connection: Option<Arc<Claim>>,
 }
 
 pub(crate) fn routes(shared: Arc<Shared>) -> Router {

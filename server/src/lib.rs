@@ -13,10 +13,10 @@
 
 mod access;
 mod api;
+mod budget;
 mod clock;
 mod config;
 mod connection;
-mod guard;
 mod http;
 mod lan;
 mod limits;
@@ -29,10 +29,10 @@ mod server;
 mod session;
 mod signal;
 mod solver_pool;
-mod store;
+mod sqlite;
 
 pub use config::{Config, create_private_folder, default_data_folder};
 pub use limits::Limits;
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
-pub use store::{OpenError, remove_game};
+pub use sqlite::{OpenError, remove_game};

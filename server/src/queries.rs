@@ -8,10 +8,10 @@ use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, Requ
 use cosweep_room::{Identity, Leaderboard};
 use uuid::Uuid;
 
-use crate::guard::{Account, Cost};
+use crate::budget::{Budget, Cost};
 use crate::live::Rooms;
 use crate::recordings::ArchivedGame;
-use crate::store::{Failed, Store};
+use crate::sqlite::{Failed, Store};
 
 /// No move takes fewer bytes of JSON.
 const SHORTEST_MOVE: usize = 64;
@@ -26,7 +26,7 @@ pub(crate) fn is_query(command: &Command) -> bool {
 }
 
 /// Refuses a query if `account` has used up its budget, and else returns what the query costs.
-pub(crate) fn admit(rooms: &Rooms, account: &Account) -> Result<Cost, Refusal> {
+pub(crate) fn admit(rooms: &Rooms, account: &Budget) -> Result<Cost, Refusal> {
     account.check_budget().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
     Ok(Cost { cells: QUERY_CELLS, ..Cost::default() })
 }
@@ -36,7 +36,7 @@ pub(crate) async fn answer(
     query: &Command,
     id: Option<RequestId>,
     rooms: &Arc<Rooms>,
-    account: &Arc<Account>,
+    account: &Arc<Budget>,
     cost: &mut Cost,
 ) -> Result<Event, Refusal> {
     cost.cells += admit(rooms, account)?.cells;

@@ -8,11 +8,11 @@ use cosweep_protocol::{ErrorCode, Refusal};
 use cosweep_room::{Analysis, Analyzer, GameLog, Playback};
 use uuid::Uuid;
 
-use crate::guard::Account;
+use crate::budget::Budget;
 use crate::live::Rooms;
 use crate::queries::{store, unreadable};
 use crate::solver_pool::Lane;
-use crate::store::Failed;
+use crate::sqlite::Failed;
 
 /// The work that one game's analysis may take, in the solver's units.
 const MOST_WORK: usize = 60_000_000;
@@ -35,7 +35,7 @@ pub(crate) struct LaterMoves {
 #[derive(Clone)]
 struct Source {
     rooms: Arc<Rooms>,
-    payer: Arc<Account>,
+    payer: Arc<Budget>,
     game: Uuid,
     log: Arc<GameLog>,
 }
@@ -44,7 +44,7 @@ impl ArchivedGame {
     /// `payer` is charged for playing the game back.
     pub async fn find(
         rooms: &Arc<Rooms>,
-        payer: &Arc<Account>,
+        payer: &Arc<Budget>,
         game: Uuid,
     ) -> Result<Self, Refusal> {
         let stored = store(rooms)?.consult(move |archive| archive.game(game)).await;

@@ -11,10 +11,10 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::guard::Accounts;
+use crate::budget::Budgets;
 use crate::live::Rooms;
 use crate::metrics::Metrics;
-use crate::store::{OpenError, Store};
+use crate::sqlite::{OpenError, Store};
 use crate::{Config, http, lan};
 
 /// Room for a crowd that connects at once.
@@ -42,7 +42,7 @@ pub enum StartError {
 pub(crate) struct Shared {
     pub config: Config,
     pub rooms: Arc<Rooms>,
-    pub accounts: Accounts,
+    pub accounts: Budgets,
     pub metrics: Arc<Metrics>,
     pub lan_url: Option<ServerUrl>,
     /// Turns true when the server stops. Each WebSocket holds a receiver for as long as it lives.
@@ -69,7 +69,7 @@ impl Server {
         let stored = config.data.as_ref().map(open).transpose()?;
         let shared = Shared {
             rooms: Rooms::new(config.limits, stored, Arc::clone(&metrics)),
-            accounts: Accounts::new(config.limits),
+            accounts: Budgets::new(config.limits),
             lan_url: lan::url(address),
             stopping: watch::Sender::new(false),
             metrics,

@@ -11,7 +11,7 @@ use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, Requ
 use cosweep_room::SolverResult;
 use cosweep_socket::{Frames, Incoming};
 
-use crate::guard::{Account, Bill, Cost, Pace, Share};
+use crate::budget::{Bill, Budget, Claim, Cost, RateLimiter};
 use crate::live::{Admission, Seat};
 use crate::queries;
 use crate::server::Shared;
@@ -20,8 +20,8 @@ use crate::solver_pool::Lane;
 pub(crate) struct Session {
     pub shared: Arc<Shared>,
     is_local: bool,
-    pace: Pace,
-    _counted: Arc<Share>,
+    pace: RateLimiter,
+    _counted: Arc<Claim>,
     /// A request that waits for the solver. Those after it stay unread, to keep their order.
     waiting: Option<Pin<Box<dyn Future<Output = Solved> + Send>>>,
 }
@@ -32,10 +32,10 @@ impl Session {
     pub fn new(
         shared: Arc<Shared>,
         client: IpAddr,
-        account: Arc<Account>,
-        counted: Arc<Share>,
+        account: Arc<Budget>,
+        counted: Arc<Claim>,
     ) -> Self {
-        let pace = Pace::new(account, &shared.config.limits);
+        let pace = RateLimiter::new(account, &shared.config.limits);
         Self {
             shared,
             is_local: client.to_canonical().is_loopback(),

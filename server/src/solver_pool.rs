@@ -7,7 +7,7 @@ use std::time::Instant;
 use cosweep_protocol::{ErrorCode, Refusal};
 use tokio::sync::Semaphore;
 
-use crate::guard::Account;
+use crate::budget::Budget;
 use crate::metrics::Metrics;
 
 /// Up to this many cells, a job usually takes under a millisecond.
@@ -46,7 +46,7 @@ impl SolverPool {
     pub fn run<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
         &self,
         lane: Lane,
-        payer: Arc<Account>,
+        payer: Arc<Budget>,
         work: F,
     ) -> impl Future<Output = Result<T, Refusal>> + use<T, F> {
         let queues = [&payer.turns[lane as usize], &self.lanes[lane as usize]].map(Arc::clone);

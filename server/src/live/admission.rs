@@ -14,7 +14,7 @@ use cosweep_room::{Effects, Guest, Room};
 use super::live_room::LiveRoom;
 use super::state::{Asker, Kind};
 use super::{Dismissal, LARGE_BOARD, Parting, Rooms, Seat};
-use crate::guard::{Account, Cost};
+use crate::budget::{Budget, Cost};
 
 /// Members count from 1.
 const NOBODY: PlayerId = PlayerId(0);
@@ -24,7 +24,7 @@ const TAKEN_OVER: Dismissal =
 /// What a connection brings to any room that it enters.
 pub(crate) struct Admission<'a> {
     pub rooms: &'a Arc<Rooms>,
-    pub account: &'a Arc<Account>,
+    pub account: &'a Arc<Budget>,
     pub public_url: Option<&'a ServerUrl>,
     pub lan_url: Option<&'a ServerUrl>,
 }

@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use super::live_room::LiveRoom;
-use crate::guard::Account;
+use crate::budget::Budget;
 use crate::solver_pool::Lane;
 
 /// How long a job waits before it tries again, if its sponsor has used up their budget.
@@ -17,7 +17,7 @@ const RETRY: Duration = Duration::from_secs(1);
 impl LiveRoom {
     /// Runs `job` and gives the room its result. `sponsor` pays for bots, but not for the start of a
     /// quick match, which must not wait for any one player's budget.
-    pub async fn run_job(self: Arc<Self>, job: BackgroundJob, sponsor: Arc<Account>) {
+    pub async fn run_job(self: Arc<Self>, job: BackgroundJob, sponsor: Arc<Budget>) {
         let job = Arc::new(job);
         while !self.has_ended() {
             let is_for_bot = job.is_for_bot();

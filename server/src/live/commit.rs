@@ -9,7 +9,7 @@ use tokio::time::sleep;
 
 use super::journal::Journal;
 use super::live_room::LiveRoom;
-use crate::store::Failed;
+use crate::sqlite::Failed;
 
 /// Keeps rooms from hammering a store that is failing.
 const FAILURE_PAUSE: Duration = Duration::from_millis(100);

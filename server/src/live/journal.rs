@@ -3,7 +3,7 @@
 use cosweep_protocol::RoomCode;
 use cosweep_room::{ArchiveWrite, Durability, Records, Room};
 
-use crate::store::{Effect, Entry};
+use crate::sqlite::{Effect, Entry};
 
 /// A log starts over once it is longer than this, and three times as long as when it last did.
 /// Disk use and loading time so follow the room's size, and saving costs little per move.

@@ -14,7 +14,7 @@ use super::rooms::Rooms;
 use super::state::{Alarm, Asker, State};
 use super::wakes::TURN;
 use super::{Dismissal, LARGE_BOARD, Parting, aside_if};
-use crate::guard::Cost;
+use crate::budget::Cost;
 
 const FAILED: Dismissal = Dismissal { code: close::INTERNAL_ERROR, reason: "the room failed" };
 /// How soon a room that was busy when it was due to leave memory is looked at again.

@@ -15,11 +15,11 @@ use super::lobby::Lobby;
 use super::state::State;
 use super::{LARGE_BOARD, aside_if};
 use crate::Limits;
+use crate::budget::{Budget, Exceeded, Footprint, Space};
 use crate::clock::Clock;
-use crate::guard::{Account, Exceeded, Footprint, Space};
 use crate::metrics::Metrics;
 use crate::solver_pool::SolverPool;
-use crate::store::{EXPIRED_AT_ONCE, Effect, Entry, Failed, RoomRow, Store};
+use crate::sqlite::{EXPIRED_AT_ONCE, Effect, Entry, Failed, RoomRow, Store};
 
 /// So that deleting a great many rooms is no one long commit.
 const DELETIONS_AT_ONCE: usize = 1000;
@@ -93,7 +93,7 @@ impl Rooms {
     pub(super) fn open(
         self: &Arc<Self>,
         create: &Create,
-        creator: &Account,
+        creator: &Budget,
     ) -> Result<Arc<LiveRoom>, Refusal> {
         let (mut rng, is_stored) = (rand::rng(), self.store.is_some() && !create.scratch);
         let storage = if is_stored { Storage::Stored } else { Storage::InMemory };
@@ -179,7 +179,7 @@ impl Rooms {
         &self,
         code: RoomCode,
         cells: usize,
-        asker: Option<&Account>,
+        asker: Option<&Budget>,
     ) -> Result<(), Exceeded> {
         let mut by_code = self.lock();
         let Some(Slot { footprint, creators, place: Place::Memory(_, in_memory) }) =

@@ -15,7 +15,7 @@ use super::feed::ReaderId;
 use super::live_room::LiveRoom;
 use super::state::{Asker, Kind, State};
 use super::{LARGE_BOARD, Parting};
-use crate::guard::{Account, Cost, Exceeded};
+use crate::budget::{Budget, Cost, Exceeded};
 
 /// A connection's requests aren't read while this much of its answers waits for a commit.
 const MOST_HELD_BYTES: usize = 128 << 10;
@@ -56,7 +56,7 @@ impl Seat {
         &mut self,
         request: Result<&Request, Refused>,
         solved: Option<SolverResult>,
-        account: &Account,
+        account: &Budget,
         cost: &mut Cost,
     ) -> Option<Box<SolverJob>> {
         let (reader, mut job) = (self.reader, None);
@@ -108,7 +108,7 @@ impl Seat {
         player: PlayerId,
         request: &Request,
         solved: Option<SolverResult>,
-        account: &Account,
+        account: &Budget,
         now: Duration,
     ) -> Result<Effects, Refused> {
         let area = room.area();
@@ -123,7 +123,7 @@ impl Seat {
         Ok(effects)
     }
 
-    fn make_way(&self, command: &Command, area: usize, account: &Account) -> Result<(), Exceeded> {
+    fn make_way(&self, command: &Command, area: usize, account: &Budget) -> Result<(), Exceeded> {
         let stores_whole_room = self.live.is_stored && matches!(command, Command::Restart(_));
         if stores_whole_room || self.is_slow(command) {
             account.check_budget()?;

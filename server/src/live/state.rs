@@ -15,7 +15,7 @@ use tokio::task::AbortHandle;
 use super::feed::{Feed, ReaderId};
 use super::journal::Journal;
 use super::{Dismissal, Parting};
-use crate::guard::{Account, Cost};
+use crate::budget::{Budget, Cost};
 
 /// After a burst, the gate gives back its space beyond this many notices.
 const RESTING_NOTICES: usize = 4;
@@ -37,7 +37,7 @@ pub(super) struct State {
     pub last_used: Duration,
     pub alarm: Option<Alarm>,
     /// Who pays for the room's background jobs: the host, or until they come, the first to enter.
-    pub sponsor: Option<Arc<Account>>,
+    pub sponsor: Option<Arc<Budget>>,
     pub is_listed: bool,
 }
 

@@ -17,15 +17,15 @@ use tokio_tungstenite::tungstenite::protocol::frame::FrameSocket;
 
 use super::{Admission, Parting, Rooms, Seat};
 use crate::Limits;
-use crate::guard::{Account, Accounts, Cost};
+use crate::budget::{Budget, Budgets, Cost};
 use crate::metrics::Metrics;
-use crate::store::Store;
+use crate::sqlite::Store;
 
 const SECOND: Duration = Duration::from_secs(1);
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
-fn account() -> Arc<Account> {
-    Accounts::new(Limits::default()).of(Ipv4Addr::LOCALHOST.into())
+fn account() -> Arc<Budget> {
+    Budgets::new(Limits::default()).of(Ipv4Addr::LOCALHOST.into())
 }
 
 async fn enter(rooms: &Arc<Rooms>, command: Command) -> Result<(Seat, Joined), Refusal> {

@@ -14,7 +14,7 @@ use super::{Effect, Entry};
 const WINDOW_BYTES: u64 = 2 << 20;
 const WINDOW_TIME: Duration = Duration::from_secs(5);
 
-pub(super) struct Tail {
+pub(super) struct RecentLog {
     /// What it does to the folded part of the log.
     pub effect: Effect,
     pub bytes: Vec<u8>,
@@ -31,14 +31,14 @@ struct Origin {
 }
 
 #[derive(Default)]
-pub(super) struct Tails {
-    by_code: HashMap<RoomCode, Tail>,
+pub(super) struct Memtable {
+    by_code: HashMap<RoomCode, RecentLog>,
     oldest_first: VecDeque<Origin>,
     /// Bytes appended to the journal so far.
     offset: u64,
 }
 
-impl Tails {
+impl Memtable {
     pub fn add(&mut self, row: &JournalRow, entries: impl IntoIterator<Item = Entry>) {
         for Entry { code, effect, cells, bytes, .. } in entries {
             let tail = self.by_code.entry(code).or_insert_with(|| {
@@ -48,7 +48,7 @@ impl Tails {
                     offset: self.offset,
                     time: row.time,
                 });
-                Tail { effect, bytes: Vec::new(), cells, last_written: row.time }
+                RecentLog { effect, bytes: Vec::new(), cells, last_written: row.time }
             });
             match effect {
                 Effect::Append => tail.bytes.extend(bytes),
@@ -59,12 +59,12 @@ impl Tails {
         self.offset += row.entries.len() as u64;
     }
 
-    pub fn get(&self, code: RoomCode) -> Option<&Tail> {
+    pub fn get(&self, code: RoomCode) -> Option<&RecentLog> {
         self.by_code.get(&code)
     }
 
     /// From the oldest.
-    pub fn iter(&self) -> impl Iterator<Item = (RoomCode, &Tail)> {
+    pub fn iter(&self) -> impl Iterator<Item = (RoomCode, &RecentLog)> {
         self.oldest_first.iter().map(|origin| (origin.code, &self.by_code[&origin.code]))
     }
 

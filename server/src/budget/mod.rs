@@ -1,17 +1,17 @@
 //! What keeps one client from hurting another: quotas on what it holds, and budgets for what it does.
 
-mod accounts;
+mod address;
 mod bucket;
-mod pace;
+mod limiter;
 mod quota;
 
 use std::time::Duration;
 
 use cosweep_protocol::{ErrorCode, Refusal};
 
-pub(crate) use accounts::{Account, Accounts};
-pub(crate) use pace::{Bill, Cost, Pace};
-pub(crate) use quota::{Footprint, Share, Space};
+pub(crate) use address::{Budget, Budgets};
+pub(crate) use limiter::{Bill, Cost, RateLimiter};
+pub(crate) use quota::{Claim, Footprint, Space};
 
 use crate::metrics::Metrics;
 

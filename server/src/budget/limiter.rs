@@ -10,7 +10,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::bucket::Bucket;
-use super::{Account, Exceeded, LONGEST_WAIT};
+use super::{Budget, Exceeded, LONGEST_WAIT};
 use crate::Limits;
 
 /// Microseconds of work a second.
@@ -61,8 +61,8 @@ impl Bill {
     }
 }
 
-pub(crate) struct Pace {
-    pub account: Arc<Account>,
+pub(crate) struct RateLimiter {
+    pub account: Arc<Budget>,
     work: Bucket,
     stored: Bucket,
     deliveries: Bucket,
@@ -70,8 +70,8 @@ pub(crate) struct Pace {
     has_failed_to_enter: bool,
 }
 
-impl Pace {
-    pub fn new(account: Arc<Account>, limits: &Limits) -> Self {
+impl RateLimiter {
+    pub fn new(account: Arc<Budget>, limits: &Limits) -> Self {
         let now = Instant::now();
         Self {
             account,

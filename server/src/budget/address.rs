@@ -10,24 +10,24 @@ use tokio::time::Instant;
 
 use super::bucket::Bucket;
 use super::quota::Quota;
-use super::{Exceeded, LONGEST_WAIT, Share, Space};
+use super::{Claim, Exceeded, LONGEST_WAIT, Space};
 use crate::Limits;
 use crate::solver_pool::Lane;
 
-pub(crate) struct Accounts {
-    by_address: Mutex<HashMap<IpAddr, Arc<Account>>>,
+pub(crate) struct Budgets {
+    by_address: Mutex<HashMap<IpAddr, Arc<Budget>>>,
     limits: Limits,
 }
 
-pub(crate) struct Account {
+pub(crate) struct Budget {
     connections: Arc<Quota>,
     pub space: Space,
     /// One place in each of the solver's queues.
     pub turns: [Arc<Semaphore>; Lane::COUNT],
-    budgets: Mutex<Budgets>,
+    budgets: Mutex<Buckets>,
 }
 
-pub(super) struct Budgets {
+pub(super) struct Buckets {
     connects: Bucket,
     creates: Bucket,
     pub failures: Bucket,
@@ -35,19 +35,19 @@ pub(super) struct Budgets {
     pub stored: Bucket,
 }
 
-impl Accounts {
+impl Budgets {
     pub fn new(limits: Limits) -> Self {
         Self { by_address: Mutex::default(), limits }
     }
 
-    pub fn of(&self, address: IpAddr) -> Arc<Account> {
+    pub fn of(&self, address: IpAddr) -> Arc<Budget> {
         // One subscriber has a whole IPv6 /64 to pick addresses from.
         let subscriber = match address.to_canonical() {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() & u128::MAX << 64).into(),
             v4 => v4,
         };
         Arc::clone(
-            lock(&self.by_address).entry(subscriber).or_insert_with(|| Account::new(&self.limits)),
+            lock(&self.by_address).entry(subscriber).or_insert_with(|| Budget::new(&self.limits)),
         )
     }
 
@@ -59,7 +59,7 @@ impl Accounts {
     }
 }
 
-impl Account {
+impl Budget {
     fn new(limits: &Limits) -> Arc<Self> {
         let bucket =
             |rate, seconds| Bucket::new(rate, Duration::from_secs(seconds), Instant::now());
@@ -70,7 +70,7 @@ impl Account {
             connections: Quota::new(limits.address_connections, "address_connections", too_many),
             space: Space::new(rooms, cells, "your address has too many rooms, or too large ones"),
             turns: std::array::from_fn(|_| Arc::new(Semaphore::new(1))),
-            budgets: Mutex::new(Budgets {
+            budgets: Mutex::new(Buckets {
                 connects: bucket(limits.address_connect_rate, 100),
                 creates: bucket(limits.address_create_rate, 1000),
                 failures: bucket(limits.address_failure_rate, 200),
@@ -80,7 +80,7 @@ impl Account {
         })
     }
 
-    pub fn hold_connection(&self) -> Result<Share, Exceeded> {
+    pub fn hold_connection(&self) -> Result<Claim, Exceeded> {
         self.connections.take(1)
     }
 
@@ -104,7 +104,7 @@ impl Account {
     /// Waiting keeps a few heavy connections within the budgets. Many at once, or ones that reconnect
     /// to skip their wait, run up a debt, and then heavy requests are refused until it is paid.
     pub fn check_budget(&self) -> Result<(), Exceeded> {
-        let (Budgets { work, stored, .. }, now) = (&*self.budgets(), Instant::now());
+        let (Buckets { work, stored, .. }, now) = (&*self.budgets(), Instant::now());
         let message = "your address is asking too much at once";
         for (bucket, limit) in [(work, "address_work_rate"), (stored, "address_store_rate")] {
             if bucket.debt(now) > LONGEST_WAIT {
@@ -118,12 +118,12 @@ impl Account {
         self.connections.used()
     }
 
-    pub(super) fn budgets(&self) -> MutexGuard<'_, Budgets> {
+    pub(super) fn budgets(&self) -> MutexGuard<'_, Buckets> {
         lock(&self.budgets)
     }
 
     fn is_as_new(&self, now: Instant) -> bool {
-        let Budgets { connects, creates, failures, work, stored } = &*self.budgets();
+        let Buckets { connects, creates, failures, work, stored } = &*self.budgets();
         self.connections.used() == 0
             && self.space.rooms() == 0
             && [connects, creates, failures, work, stored].iter().all(|bucket| bucket.is_full(now))

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use cosweep_protocol::RoomCode;
 
 use super::database::{Database, JournalRow};
+use super::memtable::Memtable;
 use super::sql::corrupt;
-use super::tails::Tails;
 use super::{Effect, Entry, Failed, Job, OpenError, Reply, RoomRow};
 use crate::metrics::Metrics;
 
@@ -22,7 +22,7 @@ const QUIET_FOLDS: usize = 256;
 
 pub(super) struct Writer {
     database: Database,
-    tails: Tails,
+    tails: Memtable,
     next_row: i64,
     time: Duration,
     metrics: Arc<Metrics>,
@@ -38,7 +38,7 @@ impl Writer {
     ) -> Result<(Self, Duration, Vec<RoomRow>), OpenError> {
         let mut rooms: HashMap<_, _> =
             database.rooms()?.into_iter().map(|room| (room.0.code, room)).collect();
-        let (mut tails, mut next_row, mut time) = (Tails::default(), 1, Duration::ZERO);
+        let (mut tails, mut next_row, mut time) = (Memtable::default(), 1, Duration::ZERO);
         for row in database.journal()? {
             let mut entries: Vec<Entry> =
                 postcard::from_bytes(&row.entries).map_err(|_| corrupt("the journal"))?;

@@ -7,10 +7,10 @@
 mod archive;
 mod database;
 mod leaderboards;
+mod memtable;
 mod open;
 mod repair;
 mod sql;
-mod tails;
 mod writer;
 
 use std::path::Path;

@@ -8,8 +8,8 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Row, params};
 
 use super::archive::Archive;
+use super::memtable::RecentLog;
 use super::sql::{self, checked, corrupt};
-use super::tails::Tail;
 use super::{Effect, Entry, OpenError, RoomRow};
 
 /// The most free pages that one commit gives back to the file system.
@@ -80,7 +80,7 @@ impl Database {
     /// the archive's writes among its `entries`.
     pub fn commit<'a>(
         &mut self,
-        tails: impl Iterator<Item = (RoomCode, &'a Tail)>,
+        tails: impl Iterator<Item = (RoomCode, &'a RecentLog)>,
         keep_from: i64,
         row: &JournalRow,
         entries: &[Entry],

@@ -15,7 +15,7 @@ pub(super) struct Quota {
     exceeded: Exceeded,
 }
 
-pub(crate) struct Share {
+pub(crate) struct Claim {
     quota: Arc<Quota>,
     amount: u64,
 }
@@ -25,14 +25,14 @@ impl Quota {
         Arc::new(Self { used: AtomicU64::new(0), size, exceeded: Exceeded { limit, message } })
     }
 
-    pub fn take(self: &Arc<Self>, amount: u64) -> Result<Share, Exceeded> {
+    pub fn take(self: &Arc<Self>, amount: u64) -> Result<Claim, Exceeded> {
         let mut share = self.force(0);
         share.resize(amount).map(|()| share)
     }
 
-    fn force(self: &Arc<Self>, amount: u64) -> Share {
+    fn force(self: &Arc<Self>, amount: u64) -> Claim {
         self.used.fetch_add(amount, Relaxed);
-        Share { quota: Arc::clone(self), amount }
+        Claim { quota: Arc::clone(self), amount }
     }
 
     pub fn used(&self) -> u64 {
@@ -40,7 +40,7 @@ impl Quota {
     }
 }
 
-impl Share {
+impl Claim {
     /// Shrinking never fails.
     fn resize(&mut self, amount: u64) -> Result<(), Exceeded> {
         let Quota { used, size, exceeded } = &*self.quota;
@@ -52,7 +52,7 @@ impl Share {
     }
 }
 
-impl Drop for Share {
+impl Drop for Claim {
     fn drop(&mut self) {
         self.quota.used.fetch_sub(self.amount, Relaxed);
     }
@@ -66,8 +66,8 @@ pub(crate) struct Space {
 
 /// One room's part of a [`Space`].
 pub(crate) struct Footprint {
-    _room: Share,
-    cells: Share,
+    _room: Claim,
+    cells: Claim,
 }
 
 impl Space {
