@@ -32,6 +32,8 @@ pub enum ErrorCode {
     RoomFull,
     /// The server can't take this on now.
     Overloaded,
+    /// The server's stored copy of the room or the game is damaged. Asking again won't help.
+    Damaged,
     /// A code from a newer server.
     #[serde(other)]
     #[schemars(skip)]
