@@ -1,0 +1,187 @@
+//! The tests that every driver must pass. A driver's own tests invoke the two macros.
+
+use std::path::Path;
+use std::time::Duration;
+
+use cosweep_protocol::request::Create;
+use cosweep_protocol::{BoardSpec, Command, Move, Pos, Request, RoomCode};
+use cosweep_room::{Analysis, ArchiveWrite, Guest, Identity, Room, Storage};
+use uuid::Uuid;
+
+use super::{Append, Lease, RoomLogs, Store, StoreError};
+
+/// Opens the database that belongs to a folder, which is empty the first time.
+pub(crate) type Open = fn(&Path) -> Store;
+
+/// The tests of room logs. `$new` returns a pointer to an empty [`RoomLogs`].
+macro_rules! log_tests {
+    ($new:expr) => {
+        $crate::store::contract::log_tests! { &*$new() =>
+            a_log_reads_back_as_it_was_appended_and_replaced,
+            an_old_lease_a_wrong_offset_and_a_taken_code_are_fenced_alone,
+            only_rooms_that_nobody_holds_expire,
+            a_running_match_is_listed_while_nobody_holds_its_room,
+        }
+    };
+    ($argument:expr => $($name:ident,)*) => {
+        $(#[tokio::test]
+        async fn $name() {
+            $crate::store::contract::$name($argument).await;
+        })*
+    };
+}
+
+/// The tests of a whole database that outlives its server. `$open` is an [`Open`].
+macro_rules! database_tests {
+    ($open:expr) => {
+        $crate::store::contract::log_tests! { $open =>
+            logs_running_matches_and_the_clock_outlive_a_restart,
+            a_game_is_archived_with_its_append_or_not_at_all,
+        }
+    };
+}
+
+pub(crate) use {database_tests, log_tests};
+
+const ALWAYS: Duration = Duration::from_secs(1_000_000);
+
+fn code() -> RoomCode {
+    RoomCode::random(&mut rand::rng())
+}
+
+fn append(code: RoomCode, lease: Lease, bytes: &str) -> Append {
+    Append {
+        code,
+        lease,
+        bytes: bytes.into(),
+        replaces: lease == Lease::NEW_ROOM,
+        archive: Vec::new(),
+        cells: 9,
+        has_running_match: false,
+    }
+}
+
+/// Makes an append that must succeed, and returns the lease for the next.
+async fn store(logs: &dyn RoomLogs, append: Append) -> Lease {
+    let lease = append.lease;
+    assert_eq!(logs.append(vec![append]).await, [Ok(())]);
+    Lease { offset: lease.offset + 1, ..lease }
+}
+
+async fn new_room(logs: &dyn RoomLogs) -> (RoomCode, Lease) {
+    let code = code();
+    (code, store(logs, append(code, Lease::NEW_ROOM, "a")).await)
+}
+
+async fn acquire(logs: &dyn RoomLogs, code: RoomCode) -> (Lease, String) {
+    let log = logs.acquire(code).await.unwrap().unwrap();
+    (log.lease, String::from_utf8(log.bytes).unwrap())
+}
+
+pub(crate) async fn a_log_reads_back_as_it_was_appended_and_replaced(logs: &dyn RoomLogs) {
+    assert!(logs.acquire(code()).await.unwrap().is_none());
+    let (code, lease) = new_room(logs).await;
+    let written = store(logs, append(code, lease, "b")).await;
+    let (lease, log) = acquire(logs, code).await;
+    assert_eq!((lease.offset, &*log), (written.offset, "ab"));
+
+    let lease = store(logs, Append { replaces: true, ..append(code, lease, "c") }).await;
+    store(logs, append(code, lease, "d")).await;
+    assert_eq!(acquire(logs, code).await.1, "cd");
+}
+
+pub(crate) async fn an_old_lease_a_wrong_offset_and_a_taken_code_are_fenced_alone(
+    logs: &dyn RoomLogs,
+) {
+    let (code, old) = new_room(logs).await;
+    let (current, _) = acquire(logs, code).await;
+    let ahead = Lease { offset: current.offset + 1, ..current };
+    for lease in [old, ahead, Lease::NEW_ROOM] {
+        let (other, others_lease) = new_room(logs).await;
+        let batch = vec![append(code, lease, "lost"), append(other, others_lease, "b")];
+        assert_eq!(logs.append(batch).await, [Err(StoreError::Fenced), Ok(())]);
+        assert_eq!(acquire(logs, other).await.1, "ab");
+    }
+    store(logs, append(code, current, "b")).await;
+    assert_eq!(logs.append(vec![append(code, current, "b")]).await, [Err(StoreError::Fenced)]);
+    assert_eq!(acquire(logs, code).await.1, "ab");
+}
+
+pub(crate) async fn only_rooms_that_nobody_holds_expire(logs: &dyn RoomLogs) {
+    let (released, lease) = new_room(logs).await;
+    logs.release(released, lease, false);
+    let (held, old_lease) = new_room(logs).await;
+    acquire(logs, held).await;
+    logs.release(held, old_lease, false);
+
+    assert_eq!(logs.expire_rooms(ALWAYS).await, Ok(vec![]));
+    assert_eq!(logs.expire_rooms(Duration::ZERO).await, Ok(vec![released]));
+    assert_eq!(logs.append(vec![append(released, lease, "b")]).await, [Err(StoreError::Fenced)]);
+    assert!(logs.acquire(released).await.unwrap().is_none());
+    assert_eq!(acquire(logs, held).await.1, "a");
+}
+
+pub(crate) async fn a_running_match_is_listed_while_nobody_holds_its_room(logs: &dyn RoomLogs) {
+    let (code, lease) = new_room(logs).await;
+    let lease = store(logs, Append { has_running_match: true, ..append(code, lease, "b") }).await;
+    assert_eq!(logs.running_matches().await, Ok(vec![]));
+    logs.release(code, lease, false);
+    assert_eq!(logs.running_matches().await, Ok(vec![code]));
+
+    let log = logs.acquire(code).await.unwrap().unwrap();
+    assert!(log.has_running_match);
+    logs.release(code, store(logs, append(code, log.lease, "")).await, false);
+    assert_eq!(logs.running_matches().await, Ok(vec![]));
+}
+
+pub(crate) async fn logs_running_matches_and_the_clock_outlive_a_restart(open: Open) {
+    let folder = tempfile::tempdir().unwrap();
+    let logs = open(folder.path()).logs;
+    let (expired, lease) = new_room(&*logs).await;
+    logs.release(expired, lease, false);
+    logs.expire_rooms(Duration::ZERO).await.unwrap();
+    let (code, lease) = new_room(&*logs).await;
+    let time = logs.clock().now();
+    store(&*logs, Append { has_running_match: true, ..append(code, lease, "b") }).await;
+    logs.close().await.unwrap();
+
+    let logs = open(folder.path()).logs;
+    assert_eq!(logs.running_matches().await, Ok(vec![code]));
+    assert!(logs.acquire(expired).await.unwrap().is_none());
+    let log = logs.acquire(code).await.unwrap().unwrap();
+    assert_eq!(log.bytes, b"ab");
+    assert!(time <= log.away_since && log.away_since <= log.clock.now());
+}
+
+/// What the archive gets when the player with this `secret` wins a game.
+fn won_game(secret: Uuid) -> Vec<ArchiveWrite> {
+    let rng = &mut rand::rng();
+    let create = Create { board: BoardSpec::layout(vec!["*.".into()]), ..Create::default() };
+    let mut room = Room::new(code(), &create, Storage::Stored, rng).unwrap();
+    let guest = Guest::player("ada", Some(secret)).unwrap();
+    let (joined, _) = room.join(guest, 1, Duration::ZERO).unwrap();
+    let command = Command::for_move(Pos::new(1, 2), Move::Reveal, None);
+    room.request(joined.you, &Request { command, id: None }, None, Duration::ZERO, rng).archive
+}
+
+pub(crate) async fn a_game_is_archived_with_its_append_or_not_at_all(open: Open) {
+    let folder = tempfile::tempdir().unwrap();
+    let Store { logs, archive } = open(folder.path());
+    let (code, lease) = new_room(&*logs).await;
+    let secret = Uuid::new_v4();
+    let win = || Append { archive: won_game(secret), ..append(code, lease, "b") };
+    store(&*logs, win()).await;
+    assert_eq!(logs.append(vec![win()]).await, [Err(StoreError::Fenced)]);
+
+    let history = archive.history(Identity::of(secret), None).await.unwrap();
+    let [entry] = &history.entries[..] else { panic!("{history:?}") };
+    assert!(archive.game(entry.game).await.unwrap().unwrap().analysis.is_none());
+    archive.save_analysis(entry.game, &Analysis::default()).await.unwrap();
+    let game = archive.game(entry.game).await.unwrap().unwrap();
+    assert!(game.analysis.is_some() && game.log.move_count() == 1);
+
+    assert_eq!(archive.expire_games(ALWAYS).await, Ok(0));
+    assert_eq!(archive.expire_games(Duration::ZERO).await, Ok(1));
+    assert!(archive.game(entry.game).await.unwrap().is_none());
+    assert_eq!(archive.save_analysis(entry.game, &Analysis::default()).await, Ok(()));
+}

@@ -1,0 +1,149 @@
+//! What the server needs from a database: a log for each room, and an archive of finished games.
+//!
+//! This module is the contract, and has no SQL. Every driver must pass the tests in `contract`.
+
+#[cfg(test)]
+pub(crate) mod contract;
+#[cfg(test)]
+pub(crate) mod fake;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cosweep_protocol::game::BoardResult;
+use cosweep_protocol::records::{GameSummary, Page};
+use cosweep_protocol::{ErrorCode, Refusal, RoomCode};
+use cosweep_room::{Analysis, ArchiveWrite, GameLog, Identity, Leaderboard};
+use futures::future::BoxFuture;
+use uuid::Uuid;
+
+use crate::clock::Clock;
+
+/// Both halves of one database.
+#[derive(Clone)]
+pub(crate) struct Store {
+    pub logs: Arc<dyn RoomLogs>,
+    pub archive: Arc<dyn Archive>,
+}
+
+/// A store's answer. The operation is under way from the call on, whether or not this is awaited.
+pub(crate) type Reply<T> = BoxFuture<'static, Result<T, StoreError>>;
+
+/// Why an operation didn't succeed. The driver has logged the details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StoreError {
+    /// The lease isn't the room's latest, or the log doesn't end at its offset. Nothing was stored.
+    Fenced,
+    /// Nothing was stored, and another try may work.
+    Unavailable,
+    /// The write may or may not have been stored. Acquiring the room again tells which.
+    Unknown,
+    /// What is stored is damaged, and another try won't help. Nothing was stored.
+    Corrupt,
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Corrupt => {
+                Self::new(ErrorCode::Damaged, "the server's stored copy of that is damaged")
+            }
+            _ => Self::new(ErrorCode::Overloaded, "the server can't use its store just now"),
+        }
+    }
+}
+
+/// A log of bytes for each room. Only the holder of a room's latest lease can add to its log.
+pub(crate) trait RoomLogs: Send + Sync {
+    /// The clock for a new room.
+    fn clock(&self) -> Clock;
+
+    /// Reads a room's log under a new lease, which fences all earlier ones. An append whose outcome
+    /// was unknown is now in the log for good, or never will be. `None` if there is no such room.
+    fn acquire(&self, code: RoomCode) -> Reply<Option<AcquiredLog>>;
+
+    /// Stores each append whole or not at all, and gives their outcomes in order. Success means that
+    /// the append would survive a loss of power. A batch has one append for a room at most.
+    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Vec<Result<(), StoreError>>>;
+
+    /// Ends a lease, so that the room can expire. If the room `had_members` until this moment, they
+    /// count as away from now on.
+    fn release(&self, code: RoomCode, lease: Lease, had_members: bool);
+
+    /// The rooms that nobody holds although a match is running in them.
+    fn running_matches(&self) -> Reply<Vec<RoomCode>>;
+
+    /// Deletes some of the rooms that nobody holds or has used for `lifetime`, and names them.
+    fn expire_rooms(&self, lifetime: Duration) -> Reply<Vec<RoomCode>>;
+
+    /// Whether the latest write failed.
+    fn is_failing(&self) -> bool;
+
+    /// Finishes what is under way, and lets go of the database.
+    fn close(&self) -> Reply<()>;
+}
+
+/// The right to append to one room's log at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lease {
+    /// Grows each time that the room is acquired.
+    pub epoch: u64,
+    /// Where the log ends. It grows by one with each append.
+    pub offset: u64,
+}
+
+impl Lease {
+    /// The lease for a room's first append. That is fenced if the code is taken.
+    pub const NEW_ROOM: Self = Self { epoch: 0, offset: 0 };
+}
+
+pub(crate) struct AcquiredLog {
+    pub lease: Lease,
+    pub bytes: Vec<u8>,
+    /// It is never behind a time in the log.
+    pub clock: Clock,
+    /// The time from which the members that the log shows as connected have been away.
+    pub away_since: Duration,
+    /// What the latest append said.
+    pub has_running_match: bool,
+}
+
+/// One write to one room's log.
+pub(crate) struct Append {
+    pub code: RoomCode,
+    pub lease: Lease,
+    /// An append without bytes doesn't count as a use of the room.
+    pub bytes: Vec<u8>,
+    /// The bytes hold the whole room, and take the place of the log so far.
+    pub replaces: bool,
+    /// They go to the archive in the same transaction.
+    pub archive: Vec<ArchiveWrite>,
+    /// The size of the room's board.
+    pub cells: usize,
+    pub has_running_match: bool,
+}
+
+/// Finished games. Reading them never waits for the rooms' commits.
+pub(crate) trait Archive: Send + Sync {
+    fn top(&self, leaderboard: Leaderboard, page: Option<u32>) -> Reply<Page<GameSummary>>;
+
+    fn history(&self, identity: Identity, page: Option<u32>) -> Reply<Page<GameSummary>>;
+
+    fn game(&self, game: Uuid) -> Reply<Option<ArchivedGame>>;
+
+    /// One part of a long game's moves, unless the game has been deleted since.
+    fn moves(&self, game: Uuid, part: u32) -> Reply<Option<Vec<u8>>>;
+
+    /// Keeps an analysis for as long as its game.
+    fn save_analysis(&self, game: Uuid, analysis: &Analysis) -> Reply<()>;
+
+    /// Deletes some of the games that are older than `lifetime` and on no leaderboard, and counts them.
+    fn expire_games(&self, lifetime: Duration) -> Reply<usize>;
+}
+
+pub(crate) struct ArchivedGame {
+    pub log: GameLog,
+    pub summary: GameSummary,
+    pub result: BoardResult,
+    pub analysis: Option<Analysis>,
+}
