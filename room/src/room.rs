@@ -244,6 +244,16 @@ impl Room {
         self.roster.get(player).map(Seat::member)
     }
 
+    /// What invitations call it.
+    pub fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    /// Whether its effects include records to store.
+    pub fn is_stored(&self) -> bool {
+        self.current.setup.storage == Storage::Stored
+    }
+
     /// The number of cells on the board.
     pub fn area(&self) -> usize {
         self.current.setup.board.size().area()
@@ -429,8 +439,9 @@ impl Room {
         self.current.schedule_start(call);
         self.bots.schedule(&self.current, call);
         let effects = &mut out.effects;
-        let is_stored = self.current.setup.storage == Storage::Stored;
-        if is_stored && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some()) {
+        if self.is_stored()
+            && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some())
+        {
             effects.records = Some(Records::Snapshot(self.save()));
             self.needs_snapshot = false;
         }
