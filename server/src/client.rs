@@ -1,0 +1,88 @@
+//! One WebSocket, as it moves between the threads that serve it.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Instant;
+
+use cosweep_protocol::event::Refused;
+use cosweep_protocol::{ErrorCode, Refusal, Request};
+use cosweep_socket::{Ended, Incoming, Socket};
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+
+use crate::budget::{Claim, Cost, RateLimiter};
+use crate::live_room::Dismissal;
+use crate::metrics::Metrics;
+
+pub(crate) struct Client<Stream = TcpStream> {
+    pub socket: Socket<Stream>,
+    pub limiter: RateLimiter,
+    /// Whether it is on the server's own machine.
+    pub is_local: bool,
+    /// Turns true when the server stops. The server waits until every client has dropped this.
+    pub stopping: watch::Receiver<bool>,
+    /// Its place among its address's connections.
+    pub claim: Arc<Claim>,
+}
+
+/// A client that no thread's runtime is watching, so that it can move to another.
+pub(crate) type Detached = Client<std::net::TcpStream>;
+
+/// Why a connection is ending.
+pub(crate) enum Closing {
+    /// The client has closed it, broken it, or fallen silent.
+    ByPeer(Ended),
+    ByServer(Dismissal),
+}
+
+impl<Stream> Client<Stream> {
+    pub fn pay(&mut self, cost: Cost, now: Instant, metrics: &Metrics) {
+        if self.limiter.pay(cost, now) {
+            metrics.slowdowns.inc();
+        }
+    }
+
+    fn map_stream<T>(self, map: impl FnOnce(Stream) -> io::Result<T>) -> Option<Client<T>> {
+        let Self { socket, limiter, is_local, stopping, claim } = self;
+        let socket = socket.map_stream(map);
+        let socket = socket.inspect_err(|error| tracing::warn!(%error, "can't move a connection"));
+        Some(Client { socket: socket.ok()?, limiter, is_local, stopping, claim })
+    }
+}
+
+impl Client {
+    /// `None` if that failed, which ends the connection.
+    pub fn detach(self) -> Option<Detached> {
+        self.map_stream(TcpStream::into_std)
+    }
+
+    pub async fn close(self, closing: Closing, metrics: &Metrics) {
+        match closing {
+            Closing::ByPeer(cause) => self.socket.close_after(&cause).await,
+            Closing::ByServer(Dismissal { code, reason }) => {
+                metrics.count_dismissal(code);
+                tracing::debug!(code, reason, "closing a connection");
+                self.socket.close(code, reason).await;
+            }
+        }
+    }
+}
+
+impl Detached {
+    /// Registers it with the current thread's runtime. `None` if that failed, which ends the connection.
+    pub fn attach(self) -> Option<Client> {
+        self.map_stream(TcpStream::from_std)
+    }
+}
+
+/// The request in a message, unless that is only a ping or a pong.
+pub(crate) fn decode(incoming: &Incoming) -> Option<Result<Request, Refused>> {
+    match incoming {
+        Incoming::Text(text) => Some(Request::decode(text)),
+        Incoming::Control => None,
+        Incoming::Binary(_) => {
+            let refusal = Refusal::new(ErrorCode::BadRequest, "requests are text, not binary");
+            Some(Err(Refused { id: None, refusal }))
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! A connection that is in no room. It may ask queries, until it enters a room or its time is up.
+
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cosweep_protocol::event::{Accepted, Refused};
+use cosweep_protocol::{Command, Event, Refusal, Request, RequestId};
+use cosweep_socket::Incoming;
+use tokio::task::yield_now;
+use tokio::time::{Sleep, sleep, sleep_until};
+
+use crate::budget::metered;
+use crate::client::{Client, Closing, decode};
+use crate::live_room::Dismissal;
+use crate::server::Shared;
+use crate::{admission, queries};
+
+/// Moves a client that has left its room back to the threads that serve those outside.
+pub(crate) fn take_back(client: Client, shared: &Arc<Shared>) {
+    let Some(client) = client.detach() else { return };
+    let owned = Arc::clone(shared);
+    shared.runtime.spawn(async move { serve(client.attach()?, owned).await });
+}
+
+/// Returns once the connection has ended, or belongs to a worker.
+pub(crate) async fn serve(mut client: Client, shared: Arc<Shared>) -> Option<()> {
+    let mut time_is_up = pin!(sleep(Duration::from_secs(shared.config.limits.join_seconds)));
+    let mut download = None;
+    let closing = loop {
+        if let Err(closing) = flush(&mut client).await {
+            break closing;
+        }
+        drop(download.take());
+        let incoming = match receive(&mut client, time_is_up.as_mut()).await {
+            Ok(incoming) => incoming,
+            Err(closing) => break closing,
+        };
+        let budget = Arc::clone(&client.limiter.budget);
+        let (remaining, mut cost) = metered(async {
+            let Some(request) = decode(&incoming) else { return Some(client) };
+            shared.metrics.count_request_outside();
+            let answer = match request {
+                Ok(Request { command: Command::Ping, id }) => {
+                    Ok(Event::Ok(Accepted { id }).encode())
+                }
+                Ok(Request { command, id }) if queries::is_query(&command) => {
+                    let answer =
+                        queries::answer(&command, id, &shared, &budget, &mut download).await;
+                    answer.map_err(refused(id))
+                }
+                Ok(request) => {
+                    let (detached, refusal) =
+                        admission::enter(&request, client.detach()?, &shared).await?;
+                    client = detached.attach()?;
+                    client.limiter.note_refused_entry(refusal.code);
+                    Err(refused(request.id)(refusal))
+                }
+                Err(refused) => Err(refused),
+            };
+            client
+                .socket
+                .outbox
+                .push(&answer.unwrap_or_else(|refused| Event::Error(refused).encode()));
+            Some(client)
+        })
+        .await;
+        let Some(remaining) = remaining else {
+            budget.spend(cost);
+            return None;
+        };
+        client = remaining;
+        cost.sent_bytes = client.socket.outbox.len() as u64;
+        client.pay(cost, Instant::now(), &shared.metrics);
+        yield_now().await;
+    };
+    client.close(closing, &shared.metrics).await;
+    None
+}
+
+fn refused(id: Option<RequestId>) -> impl Fn(Refusal) -> Refused {
+    move |refusal| Refused { id, refusal }
+}
+
+async fn flush(Client { socket, stopping, .. }: &mut Client) -> Result<(), Closing> {
+    tokio::select! {
+        biased;
+        flushed = socket.flush() => flushed.map_err(Closing::ByPeer),
+        _ = stopping.wait_for(|&is_stopping| is_stopping) => Err(Closing::ByServer(Dismissal::RESTARTING)),
+    }
+}
+
+async fn receive(client: &mut Client, time_is_up: Pin<&mut Sleep>) -> Result<Incoming, Closing> {
+    let Client { socket, stopping, limiter, .. } = client;
+    let after_pause = async {
+        if let Some(end) = limiter.paused_until.take() {
+            sleep_until(end.into()).await;
+        }
+        socket.receive().await
+    };
+    tokio::select! {
+        biased;
+        _ = stopping.wait_for(|&is_stopping| is_stopping) => Err(Closing::ByServer(Dismissal::RESTARTING)),
+        () = time_is_up => Err(Closing::ByServer(Dismissal::NOT_IN_ROOM)),
+        incoming = after_pause => incoming.map_err(Closing::ByPeer),
+    }
+}
