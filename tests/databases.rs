@@ -105,7 +105,7 @@ fn a_damaged_room_is_an_error_and_never_an_empty_board() {
     for _ in 0..2 {
         assert_refused(
             &server.connect().ask("resume", json!({"room": seat["room"], "token": seat["token"]})),
-            "overloaded",
+            "damaged",
         );
     }
     server.process.stderr.line_with("can't load a room");

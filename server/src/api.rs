@@ -1,33 +1,30 @@
 //! The lobby, leaderboards and recordings as JSON over HTTP.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Extension, Path, Query, State};
+use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
-use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use bytes::Bytes;
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal};
 use futures::{StreamExt, stream};
-use tokio::time::sleep;
+use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
-use crate::budget::{Bill, Budget, Cost};
-use crate::http::Peer;
+use crate::budget::{Budget, Cost, metered};
 use crate::queries;
-use crate::recordings::{ArchivedGame, LaterMoves};
+use crate::recordings::Download;
 use crate::server::Shared;
 
 /// How a recording's JSON ends: its list of moves closes, and then the recording.
-const END_OF_RECORDING: &str = "]}";
-/// How long a long recording pauses when its reader has used up their budget.
-const PAUSE: Duration = Duration::from_secs(1);
+const END_OF_RECORDING: &[u8] = b"]}";
 
-type Caller = (State<Arc<Shared>>, Extension<Peer>, HeaderMap);
+type Caller = (State<Arc<Shared>>, Extension<Arc<Budget>>);
 
 pub(crate) fn routes() -> Router<Arc<Shared>> {
     Router::new()
@@ -36,71 +33,71 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
         .route("/v1/recordings/{game}", get(|caller, Path(game)| recording(caller, game)))
 }
 
-async fn answer((shared, peer, headers): Caller, query: Command) -> Response {
-    let account = shared.accounts.of(shared.config.client_address(peer.address, &headers));
-    let mut cost = Cost::default();
-    let answer = queries::answer(&query, None, &shared.rooms, &account, &mut cost).await;
-    charge(&account, cost);
-    respond(answer.map(|event| charged(event.encode().into_bytes(), &account).into()))
+async fn answer((shared, payer): Caller, query: Command) -> Response {
+    respond(queries::answer(&query, None, &shared, &payer, &mut None).await.map(Body::from))
 }
 
-async fn recording((shared, peer, headers): Caller, game: Uuid) -> Response {
-    let account = shared.accounts.of(shared.config.client_address(peer.address, &headers));
+async fn recording((shared, Extension(payer)): Caller, game: Uuid) -> Response {
     let body = async {
-        charge(&account, queries::admit(&shared.rooms, &account)?);
-        let (recording, later) =
-            ArchivedGame::find(&shared.rooms, &account, game).await?.read().await?;
-        let mut json = charged(Event::Recording(recording.into()).encode().into_bytes(), &account);
-        if later.is_none() {
-            return Ok(Body::from(json));
+        let (recording, download) = Download::start(&shared, &payer, game).await?;
+        let mut json = Event::Recording(recording.into()).encode().into_bytes();
+        if download.is_finished() {
+            return Ok(Body::from(Unsent::bytes(json, &download)));
         }
         // The later parts go into the list of moves, each when the client is ready for it.
         json.truncate(json.len() - END_OF_RECORDING.len());
-        let parts = stream::try_unfold(later, move |later| next_part(later, Arc::clone(&account)));
-        Ok(Body::from_stream(stream::iter([Ok(json)]).chain(parts)))
+        let first = stream::iter([Ok(Unsent::bytes(json, &download))]);
+        let later = stream::try_unfold((download, payer), |(mut download, payer)| async {
+            let (part, cost) = metered(next_part(&mut download)).await;
+            let part = part?;
+            payer.spend(Cost { sent_bytes: part.as_ref().map_or(0, Bytes::len) as u64, ..cost });
+            Ok::<_, Refusal>(part.map(|part| (part, (download, payer))))
+        });
+        Ok(Body::from_stream(first.chain(later)))
     };
     respond(body.await)
 }
 
-async fn next_part(
-    later: Option<LaterMoves>,
-    account: Arc<Budget>,
-) -> Result<Option<(Vec<u8>, Option<LaterMoves>)>, Refusal> {
-    let Some(later) = later else { return Ok(None) };
-    while account.check_budget().is_err() {
-        sleep(PAUSE).await;
-    }
-    let (moves, later) = later.read().await?;
+async fn next_part(download: &mut Download) -> Result<Option<Bytes>, Refusal> {
+    let Some(moves) = download.next_part().await? else { return Ok(None) };
     let mut json = Vec::new();
     for played in moves {
         json.push(b',');
         serde_json::to_writer(&mut json, &played).expect("a move has only string keys");
     }
-    if later.is_none() {
-        json.extend(END_OF_RECORDING.as_bytes());
+    if download.is_finished() {
+        json.extend(END_OF_RECORDING);
     }
-    Ok(Some((charged(json, &account), later)))
+    Ok(Some(Unsent::bytes(json, download)))
 }
 
-/// Charges `account` for sending `json`.
-fn charged(json: Vec<u8>, account: &Budget) -> Vec<u8> {
-    charge(account, Cost { bytes: json.len(), ..Cost::default() });
-    json
+/// A part of a recording that counts as a download until the connection has written it.
+struct Unsent {
+    json: Vec<u8>,
+    _permit: Arc<OwnedSemaphorePermit>,
 }
 
-fn charge(account: &Budget, cost: Cost) {
-    let mut bill = Bill::default();
-    bill.add(cost);
-    account.spend_work(bill.work);
+impl Unsent {
+    fn bytes(json: Vec<u8>, download: &Download) -> Bytes {
+        Bytes::from_owner(Self { json, _permit: Arc::clone(&download.permit) })
+    }
+}
+
+impl AsRef<[u8]> for Unsent {
+    fn as_ref(&self) -> &[u8] {
+        &self.json
+    }
 }
 
 fn respond(answer: Result<Body, Refusal>) -> Response {
     let (status, body) = match answer {
         Ok(body) => (StatusCode::OK, body),
         Err(refusal) => {
-            let is_busy = refusal.code == ErrorCode::Overloaded;
-            let status =
-                if is_busy { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::NOT_FOUND };
+            let status = match refusal.code {
+                ErrorCode::Overloaded => StatusCode::SERVICE_UNAVAILABLE,
+                ErrorCode::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
+                _ => StatusCode::NOT_FOUND,
+            };
             (status, Event::Error(Refused { id: None, refusal }).encode().into())
         }
     };

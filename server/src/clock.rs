@@ -1,27 +1,43 @@
-//! The server's time, which stands still while no server is running.
+//! The time that rooms go by.
 
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
-use tokio::time::Instant;
-
-/// Counts whole milliseconds of running, on from where the store says that the last run ended.
-#[derive(Clone, Copy)]
+/// Wall time, less the outages that a room was spared, in whole milliseconds. Games, turns, absences
+/// and expiry all go by it, so an outage costs players nothing and nothing else stops a clock.
+///
+/// It advances with the machine's monotonic clock, so setting the date doesn't move it.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
-    pub at_start: Duration,
-    started: Instant,
+    time: Duration,
+    at: Instant,
 }
 
 impl Clock {
-    pub fn starting_at(at_start: Duration) -> Self {
-        Self { at_start, started: Instant::now() }
+    /// A clock that shows `time` at the instant `at`.
+    pub fn new(time: Duration, at: Instant) -> Self {
+        Self { time, at }
+    }
+
+    /// A clock that has seen no outage: it shows the time since 1970.
+    pub fn wall() -> Self {
+        Self::new(unix_time(), Instant::now())
+    }
+
+    pub fn time_at(self, instant: Instant) -> Duration {
+        let time = self.time + instant.saturating_duration_since(self.at);
+        Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000)
     }
 
     pub fn now(self) -> Duration {
-        let elapsed = self.started.elapsed();
-        self.at_start + Duration::new(elapsed.as_secs(), elapsed.subsec_millis() * 1_000_000)
+        self.time_at(Instant::now())
     }
 
-    pub async fn sleep_until(self, time: Duration) {
-        tokio::time::sleep_until(self.started + time.saturating_sub(self.at_start)).await;
+    /// When the clock will show `time`.
+    pub fn instant_of(self, time: Duration) -> Instant {
+        self.at + time.saturating_sub(self.time)
     }
+}
+
+pub(crate) fn unix_time() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }

@@ -1,5 +1,6 @@
 //! What an operator can set.
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -22,6 +23,8 @@ pub struct Config {
     pub trusted_proxies: Vec<IpNet>,
     /// What clients are held to.
     pub limits: Limits,
+    /// How many threads own rooms. Without a number, there is one for each core.
+    pub workers: Option<NonZero<usize>>,
 }
 
 /// Cosweep's folder among the user's data.

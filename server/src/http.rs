@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::{Extension, Request, State};
 use axum::http::header::{CONNECTION, CONTENT_TYPE, SEC_WEBSOCKET_VERSION, UPGRADE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cosweep_protocol::{MAX_REQUEST_BYTES, SOCKET_PATH};
@@ -24,17 +25,19 @@ use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use crate::budget::{Claim, Exceeded};
-use crate::connection::Connection;
+use crate::budget::{Claim, Exceeded, LONGEST_WAIT, RateLimiter, metered};
+use crate::client::Client;
 use crate::server::Shared;
-use crate::session::Session;
-use crate::sqlite::Store;
-use crate::{api, metrics, page};
+use crate::{api, metrics, outside, page};
 
 /// The most that the head of a request may take.
 const HEAD_BYTES: usize = 32 << 10;
 /// The page loads in far less. It ends a connection that takes its responses too slowly, or not at all.
 const LONGEST_HTTP_CONNECTION: Duration = Duration::from_secs(120);
+/// What it takes to read a request and write its response, about.
+const EXCHANGE_TIME: Duration = Duration::from_micros(30);
+/// A monitor may share its address with a busy client, and must still get its answer in time.
+const LONGEST_MONITOR_WAIT: Duration = Duration::from_millis(100);
 
 /// The other end of a TCP connection.
 #[derive(Clone)]
@@ -45,13 +48,34 @@ pub(crate) struct Peer {
 }
 
 pub(crate) fn routes(shared: Arc<Shared>) -> Router {
+    let charge = |longest_wait| from_fn_with_state((Arc::clone(&shared), longest_wait), charge);
+    let for_monitors =
+        Router::new().route("/healthz", get(health)).route("/metrics", get(report_metrics));
     Router::new()
-        .route(SOCKET_PATH, get(upgrade))
-        .route("/healthz", get(health))
-        .route("/metrics", get(report_metrics))
         .merge(api::routes())
         .merge(page::routes())
-        .with_state(shared)
+        .layer(charge(LONGEST_WAIT))
+        .merge(for_monitors.route_layer(charge(LONGEST_MONITOR_WAIT)))
+        .route(SOCKET_PATH, get(upgrade))
+        .with_state(Arc::clone(&shared))
+}
+
+/// Makes a request wait until its address is out of debt, and then pay for what it took. A poller is
+/// so slowed before it can get its address's players refused.
+async fn charge(
+    State((shared, longest_wait)): State<(Arc<Shared>, Duration)>,
+    Extension(peer): Extension<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let payer = shared.budgets.of(shared.config.client_address(peer.address, request.headers()));
+    _ = timeout(longest_wait, payer.wait_for_credit()).await;
+    request.extensions_mut().insert(Arc::clone(&payer));
+    let (response, mut cost) = metered(next.run(request)).await;
+    cost.time += EXCHANGE_TIME;
+    cost.sent_bytes = response.body().size_hint().lower();
+    payer.spend(cost);
+    response
 }
 
 /// Serves one TCP connection until it ends or becomes a WebSocket.
@@ -62,7 +86,7 @@ pub(crate) async fn serve(
     routes: Router,
 ) {
     let address = address.ip();
-    let count = || shared.accounts.of(address).hold_connection().map(Arc::new);
+    let count = || shared.budgets.of(address).hold_connection().map(Arc::new);
     let peer = match (!shared.config.is_trusted_proxy(address)).then(count).transpose() {
         Ok(connection) => Peer { address, connection },
         Err(exceeded) => return turn_away(stream, &exceeded.refusal(&shared.metrics).message),
@@ -97,16 +121,19 @@ fn turn_away(stream: TcpStream, message: &str) {
 }
 
 async fn health(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str) {
-    match shared.rooms.store.as_ref().is_some_and(Store::is_failing) {
-        true => (StatusCode::SERVICE_UNAVAILABLE, "storage is failing\n"),
-        false => (StatusCode::OK, "ok\n"),
+    if shared.store.as_ref().is_some_and(|store| store.logs.is_failing()) {
+        (StatusCode::SERVICE_UNAVAILABLE, "storage is failing\n")
+    } else if shared.metrics.damaged_reads.get() > 0 {
+        // A restart wouldn't help, and the other rooms are fine, so this is no failure.
+        (StatusCode::OK, "damaged: some stored data can't be read; see the log\n")
+    } else {
+        (StatusCode::OK, "ok\n")
     }
 }
 
 async fn report_metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    let (rooms, in_memory) = shared.rooms.counts();
-    shared.metrics.rooms.set(rooms as i64);
-    shared.metrics.rooms_in_memory.set(in_memory as i64);
+    shared.metrics.rooms.set(shared.quotas.rooms() as i64);
+    shared.metrics.rooms_in_memory.set(shared.quotas.rooms_in_memory() as i64);
     shared.metrics.sockets.set(shared.stopping.receiver_count() as i64);
     ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], shared.metrics.encode())
 }
@@ -133,23 +160,27 @@ async fn upgrade(
         let advice = "pages of that site may not connect; see --public-url and --allow-origin\n";
         return Err((StatusCode::FORBIDDEN, advice.to_owned()));
     }
-    let client = shared.config.client_address(peer.address, request.headers());
-    let account = shared.accounts.of(client);
+    let address = shared.config.client_address(peer.address, request.headers());
+    let budget = shared.budgets.of(address);
     let too_many =
         |it: Exceeded| (StatusCode::TOO_MANY_REQUESTS, it.refusal(&shared.metrics).message);
-    account.spend_on_socket().map_err(too_many)?;
-    let counted = peer
+    budget.spend_on_socket().map_err(too_many)?;
+    let claim = peer
         .connection
-        .map_or_else(|| account.hold_connection().map(Arc::new), Ok)
+        .map_or_else(|| budget.hold_connection().map(Arc::new), Ok)
         .map_err(too_many)?;
 
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Some(socket) = open_socket(upgraded).await {
-            // A task of its own leaves behind all that the handshake needed.
-            tokio::spawn(
-                Connection::new(socket, Session::new(shared, client, account, counted)).run(),
-            );
+            let client = Client {
+                socket,
+                limiter: RateLimiter::new(budget, &shared.config.limits),
+                is_local: address.to_canonical().is_loopback(),
+                stopping: shared.stopping.subscribe(),
+                claim,
+            };
+            outside::serve(client, shared).await;
         }
     });
     Ok(response)

@@ -12,24 +12,29 @@
 //! ```
 
 mod access;
+mod admission;
 mod api;
 mod budget;
+mod client;
 mod clock;
 mod config;
-mod connection;
 mod http;
 mod lan;
 mod limits;
-mod live;
+mod live_room;
+mod lobby;
 mod metrics;
+mod outside;
 mod page;
 mod queries;
 mod recordings;
 mod server;
-mod session;
 mod signal;
 mod solver_pool;
 mod sqlite;
+mod store;
+mod upkeep;
+mod worker;
 
 pub use config::{Config, create_private_folder, default_data_folder};
 pub use limits::Limits;

@@ -67,13 +67,15 @@ limits! {
     address_rooms: 5_000 => NONE,
     /// Cells on the boards of those rooms.
     address_cells: 150_000_000 => NONE,
+    /// Recordings that one address is downloading.
+    address_downloads: 8 => NONE,
     /// New sockets a second from one address.
     address_connect_rate: 20 => NONE,
     /// New rooms a second from one address.
     address_create_rate: 1 => NONE,
     /// Failed joins and resumes a second from one address.
     address_failure_rate: 5 => NONE,
-    /// Estimated microseconds of work a second for one address.
+    /// Microseconds of work a second for one address.
     address_work_rate: 250_000 => NONE,
     /// Bytes a second that one address has stored.
     address_store_rate: 200_000 => NONE,

@@ -1,5 +1,7 @@
 //! What `/metrics` reports.
 
+use std::sync::{Mutex, PoisonError};
+
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -15,10 +17,15 @@ pub(crate) struct Metrics {
     pub sockets: Gauge,
     pub rooms: Gauge,
     pub rooms_in_memory: Gauge,
-    pub requests: Counter,
     pub slowdowns: Counter,
     pub commit_seconds: Histogram,
     pub failed_commits: Counter,
+    pub damaged_reads: Counter,
+    requests: Counter,
+    /// Each worker counts for itself, so that the cores share no counter. `requests` is their sum.
+    worker_requests: ByLabel,
+    request_counters: Mutex<Vec<Counter>>,
+    requests_outside: Counter,
     limit_refusals: ByLabel,
     dismissals: ByLabel,
 }
@@ -32,11 +39,26 @@ impl Metrics {
         let mut registry = Registry::with_prefix("cosweep");
         let to = &mut registry;
         let commit_seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 14));
+        let requests_outside = Counter::default();
         Self {
             sockets: add(to, "sockets", "Open WebSockets", Gauge::default()),
             rooms: add(to, "rooms", "Rooms, in memory or not", Gauge::default()),
             rooms_in_memory: add(to, "rooms_in_memory", "Rooms in memory", Gauge::default()),
             requests: add(to, "requests", "Requests received", Counter::default()),
+            worker_requests: add(
+                to,
+                "worker_requests",
+                "Requests in rooms, by thread",
+                ByLabel::default(),
+            ),
+            request_counters: Mutex::new(vec![requests_outside.clone()]),
+            requests_outside,
+            damaged_reads: add(
+                to,
+                "damaged_reads",
+                "Times that stored data was found damaged",
+                Counter::default(),
+            ),
             slowdowns: add(
                 to,
                 "slowdowns",
@@ -66,6 +88,17 @@ impl Metrics {
         }
     }
 
+    /// The counter for one worker's requests.
+    pub fn add_worker(&self, number: usize) -> Counter {
+        let counter = self.worker_requests.get_or_create_owned(&[("worker", number.to_string())]);
+        self.request_counters.lock().unwrap_or_else(PoisonError::into_inner).push(counter.clone());
+        counter
+    }
+
+    pub fn count_request_outside(&self) {
+        self.requests_outside.inc();
+    }
+
     pub fn count_refusal(&self, limit: &str) {
         self.limit_refusals.get_or_create(&[("limit", limit.to_owned())]).inc();
     }
@@ -75,6 +108,8 @@ impl Metrics {
     }
 
     pub fn encode(&self) -> String {
+        let counters = self.request_counters.lock().unwrap_or_else(PoisonError::into_inner);
+        self.requests.inc_by(counters.iter().map(Counter::get).sum::<u64>() - self.requests.get());
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("a string takes any text");

@@ -2,21 +2,23 @@
 //! come here.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use cosweep_protocol::records::{AskTop, Page, Recording};
 use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, RequestId};
 use cosweep_room::{Identity, Leaderboard};
+use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
 use crate::budget::{Budget, Cost};
-use crate::live::Rooms;
-use crate::recordings::ArchivedGame;
-use crate::sqlite::{Failed, Store};
+use crate::recordings::Download;
+use crate::server::Shared;
+use crate::store::Archive;
 
 /// No move takes fewer bytes of JSON.
 const SHORTEST_MOVE: usize = 64;
-/// What a query costs, as cells in a pass over a board.
-const QUERY_CELLS: usize = 50_000;
+/// What the store takes for a query on its own threads, about.
+const ARCHIVE_TIME: Duration = Duration::from_micros(300);
 
 pub(crate) fn is_query(command: &Command) -> bool {
     matches!(
@@ -25,59 +27,53 @@ pub(crate) fn is_query(command: &Command) -> bool {
     )
 }
 
-/// Refuses a query if `account` has used up its budget, and else returns what the query costs.
-pub(crate) fn admit(rooms: &Rooms, account: &Budget) -> Result<Cost, Refusal> {
-    account.check_budget().map_err(|exceeded| exceeded.refusal(&rooms.metrics))?;
-    Ok(Cost { cells: QUERY_CELLS, ..Cost::default() })
-}
-
-/// The answer as one message.
+/// The answer as one message. A recording comes with a `permit`, to keep until it has been sent.
 pub(crate) async fn answer(
     query: &Command,
     id: Option<RequestId>,
-    rooms: &Arc<Rooms>,
-    account: &Arc<Budget>,
-    cost: &mut Cost,
-) -> Result<Event, Refusal> {
-    cost.cells += admit(rooms, account)?.cells;
+    shared: &Arc<Shared>,
+    payer: &Arc<Budget>,
+    permit: &mut Option<Arc<OwnedSemaphorePermit>>,
+) -> Result<String, Refusal> {
+    payer.check_debt().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
     let results = match *query {
         Command::Top(AskTop { preset, start, team, page }) => {
-            store(rooms)?.consult(move |it| it.top(Leaderboard { preset, start, team }, page)).await
+            archive(shared, payer)?.top(Leaderboard { preset, start, team }, page)
         }
         Command::History(ask) => {
-            store(rooms)?.consult(move |it| it.history(Identity::of(ask.identity), ask.page)).await
+            archive(shared, payer)?.history(Identity::of(ask.identity), ask.page)
         }
         Command::Recording(ask) => {
-            let game = ArchivedGame::find(rooms, account, ask.game).await?;
-            if game.move_count() > MAX_EVENT_BYTES / SHORTEST_MOVE {
+            let most_moves = MAX_EVENT_BYTES / SHORTEST_MOVE;
+            let (mut recording, mut download) = Download::start(shared, payer, ask.game).await?;
+            *permit = Some(Arc::clone(&download.permit));
+            if download.move_count() > most_moves {
                 return Err(too_large_for_the_socket(ask.game));
             }
-            let (mut recording, mut later) = game.read().await?;
-            while let Some(rest) = later {
-                let moves;
-                (moves, later) = rest.read().await?;
+            while let Some(moves) = download.next_part().await? {
                 recording.moves.extend(moves);
             }
-            return Ok(Event::Recording(Recording { id, ..recording }.into()));
+            let text = Event::Recording(Recording { id, ..recording }.into()).encode();
+            let fits = text.len() <= MAX_EVENT_BYTES;
+            return if fits { Ok(text) } else { Err(too_large_for_the_socket(ask.game)) };
         }
-        Command::Rooms(ask) => return Ok(Event::Rooms(Page { id, ..rooms.lobby.page(ask.page) })),
+        Command::Rooms(ask) => {
+            return Ok(Event::Rooms(Page { id, ..shared.lobby.page(ask.page) }).encode());
+        }
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };
-    Ok(Event::Results(Page { id, ..results.map_err(unreadable)? }))
+    Ok(Event::Results(Page { id, ..results.await? }).encode())
 }
 
-pub(crate) fn store(rooms: &Rooms) -> Result<&Store, Refusal> {
-    rooms
-        .store
-        .as_ref()
-        .ok_or_else(|| Refusal::new(ErrorCode::NotAllowed, "this server stores no games"))
+/// The archive, for one query that `payer` pays for.
+pub(crate) fn archive<'a>(shared: &'a Shared, payer: &Budget) -> Result<&'a dyn Archive, Refusal> {
+    let missing = || Refusal::new(ErrorCode::NotAllowed, "this server stores no games");
+    let store = shared.store.as_ref().ok_or_else(missing)?;
+    payer.spend(Cost::of_time(ARCHIVE_TIME));
+    Ok(&*store.archive)
 }
 
-pub(crate) fn unreadable(_: Failed) -> Refusal {
-    Refusal::new(ErrorCode::Overloaded, "the server can't read its archive")
-}
-
-pub(crate) fn too_large_for_the_socket(game: Uuid) -> Refusal {
+fn too_large_for_the_socket(game: Uuid) -> Refusal {
     let advice = format!("the recording is too large for the socket; get /v1/recordings/{game}");
     Refusal::new(ErrorCode::NotAllowed, advice)
 }

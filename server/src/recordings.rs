@@ -1,86 +1,106 @@
 //! Reads a recording out of the archive a part at a time, so that no game is too long to serve.
+//!
+//! Each game's moves are judged once, at the first request for them, and the analysis is stored. That
+//! is nearly always quick. If it isn't, the moves are served with the verdicts so far, and the
+//! analysis is done in the background for later requests.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cosweep_protocol::game::BoardResult;
-use cosweep_protocol::records::{GameSummary, RecordedMove, Recording};
+use cosweep_protocol::records::{RecordedMove, Recording};
 use cosweep_protocol::{ErrorCode, Refusal};
 use cosweep_room::{Analysis, Analyzer, GameLog, Playback};
+use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
 use crate::budget::Budget;
-use crate::live::Rooms;
-use crate::queries::{store, unreadable};
+use crate::queries::archive;
+use crate::server::Shared;
 use crate::solver_pool::Lane;
-use crate::sqlite::Failed;
+use crate::store::{ArchivedGame, StoreError};
 
-/// The work that one game's analysis may take, in the solver's units.
-const MOST_WORK: usize = 60_000_000;
+/// The solver's work that a request waits for, and the most that a game gets. They take about 20 and
+/// 400 milliseconds.
+const QUICK_WORK: usize = 3_000_000;
+const FULL_WORK: usize = 60_000_000;
 
-/// A game that has been found in the archive.
-pub(crate) struct ArchivedGame {
-    source: Source,
-    summary: GameSummary,
-    result: BoardResult,
-}
+/// The games whose analysis is under way in the background.
+#[derive(Default)]
+pub(crate) struct LongAnalyses(Mutex<HashSet<Uuid>>);
 
 /// The moves of a recording that are still to be read.
-pub(crate) struct LaterMoves {
+pub(crate) struct Download {
+    /// Whoever keeps a part of the recording in memory keeps this too.
+    pub permit: Arc<OwnedSemaphorePermit>,
     source: Source,
-    playback: Playback,
-    analysis: Analysis,
+    analysis: Arc<Analysis>,
+    /// `None` after the last part.
+    playback: Option<Playback>,
     next_part: u32,
 }
 
 #[derive(Clone)]
 struct Source {
-    rooms: Arc<Rooms>,
+    shared: Arc<Shared>,
     payer: Arc<Budget>,
+    lane: Lane,
     game: Uuid,
     log: Arc<GameLog>,
 }
 
-impl ArchivedGame {
-    /// `payer` is charged for playing the game back.
-    pub async fn find(
-        rooms: &Arc<Rooms>,
+impl Download {
+    /// The recording with the first part of its moves, and the download of the rest.
+    pub async fn start(
+        shared: &Arc<Shared>,
         payer: &Arc<Budget>,
         game: Uuid,
-    ) -> Result<Self, Refusal> {
-        let stored = store(rooms)?.consult(move |archive| archive.game(game)).await;
-        let (log, summary, result) = stored.map_err(unreadable)?.ok_or_else(unknown)?;
-        let source =
-            Source { rooms: Arc::clone(rooms), payer: Arc::clone(payer), game, log: log.into() };
-        Ok(Self { source, summary, result })
+    ) -> Result<(Recording, Self), Refusal> {
+        let permit = payer.hold_download().await.map_err(|it| it.refusal(&shared.metrics))?;
+        let stored = archive(shared, payer)?.game(game).await?;
+        let ArchivedGame { log, summary, result, analysis } = stored.ok_or_else(unknown)?;
+        let log = Arc::new(log);
+        let source = Source {
+            shared: Arc::clone(shared),
+            payer: Arc::clone(payer),
+            lane: Lane::Recordings,
+            game,
+            log: Arc::clone(&log),
+        };
+        let analysis = match analysis {
+            Some(analysis) => analysis,
+            None => source.first_analysis().await?,
+        };
+        let (mut recording, playback) =
+            source.solve(move || log.play_back(summary, result)).await?;
+        let mut download = Self {
+            permit: permit.into(),
+            source,
+            analysis: analysis.into(),
+            playback: Some(playback),
+            next_part: 0,
+        };
+        recording.moves = download.next_part().await?.unwrap_or_default();
+        recording.first = recording.first_cell();
+        Ok((recording, download))
     }
 
     pub fn move_count(&self) -> usize {
         self.source.log.move_count() as usize
     }
 
-    /// The recording with the first part of its moves, and the rest if there are more.
-    pub async fn read(self) -> Result<(Recording, Option<LaterMoves>), Refusal> {
-        let Self { source, summary, result } = self;
-        let log = Arc::clone(&source.log);
-        let (mut recording, playback) =
-            source.solve(move || log.play_back(summary, result)).await?;
-        let analysis = source.analyze(MOST_WORK).await?;
-        let (moves, later) = LaterMoves { source, playback, analysis, next_part: 0 }.read().await?;
-        recording.moves = moves;
-        recording.first = recording.first_cell();
-        Ok((recording, later))
+    pub fn is_finished(&self) -> bool {
+        self.playback.is_none()
     }
-}
 
-impl LaterMoves {
-    /// The next part's moves, and the rest if there are more.
-    pub async fn read(self) -> Result<(Vec<RecordedMove>, Option<Self>), Refusal> {
-        let Self { source, mut playback, analysis, next_part: part } = self;
-        let is_last = part == source.log.archived_parts();
-        let bytes = source.part(part).await?;
-        let play = move || Some((playback.play(&bytes, &analysis)?, playback, analysis));
-        let (moves, playback, analysis) = source.solve(play).await?;
-        Ok((moves, (!is_last).then_some(Self { source, playback, analysis, next_part: part + 1 })))
+    pub async fn next_part(&mut self) -> Result<Option<Vec<RecordedMove>>, Refusal> {
+        let Some(mut playback) = self.playback.take() else { return Ok(None) };
+        let bytes = self.source.part(self.next_part).await?;
+        let analysis = Arc::clone(&self.analysis);
+        let play = move || Some((playback.play(&bytes, &analysis)?, playback));
+        let (moves, playback) = self.source.solve(play).await?;
+        self.next_part += 1;
+        self.playback = (self.next_part <= self.source.log.archived_parts()).then_some(playback);
+        Ok(Some(moves))
     }
 }
 
@@ -89,9 +109,27 @@ impl Source {
         if part == self.log.archived_parts() {
             return Ok(self.log.last_part().to_vec());
         }
-        let game = self.game;
-        let stored = store(&self.rooms)?.consult(move |archive| archive.moves(game, part));
-        stored.await.map_err(unreadable)?.ok_or_else(unknown)
+        archive(&self.shared, &self.payer)?.moves(self.game, part).await?.ok_or_else(unknown)
+    }
+
+    async fn first_analysis(&self) -> Result<Analysis, Refusal> {
+        let analysis = self.analyze(QUICK_WORK).await?;
+        if analysis.is_complete() {
+            drop(archive(&self.shared, &self.payer)?.save_analysis(self.game, &analysis));
+        } else if self.shared.long_analyses.lock().insert(self.game) {
+            let source = Self { lane: Lane::LongAnalyses, ..self.clone() };
+            tokio::spawn(async move {
+                // After a failure, the next request starts the analysis again.
+                _ = source.analyze_fully().await;
+                source.shared.long_analyses.lock().remove(&source.game);
+            });
+        }
+        Ok(analysis)
+    }
+
+    async fn analyze_fully(&self) -> Result<(), Refusal> {
+        let analysis = self.analyze(FULL_WORK).await?;
+        Ok(archive(&self.shared, &self.payer)?.save_analysis(self.game, &analysis).await?)
     }
 
     async fn analyze(&self, most_work: usize) -> Result<Analysis, Refusal> {
@@ -112,8 +150,18 @@ impl Source {
         &self,
         work: impl FnOnce() -> Option<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let solving = self.rooms.solver_pool.run(Lane::Recordings, Arc::clone(&self.payer), work);
-        solving.await?.ok_or(Failed).map_err(unreadable)
+        let solving = self.shared.solver_pool.run(self.lane, Arc::clone(&self.payer), work);
+        solving.await?.ok_or_else(|| {
+            tracing::error!(game = %self.game, "can't play a recording back");
+            self.shared.metrics.damaged_reads.inc();
+            StoreError::Corrupt.into()
+        })
+    }
+}
+
+impl LongAnalyses {
+    fn lock(&self) -> MutexGuard<'_, HashSet<Uuid>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

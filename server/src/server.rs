@@ -2,31 +2,34 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use cosweep_protocol::ServerUrl;
 use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::budget::Budgets;
-use crate::live::Rooms;
+use crate::budget::{Budgets, RoomQuotas};
+use crate::lobby::Lobby;
 use crate::metrics::Metrics;
-use crate::sqlite::{OpenError, Store};
-use crate::{Config, http, lan};
+use crate::recordings::LongAnalyses;
+use crate::solver_pool::SolverPool;
+use crate::sqlite::{self, OpenError};
+use crate::store::Store;
+use crate::worker::{self, Workers};
+use crate::{Config, http, lan, upkeep};
 
 /// Room for a crowd that connects at once.
 const BACKLOG: u32 = 4096;
 /// An accept that failed, say for want of file descriptors, would fail again at once.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 /// How long a stop waits for clients to take their last answers and their close frames.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
-/// A crash sets clocks back by this much at most, and never behind a time that was sent.
-const CLOCK_INTERVAL: Duration = Duration::from_secs(1);
-/// The first sweep, too, comes after this long, so that clients of the last run can resume first.
-const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(2500);
 
 /// Why a server can't start.
 #[derive(Debug, thiserror::Error)]
@@ -36,13 +39,22 @@ pub enum StartError {
     Listen(SocketAddr, io::Error),
     #[error("can't use the data folder {folder}: {1}", folder = .0.display())]
     Store(PathBuf, OpenError),
+    #[error("can't start a thread: {0}")]
+    Thread(io::Error),
 }
 
-/// What every connection has access to.
+/// What all threads have access to. A move changes none of it.
 pub(crate) struct Shared {
     pub config: Config,
-    pub rooms: Arc<Rooms>,
-    pub accounts: Budgets,
+    pub store: Option<Store>,
+    pub workers: Workers,
+    /// Where HTTP requests and connections outside a room are served.
+    pub runtime: Handle,
+    pub lobby: Lobby,
+    pub budgets: Budgets,
+    pub quotas: RoomQuotas,
+    pub solver_pool: SolverPool,
+    pub long_analyses: LongAnalyses,
     pub metrics: Arc<Metrics>,
     pub lan_url: Option<ServerUrl>,
     /// Turns true when the server stops. Each WebSocket holds a receiver for as long as it lives.
@@ -54,6 +66,8 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     shared: Arc<Shared>,
+    /// Ends the workers. Each holds a receiver until it has ended.
+    exit: watch::Sender<()>,
 }
 
 impl Server {
@@ -63,19 +77,32 @@ impl Server {
             listen(address).map_err(|error| StartError::Listen(address, error))?;
         let metrics = Arc::new(Metrics::new());
         let open = |folder: &PathBuf| {
-            Store::open(folder, Arc::clone(&metrics))
+            sqlite::open(folder, Arc::clone(&metrics))
                 .map_err(|error| StartError::Store(folder.clone(), error))
         };
-        let stored = config.data.as_ref().map(open).transpose()?;
-        let shared = Shared {
-            rooms: Rooms::new(config.limits, stored, Arc::clone(&metrics)),
-            accounts: Budgets::new(config.limits),
+        let (store, stored_rooms) = config.data.as_ref().map(open).transpose()?.unzip();
+        let worker_count = config.workers.or(available_parallelism().ok()).map_or(1, NonZero::get);
+        let (workers, inboxes) = Workers::new(worker_count);
+        let shared = Arc::new(Shared {
+            store,
+            workers,
+            runtime: Handle::current(),
+            lobby: Lobby::default(),
+            budgets: Budgets::new(config.limits),
+            quotas: RoomQuotas::new(&config.limits, stored_rooms.unwrap_or_default()),
+            solver_pool: SolverPool::new(Arc::clone(&metrics)),
+            long_analyses: LongAnalyses::default(),
             lan_url: lan::url(address),
             stopping: watch::Sender::new(false),
             metrics,
             config,
-        };
-        Ok(Self { listener, address, shared: Arc::new(shared) })
+        });
+        let exit = watch::Sender::new(());
+        for (number, inbox) in inboxes.into_iter().enumerate() {
+            worker::spawn(number, inbox, Arc::clone(&shared), exit.subscribe())
+                .map_err(StartError::Thread)?;
+        }
+        Ok(Self { listener, address, shared, exit })
     }
 
     /// The address that it listens on.
@@ -97,18 +124,22 @@ impl Server {
     /// Serves until `stop` ends. Then it answers the requests that it has taken, tells its clients
     /// to come back, and closes the store.
     pub async fn run_until(self, stop: impl Future<Output = ()>) {
-        let Self { listener, shared, .. } = self;
-        tracing::info!(rooms = shared.rooms.counts().0, "ready");
+        let Self { listener, shared, exit, .. } = self;
+        tracing::info!(rooms = shared.quotas.rooms(), "ready");
         tokio::select! {
             () = stop => {}
             () = accept(listener, &shared) => {}
-            () = keep_clock(&shared) => {}
-            () = sweep(&shared) => {}
+            () = upkeep::run(&shared) => {}
         }
         tracing::info!(sockets = shared.stopping.receiver_count(), "stopping");
         shared.stopping.send_replace(true);
+        shared.workers.stop();
         _ = timeout(DRAIN_TIMEOUT, shared.stopping.closed()).await;
-        shared.rooms.close().await;
+        exit.send_replace(());
+        exit.closed().await;
+        if let Some(store) = &shared.store {
+            _ = store.logs.close().await;
+        }
     }
 }
 
@@ -137,25 +168,5 @@ async fn accept(listener: TcpListener, shared: &Arc<Shared>) {
                 sleep(ACCEPT_BACKOFF).await;
             }
         }
-    }
-}
-
-/// Stores the time while anyone is there to see a clock. A server without clients writes nothing.
-async fn keep_clock(Shared { rooms, stopping, .. }: &Shared) {
-    let Some(store) = &rooms.store else { return std::future::pending().await };
-    loop {
-        sleep(CLOCK_INTERVAL).await;
-        if stopping.receiver_count() > 0 {
-            _ = store.commit(Vec::new(), rooms.clock.now()).await;
-        }
-    }
-}
-
-async fn sweep(Shared { rooms, accounts, config, .. }: &Shared) {
-    loop {
-        let shortest_life = config.limits.expiry_seconds.min(config.limits.recording_seconds);
-        sleep(SWEEP_INTERVAL.min(Duration::from_secs(shortest_life))).await;
-        rooms.expire().await;
-        accounts.prune();
     }
 }

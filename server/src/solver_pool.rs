@@ -2,28 +2,32 @@
 
 use std::sync::Arc;
 use std::thread::available_parallelism;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cosweep_protocol::{ErrorCode, Refusal};
 use tokio::sync::Semaphore;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Cost, Stopwatch};
 use crate::metrics::Metrics;
 
 /// Up to this many cells, a job usually takes under a millisecond.
 const SMALL_BOARD: usize = 2500;
+/// What it takes to wake another thread for a job, and this one for its result, about.
+const HANDOVER_TIME: Duration = Duration::from_micros(50);
 
 /// Each kind of work has a queue of its own, so that no ordinary game waits behind slow work.
 #[derive(Clone, Copy)]
 pub(crate) enum Lane {
     SmallBoards,
     LargeBoards,
+    QuickStarts,
     Bots,
     Recordings,
+    LongAnalyses,
 }
 
 impl Lane {
-    pub const COUNT: usize = 4;
+    pub const COUNT: usize = 6;
 
     pub fn for_board(area: usize) -> Self {
         if area <= SMALL_BOARD { Self::SmallBoards } else { Self::LargeBoards }
@@ -42,27 +46,36 @@ impl SolverPool {
         Self { lanes: std::array::from_fn(|_| Arc::new(Semaphore::new(threads))), metrics }
     }
 
-    /// Work that is dropped before its turn isn't done. Once begun, it is billed whoever still waits.
+    /// Work that is dropped before its turn isn't done. Once begun, it is paid for whoever still waits.
     pub fn run<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
         &self,
         lane: Lane,
         payer: Arc<Budget>,
         work: F,
     ) -> impl Future<Output = Result<T, Refusal>> + use<T, F> {
-        let queues = [&payer.turns[lane as usize], &self.lanes[lane as usize]].map(Arc::clone);
+        let threads = Arc::clone(&self.lanes[lane as usize]);
         let metrics = Arc::clone(&self.metrics);
         async move {
-            let [own, shared] = queues;
-            let turn = (own.acquire_owned().await, shared.acquire_owned().await);
-            payer.check_budget().map_err(|exceeded| exceeded.refusal(&metrics))?;
-            let billed = move || {
-                let (_turn, started) = (turn, Instant::now());
+            let place = Arc::clone(&payer.solver_places[lane as usize]).acquire_owned().await;
+            match lane {
+                // A player is waiting in a game, so a small debt is no reason to delay them.
+                Lane::SmallBoards | Lane::LargeBoards => {
+                    payer.check_debt().map_err(|exceeded| exceeded.refusal(&metrics))?;
+                }
+                // The other players of a quick match must not wait for one player's budget.
+                Lane::QuickStarts => {}
+                Lane::Bots | Lane::Recordings | Lane::LongAnalyses => payer.wait_for_credit().await,
+            }
+            let permits = (place, threads.acquire_owned().await);
+            let paid_for = move || {
+                let stopwatch = Stopwatch::start();
                 let outcome = work();
-                payer.spend_work(started.elapsed().as_micros() as u64);
+                payer.spend(Cost::of_time(stopwatch.stop(Instant::now()) + HANDOVER_TIME));
+                drop(permits);
                 outcome
             };
             let failed = |_| Refusal::new(ErrorCode::Overloaded, "the solver failed");
-            tokio::task::spawn_blocking(billed).await.map_err(failed)
+            tokio::task::spawn_blocking(paid_for).await.map_err(failed)
         }
     }
 }

@@ -10,6 +10,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 /// Bytes are shared in blocks of at least this size. Fewer are quicker to copy.
 const BLOCK_BYTES: usize = 16 << 10;
+/// A piece of a message that others share is kept by reference from this size on.
+const SHARED_PIECE_BYTES: usize = 1 << 10;
 
 /// A queue of WebSocket frames. It holds no memory while it is empty.
 #[derive(Default)]
@@ -23,12 +25,18 @@ pub struct Frames {
 impl Frames {
     /// Adds a text message, as a server sends it.
     pub fn push(&mut self, text: &str) {
-        let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
         self.write(|tail| {
-            tail.reserve(header.len(text.len() as u64) + text.len());
-            header.format(text.len() as u64, tail).expect("a vector takes any bytes");
+            write_text_header(text.len(), text.len(), tail);
             tail.extend_from_slice(text.as_bytes());
         });
+    }
+
+    /// Adds one text message that is made of `pieces`, without copying the large ones.
+    pub fn push_pieces(&mut self, pieces: Vec<Bytes>) {
+        self.write(|tail| write_text_header(pieces.iter().map(Bytes::len).sum(), 0, tail));
+        for piece in pieces {
+            if piece.len() < SHARED_PIECE_BYTES { self.copy(&piece) } else { self.share(piece) }
+        }
     }
 
     /// Adds the bytes that `source` has in `range`.
@@ -88,6 +96,13 @@ impl Frames {
             self.blocks.push_back(std::mem::take(&mut self.tail).into());
         }
     }
+}
+
+/// Also reserves `space` after the header.
+fn write_text_header(length: usize, space: usize, out: &mut Vec<u8>) {
+    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    out.reserve(header.len(length as u64) + space);
+    header.format(length as u64, out).expect("a vector takes any bytes");
 }
 
 impl Buf for Frames {

@@ -5,7 +5,6 @@
 
 mod decoder;
 mod frames;
-mod heartbeat;
 
 use std::future::poll_fn;
 use std::io::IoSlice;
@@ -16,6 +15,7 @@ use std::time::Duration;
 
 use bytes::{Buf, Bytes};
 use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 pub use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
@@ -26,8 +26,11 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::decoder::Decoder;
 pub use crate::frames::Frames;
-use crate::heartbeat::{Beat, Heartbeat};
 
+/// The time between two calls to [`Socket::beat`].
+pub const HEARTBEAT: Duration = Duration::from_secs(10);
+/// A peer is given up after this many pings in a row go unanswered.
+const PINGS: u8 = 2;
 /// How long a peer gets to take its last messages and acknowledge a close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The most pieces of the outbox that one write takes.
@@ -81,7 +84,24 @@ pub struct Socket<S> {
     pub outbox: Frames,
     /// The stream may hold back some of what it has taken, as TLS does.
     is_flushed: bool,
-    heartbeat: Heartbeat,
+    beats_since_heard: u8,
+    /// Only the async methods need a timer. Whoever polls a socket keeps its heartbeat themselves.
+    timer: Option<Box<Interval>>,
+}
+
+impl<S> Socket<S> {
+    /// Swaps the stream for another handle to the same connection, to move it to another runtime.
+    pub fn map_stream<T>(self, map: impl FnOnce(S) -> io::Result<T>) -> io::Result<Socket<T>> {
+        let Self { stream, decoder, outbox, is_flushed, beats_since_heard, .. } = self;
+        Ok(Socket {
+            stream: map(stream)?,
+            decoder,
+            outbox,
+            is_flushed,
+            beats_since_heard,
+            timer: None,
+        })
+    }
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
@@ -94,7 +114,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
             decoder,
             outbox: Frames::default(),
             is_flushed: true,
-            heartbeat: Heartbeat::new(),
+            beats_since_heard: 0,
+            timer: None,
         }
     }
 
@@ -117,10 +138,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         }
         // Pongs aren't read meanwhile, so taking data is what shows a slow peer to be alive.
         if self.outbox.len() < queued {
-            self.heartbeat.hear();
+            self.beats_since_heard = 0;
         }
-        // Without this, a peer that has stopped reading would be waited for forever.
-        self.keep_heartbeat(cx)?;
         Poll::Pending
     }
 
@@ -149,27 +168,24 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         Poll::Ready(Ok(()))
     }
 
-    /// Reads the next message. Flush afterwards, since it may queue a ping or a pong.
+    /// Reads the next message. Flush afterwards, since it may queue a pong.
     pub fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<Result<Incoming, Ended>> {
-        if let Poll::Ready(message) = self.poll_message(cx)? {
-            self.heartbeat.hear();
-            return Poll::Ready(match message {
-                Message::Text(text) => Ok(Incoming::Text(text)),
-                Message::Binary(bytes) => Ok(Incoming::Binary(bytes.into())),
-                Message::Close(frame) => {
-                    let (code, reason) =
-                        frame.map_or((CloseCode::Status, "".into()), |it| (it.code, it.reason));
-                    Err(Ended::Closed { code: code.into(), reason: reason.to_string() })
-                }
-                Message::Ping(payload) if self.outbox.len() < LONGEST_BACKLOG => {
-                    self.queue_frame(Frame::pong(payload));
-                    Ok(Incoming::Control)
-                }
-                Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => Ok(Incoming::Control),
-            });
-        }
-        self.keep_heartbeat(cx)?;
-        Poll::Pending
+        let message = ready!(self.poll_message(cx))?;
+        self.beats_since_heard = 0;
+        Poll::Ready(match message {
+            Message::Text(text) => Ok(Incoming::Text(text)),
+            Message::Binary(bytes) => Ok(Incoming::Binary(bytes.into())),
+            Message::Close(frame) => {
+                let (code, reason) =
+                    frame.map_or((CloseCode::Status, "".into()), |it| (it.code, it.reason));
+                Err(Ended::Closed { code: code.into(), reason: reason.to_string() })
+            }
+            Message::Ping(payload) if self.outbox.len() < LONGEST_BACKLOG => {
+                self.queue_frame(Frame::pong(payload));
+                Ok(Incoming::Control)
+            }
+            Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => Ok(Incoming::Control),
+        })
     }
 
     fn poll_message(&mut self, cx: &mut Context<'_>) -> Poll<Result<Message, Error>> {
@@ -187,14 +203,40 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         }
     }
 
+    /// Queues a ping for a quiet peer, and gives up one that stays silent.
+    pub fn beat(&mut self) -> Result<(), Ended> {
+        match self.beats_since_heard {
+            0 => {}
+            1..=PINGS => self.queue_frame(Frame::ping(Bytes::new())),
+            _ => return Err(Ended::Silent),
+        }
+        self.beats_since_heard += 1;
+        Ok(())
+    }
+
     fn keep_heartbeat(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
-        while let Poll::Ready(beat) = self.heartbeat.poll(cx) {
-            match beat {
-                Beat::Ping => self.queue_frame(Frame::ping(Bytes::new())),
-                Beat::GiveUp => return Err(Ended::Silent),
-            }
+        let start = || {
+            let mut timer = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+            // A process that was suspended must not blame its peer for the silence.
+            timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            Box::new(timer)
+        };
+        while self.timer.get_or_insert_with(start).poll_tick(cx).is_ready() {
+            self.beat()?;
         }
         Ok(())
+    }
+
+    /// Writes all that is queued. It gives up a peer that has stopped reading.
+    pub async fn flush(&mut self) -> Result<(), Ended> {
+        poll_fn(|cx| {
+            let flushed = self.poll_flush(cx);
+            if flushed.is_pending() {
+                self.keep_heartbeat(cx)?;
+            }
+            flushed
+        })
+        .await
     }
 
     /// Reads the next message, and flushes while it waits, so that neither end's writes can
@@ -203,6 +245,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         poll_fn(|cx| {
             let incoming = self.poll_receive(cx);
             if incoming.is_pending() {
+                self.keep_heartbeat(cx)?;
                 _ = self.poll_flush(cx)?;
             }
             incoming

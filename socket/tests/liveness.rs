@@ -1,6 +1,5 @@
 //! Two sockets joined by a small pipe, on a paused clock.
 
-use std::future::poll_fn;
 use std::time::Duration;
 
 use cosweep_socket::{Ended, Incoming, Role, Socket};
@@ -37,7 +36,7 @@ async fn a_silent_peer_is_given_up() {
 async fn a_peer_that_stops_reading_is_given_up() {
     let (mut server, _client) = pair();
     server.queue("x".repeat(10_000));
-    assert!(matches!(poll_fn(|cx| server.poll_flush(cx)).await, Err(Ended::Silent)));
+    assert!(matches!(server.flush().await, Err(Ended::Silent)));
 }
 
 #[tokio::test(start_paused = true)]
@@ -48,7 +47,7 @@ async fn both_ends_can_write_more_than_the_pipe_holds() {
     client.queue(&text);
     let exchange = async |socket: &mut Socket<_>| {
         let incoming = socket.receive().await.unwrap();
-        poll_fn(|cx| socket.poll_flush(cx)).await.unwrap();
+        socket.flush().await.unwrap();
         incoming
     };
     let heard = tokio::join!(exchange(&mut server), exchange(&mut client));
@@ -88,5 +87,5 @@ async fn a_peer_that_reads_slowly_is_kept() {
         }
     });
     server.queue("x".repeat(1 << 20));
-    poll_fn(|cx| server.poll_flush(cx)).await.unwrap();
+    server.flush().await.unwrap();
 }

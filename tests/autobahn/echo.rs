@@ -32,7 +32,7 @@ async fn echo(stream: TcpStream) {
             Err(cause) => return socket.close_after(&cause).await,
         }
         // Autobahn expects an echo before the answer to any frame that follows it.
-        if let Err(cause) = std::future::poll_fn(|cx| socket.poll_flush(cx)).await {
+        if let Err(cause) = socket.flush().await {
             return socket.close_after(&cause).await;
         }
     }

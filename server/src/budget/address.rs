@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tokio::sync::Semaphore;
-use tokio::time::Instant;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
 
 use super::bucket::Bucket;
-use super::quota::Quota;
-use super::{Claim, Exceeded, LONGEST_WAIT, Space};
+use super::quota::{Quota, Space};
+use super::{Claim, Cost, Exceeded, LONGEST_WAIT};
 use crate::Limits;
 use crate::solver_pool::Lane;
 
@@ -19,20 +19,18 @@ pub(crate) struct Budgets {
     limits: Limits,
 }
 
+/// One address's part of the server.
 pub(crate) struct Budget {
-    connections: Arc<Quota>,
-    pub space: Space,
     /// One place in each of the solver's queues.
-    pub turns: [Arc<Semaphore>; Lane::COUNT],
-    budgets: Mutex<Buckets>,
-}
-
-pub(super) struct Buckets {
+    pub solver_places: [Arc<Semaphore>; Lane::COUNT],
+    downloads: Arc<Semaphore>,
     connects: Bucket,
     creates: Bucket,
-    pub failures: Bucket,
-    pub work: Bucket,
-    pub stored: Bucket,
+    pub(super) connections: Arc<Quota>,
+    pub(super) space: Space,
+    pub(super) failures: Bucket,
+    pub(super) work: Bucket,
+    pub(super) stored: Bucket,
 }
 
 impl Budgets {
@@ -46,37 +44,36 @@ impl Budgets {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() & u128::MAX << 64).into(),
             v4 => v4,
         };
-        Arc::clone(
-            lock(&self.by_address).entry(subscriber).or_insert_with(|| Budget::new(&self.limits)),
-        )
+        Arc::clone(self.lock().entry(subscriber).or_insert_with(|| Budget::new(&self.limits)))
     }
 
-    /// Forgets the addresses that a new account would describe just as well.
+    /// Forgets the addresses that a new budget would describe just as well.
     pub fn prune(&self) {
         let now = Instant::now();
-        lock(&self.by_address)
-            .retain(|_, account| Arc::strong_count(account) > 1 || !account.is_as_new(now));
+        self.lock().retain(|_, budget| Arc::strong_count(budget) > 1 || !budget.is_as_new(now));
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<IpAddr, Arc<Budget>>> {
+        self.by_address.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Budget {
-    fn new(limits: &Limits) -> Arc<Self> {
-        let bucket =
-            |rate, seconds| Bucket::new(rate, Duration::from_secs(seconds), Instant::now());
-        let (rooms, cells) =
-            ((limits.address_rooms, "address_rooms"), (limits.address_cells, "address_cells"));
+    pub fn new(limits: &Limits) -> Arc<Self> {
+        let rooms = (limits.address_rooms, "address_rooms");
+        let cells = (limits.address_cells, "address_cells");
         let too_many = "your address has too many connections open";
+        let downloads = limits.address_downloads.min(Semaphore::MAX_PERMITS as u64);
         Arc::new(Self {
             connections: Quota::new(limits.address_connections, "address_connections", too_many),
             space: Space::new(rooms, cells, "your address has too many rooms, or too large ones"),
-            turns: std::array::from_fn(|_| Arc::new(Semaphore::new(1))),
-            budgets: Mutex::new(Buckets {
-                connects: bucket(limits.address_connect_rate, 100),
-                creates: bucket(limits.address_create_rate, 1000),
-                failures: bucket(limits.address_failure_rate, 200),
-                work: bucket(limits.address_work_rate, 40),
-                stored: bucket(limits.address_store_rate, 100),
-            }),
+            solver_places: std::array::from_fn(|_| Arc::new(Semaphore::new(1))),
+            downloads: Arc::new(Semaphore::new(downloads as usize)),
+            connects: Bucket::new(limits.address_connect_rate, 100),
+            creates: Bucket::new(limits.address_create_rate, 1000),
+            failures: Bucket::new(limits.address_failure_rate, 200),
+            work: Bucket::new(limits.address_work_rate, 40),
+            stored: Bucket::new(limits.address_store_rate, 100),
         })
     }
 
@@ -84,29 +81,49 @@ impl Budget {
         self.connections.take(1)
     }
 
+    /// Waits for the right to keep a recording in memory until the client has taken it.
+    pub async fn hold_download(&self) -> Result<OwnedSemaphorePermit, Exceeded> {
+        let permit = timeout(LONGEST_WAIT, Arc::clone(&self.downloads).acquire_owned()).await;
+        let message = "your address is downloading too many recordings at once";
+        permit.ok().and_then(Result::ok).ok_or(Exceeded { limit: "address_downloads", message })
+    }
+
     pub fn spend_on_socket(&self) -> Result<(), Exceeded> {
         let message = "your address is connecting too often";
-        let is_allowed = self.budgets().connects.try_spend(1, Instant::now());
+        let is_allowed = self.connects.try_spend(1, Instant::now());
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_connect_rate", message })
     }
 
-    pub fn spend_on_room(&self) -> Result<(), Exceeded> {
+    pub(super) fn spend_on_room(&self) -> Result<(), Exceeded> {
         let message = "your address is creating rooms too often";
-        let is_allowed = self.budgets().creates.try_spend(1, Instant::now());
+        let is_allowed = self.creates.try_spend(1, Instant::now());
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_create_rate", message })
     }
 
-    /// For work that no connection can be made to wait for.
-    pub fn spend_work(&self, microseconds: u64) {
-        self.budgets().work.spend(microseconds, Instant::now());
+    /// For work that belongs to no WebSocket, and so to no connection's own allowance.
+    pub fn spend(&self, cost: Cost) {
+        let now = Instant::now();
+        self.work.spend(cost.work(), now);
+        self.stored.spend(cost.stored_bytes, now);
+    }
+
+    /// Waits until the address is out of debt. Whatever waits here first can't run up a debt that
+    /// gets the address's players refused.
+    pub async fn wait_for_credit(&self) {
+        let debt = || self.work.debt(Instant::now()).max(self.stored.debt(Instant::now()));
+        while debt() > Duration::ZERO {
+            sleep(debt()).await;
+        }
     }
 
     /// Waiting keeps a few heavy connections within the budgets. Many at once, or ones that reconnect
     /// to skip their wait, run up a debt, and then heavy requests are refused until it is paid.
-    pub fn check_budget(&self) -> Result<(), Exceeded> {
-        let (Buckets { work, stored, .. }, now) = (&*self.budgets(), Instant::now());
+    pub fn check_debt(&self) -> Result<(), Exceeded> {
+        let now = Instant::now();
         let message = "your address is asking too much at once";
-        for (bucket, limit) in [(work, "address_work_rate"), (stored, "address_store_rate")] {
+        for (bucket, limit) in
+            [(&self.work, "address_work_rate"), (&self.stored, "address_store_rate")]
+        {
             if bucket.debt(now) > LONGEST_WAIT {
                 return Err(Exceeded { limit, message });
             }
@@ -114,22 +131,10 @@ impl Budget {
         Ok(())
     }
 
-    pub(super) fn connections(&self) -> u64 {
-        self.connections.used()
-    }
-
-    pub(super) fn budgets(&self) -> MutexGuard<'_, Buckets> {
-        lock(&self.budgets)
-    }
-
     fn is_as_new(&self, now: Instant) -> bool {
-        let Buckets { connects, creates, failures, work, stored } = &*self.budgets();
+        let Self { connects, creates, failures, work, stored, .. } = self;
         self.connections.used() == 0
             && self.space.rooms() == 0
             && [connects, creates, failures, work, stored].iter().all(|bucket| bucket.is_full(now))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

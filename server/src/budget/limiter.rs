@@ -5,12 +5,12 @@
 //! budget. So a flooder in a classroom slows nobody but other flooders.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::Instant;
 
-use tokio::time::Instant;
+use cosweep_protocol::ErrorCode;
 
 use super::bucket::Bucket;
-use super::{Budget, Exceeded, LONGEST_WAIT};
+use super::{Budget, Cost, Exceeded, LONGEST_WAIT};
 use crate::Limits;
 
 /// Microseconds of work a second.
@@ -19,50 +19,16 @@ const OWN_WORK_RATE: u64 = 1_000;
 const OWN_STORE_RATE: u64 = 1_000;
 /// Beyond this many connections from an address, they share that many allowances.
 const FULL_ALLOWANCES: u64 = 200;
-const OWN_DEPTH: Duration = Duration::from_secs(5);
-const DELIVERY_DEPTH: Duration = Duration::from_secs(3);
-const CHAT_DEPTH: Duration = Duration::from_secs(10);
-
-/// What a request made the server do.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Cost {
-    /// Read, or encoded for anyone.
-    pub bytes: usize,
-    /// Cells in passes over a whole board.
-    pub cells: usize,
-    pub stored_bytes: usize,
-    /// Messages to the room, their size, and how many other members each goes to.
-    pub broadcasts: usize,
-    pub broadcast_bytes: usize,
-    pub others: usize,
-}
-
-/// The sum of what some requests cost, in the units of the budgets.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Bill {
-    pub requests: u64,
-    /// In microseconds, roughly. An estimate, unlike a stopwatch, doesn't blame a client for the
-    /// load of others.
-    pub work: u64,
-    stored_bytes: u64,
-    /// Messages written to others. A large one counts as many, so that nobody is made to fall behind.
-    deliveries: u64,
-}
-
-impl Bill {
-    pub fn add(&mut self, cost: Cost) {
-        let each = cost.broadcasts + cost.broadcast_bytes / (16 << 10);
-        let deliveries = cost.others * each + cost.others.min(1) * cost.broadcast_bytes / 200;
-        let work = 2 + (cost.bytes + cost.stored_bytes) / 200 + cost.cells / 100 + deliveries / 4;
-        self.requests += 1;
-        self.work += work as u64;
-        self.stored_bytes += cost.stored_bytes as u64;
-        self.deliveries += deliveries as u64;
-    }
-}
+const OWN_SECONDS: u64 = 5;
+/// Costs add up until one of them reaches this many units, so that most moves touch no bucket.
+const SMALLEST_PAYMENT: u64 = 200;
 
 pub(crate) struct RateLimiter {
-    pub account: Arc<Budget>,
+    pub budget: Arc<Budget>,
+    /// The connection's next request stays unread until then. A flood so backs up into its sender,
+    /// and none of it is lost.
+    pub paused_until: Option<Instant>,
+    unpaid: Cost,
     work: Bucket,
     stored: Bucket,
     deliveries: Bucket,
@@ -71,52 +37,67 @@ pub(crate) struct RateLimiter {
 }
 
 impl RateLimiter {
-    pub fn new(account: Arc<Budget>, limits: &Limits) -> Self {
-        let now = Instant::now();
+    pub fn new(budget: Arc<Budget>, limits: &Limits) -> Self {
         Self {
-            account,
-            work: Bucket::new(OWN_WORK_RATE, OWN_DEPTH, now),
-            stored: Bucket::new(OWN_STORE_RATE, OWN_DEPTH, now),
-            deliveries: Bucket::new(limits.delivery_rate, DELIVERY_DEPTH, now),
-            chat: Bucket::new(limits.chat_rate, CHAT_DEPTH, now),
+            budget,
+            paused_until: None,
+            unpaid: Cost::default(),
+            work: Bucket::new(OWN_WORK_RATE, OWN_SECONDS),
+            stored: Bucket::new(OWN_STORE_RATE, OWN_SECONDS),
+            deliveries: Bucket::new(limits.delivery_rate, 3),
+            chat: Bucket::new(limits.chat_rate, 10),
             has_failed_to_enter: false,
         }
     }
 
-    /// Returns how long the connection's next request has to wait.
-    pub fn pay(&mut self, Bill { work, stored_bytes: stored, deliveries, .. }: Bill) -> Duration {
-        let now = Instant::now();
+    /// Returns whether the connection must pause for it.
+    pub fn pay(&mut self, cost: Cost, now: Instant) -> bool {
+        self.unpaid += cost;
+        let work = self.unpaid.work();
+        let Cost { stored_bytes, deliveries, .. } = self.unpaid;
+        if work.max(stored_bytes).max(deliveries) < SMALLEST_PAYMENT {
+            return false;
+        }
+        self.unpaid = Cost::default();
         let mut wait = self.deliveries.spend(deliveries, now);
-        let dilution = self.account.connections().div_ceil(FULL_ALLOWANCES).max(1);
-        if !self.work.try_spend(work * dilution, now) {
-            wait = wait.max(self.account.budgets().work.spend(work, now));
+        let dilution = self.budget.connections.used().div_ceil(FULL_ALLOWANCES).max(1);
+        for (amount, own, shared) in [
+            (work, &self.work, &self.budget.work),
+            (stored_bytes, &self.stored, &self.budget.stored),
+        ] {
+            if !own.try_spend(amount * dilution, now) {
+                wait = wait.max(shared.spend(amount, now));
+            }
         }
-        if !self.stored.try_spend(stored * dilution, now) {
-            wait = wait.max(self.account.budgets().stored.spend(stored, now));
+        if !wait.is_zero() {
+            self.paused_until = Some(now + wait.min(LONGEST_WAIT));
         }
-        wait.min(LONGEST_WAIT)
+        !wait.is_zero()
     }
 
-    pub fn spend_on_chat(&mut self) -> Result<(), Exceeded> {
+    pub fn spend_on_chat(&mut self, now: Instant) -> Result<(), Exceeded> {
         let exceeded =
             Exceeded { limit: "chat_rate", message: "too much chat at once; wait a moment" };
-        self.chat.try_spend(1, Instant::now()).then_some(()).ok_or(exceeded)
+        self.chat.try_spend(1, now).then_some(()).ok_or(exceeded)
     }
 
     /// A connection's first try at a code is always heard, so nobody's typos lock anyone else out.
     /// Guessing with new connections is bounded by the rate of those.
     pub fn check_may_try_a_code(&self) -> Result<(), Exceeded> {
-        let is_barred = self.has_failed_to_enter
-            && !self.account.budgets().failures.debt(Instant::now()).is_zero();
+        let is_barred =
+            self.has_failed_to_enter && !self.budget.failures.debt(Instant::now()).is_zero();
         let message = "too many wrong codes from your address; connect again to retry";
         if is_barred { Err(Exceeded { limit: "address_failure_rate", message }) } else { Ok(()) }
     }
 
-    pub fn note_wrong_code(&mut self) {
-        self.has_failed_to_enter = true;
-        let (failures, now) = (&mut self.account.budgets().failures, Instant::now());
-        if failures.debt(now).is_zero() {
-            failures.spend(1, now);
+    /// Counts a refusal of a way into a room, if it was for a wrong code or token.
+    pub fn note_refused_entry(&mut self, reason: ErrorCode) {
+        if let ErrorCode::NoSuchRoom | ErrorCode::BadToken = reason {
+            self.has_failed_to_enter = true;
+            let now = Instant::now();
+            if self.budget.failures.debt(now).is_zero() {
+                self.budget.failures.spend(1, now);
+            }
         }
     }
 }

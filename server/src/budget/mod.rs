@@ -2,21 +2,27 @@
 
 mod address;
 mod bucket;
+mod cost;
 mod limiter;
 mod quota;
+mod rooms;
 
 use std::time::Duration;
 
 use cosweep_protocol::{ErrorCode, Refusal};
 
 pub(crate) use address::{Budget, Budgets};
-pub(crate) use limiter::{Bill, Cost, RateLimiter};
-pub(crate) use quota::{Claim, Footprint, Space};
+pub(crate) use cost::{Cost, Stopwatch, metered};
+pub(crate) use limiter::RateLimiter;
+pub(crate) use quota::Claim;
+pub(crate) use rooms::{Reservation, RoomQuotas};
 
 use crate::metrics::Metrics;
 
 /// No request waits longer for its turn, so a slowed connection still keeps its heartbeat.
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
+pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// From this many cells on, one request can take a millisecond or more.
+pub(crate) const LARGE_BOARD: usize = 50_000;
 
 /// A limit has been reached.
 #[derive(Clone, Copy, Debug)]

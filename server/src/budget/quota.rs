@@ -1,4 +1,4 @@
-//! Bounded amounts of something, handed out in shares that return themselves.
+//! Bounded amounts of something, handed out in claims that return themselves.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -26,8 +26,8 @@ impl Quota {
     }
 
     pub fn take(self: &Arc<Self>, amount: u64) -> Result<Claim, Exceeded> {
-        let mut share = self.force(0);
-        share.resize(amount).map(|()| share)
+        let mut claim = self.force(0);
+        claim.resize(amount).map(|()| claim)
     }
 
     fn force(self: &Arc<Self>, amount: u64) -> Claim {
@@ -59,13 +59,13 @@ impl Drop for Claim {
 }
 
 /// Space for so many rooms, with so many cells between them.
-pub(crate) struct Space {
+pub(super) struct Space {
     rooms: Arc<Quota>,
     cells: Arc<Quota>,
 }
 
 /// One room's part of a [`Space`].
-pub(crate) struct Footprint {
+pub(super) struct Footprint {
     _room: Claim,
     cells: Claim,
 }
@@ -98,10 +98,6 @@ impl Space {
 }
 
 impl Footprint {
-    pub fn cells(&self) -> usize {
-        self.cells.amount as usize
-    }
-
     /// Shrinking never fails.
     pub fn resize(&mut self, cells: usize) -> Result<(), Exceeded> {
         self.cells.resize(counted(cells))

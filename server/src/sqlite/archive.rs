@@ -1,26 +1,30 @@
 //! Finished matches: their games, and the lists of them that players ask for.
 
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
 use cosweep_protocol::results::MatchResult;
 use cosweep_protocol::{PlayerId, RoomCode};
-use cosweep_room::{ArchiveWrite, FinishedGame, FinishedMatch, GameLog, Identity, Leaderboard};
+use cosweep_room::{
+    Analysis, ArchiveWrite, FinishedGame, FinishedMatch, GameLog, Identity, Leaderboard,
+};
 use rusqlite::{Connection, OptionalExtension, Row, ToSql, TransactionBehavior, params};
 use uuid::Uuid;
 
 use super::open::open_beside_server;
 use super::sql::{checked, corrupt, json, json_column, run};
 use super::{OpenError, leaderboards};
+use crate::clock::unix_time;
+use crate::store::ArchivedGame;
 
 /// So that deleting a great many games is no one long commit.
-pub(crate) const EXPIRED_AT_ONCE: usize = 200;
+const EXPIRED_AT_ONCE: usize = 200;
 
-pub(crate) struct Archive<'a>(pub(super) &'a Connection);
+pub(super) struct ArchiveTables<'a>(pub(super) &'a Connection);
 
-impl Archive<'_> {
+impl ArchiveTables<'_> {
     /// Call this in the same transaction as the move behind `write`, so that both are stored or neither is.
     pub(super) fn write(&self, room: RoomCode, write: &ArchiveWrite) -> rusqlite::Result<()> {
         match write {
@@ -61,7 +65,7 @@ impl Archive<'_> {
     }
 
     fn add_game(&self, game: &FinishedGame, result: &MatchResult) -> rusqlite::Result<()> {
-        let finished = unix_seconds();
+        let finished = unix_time().as_secs();
         let uuid = game.summary.game.into_bytes();
         // A commit that failed may have reached the disk all the same, with another ending.
         run(self.0, "DELETE FROM games WHERE uuid = ?", params![uuid])?;
@@ -140,12 +144,9 @@ impl Archive<'_> {
         Ok(Page::of(page, entries))
     }
 
-    pub fn game(
-        &self,
-        uuid: Uuid,
-    ) -> Result<Option<(GameLog, GameSummary, BoardResult)>, OpenError> {
+    pub fn game(&self, uuid: Uuid) -> Result<Option<ArchivedGame>, OpenError> {
         let mut query = self.0.prepare_cached(
-            "SELECT crc, log, summary, games.result AS result, matches.result AS match_result
+            "SELECT crc, log, id, summary, games.result AS result, matches.result AS match_result
              FROM games LEFT JOIN matches ON matches.uuid = match_uuid WHERE games.uuid = ?",
         )?;
         let game = |row: &Row<'_>| {
@@ -153,12 +154,23 @@ impl Archive<'_> {
             let summary = summary(row)?;
             let mut result: BoardResult = json_column(row, "result")?;
             result.match_result = summary.match_result.clone();
-            Ok((log, summary, result))
+            Ok(ArchivedGame { log, summary, result, analysis: self.analysis(row.get("id")?) })
         };
         query.query_row([uuid.into_bytes()], |row| Ok(game(row))).optional()?.transpose()
     }
 
-    /// One part of a long game's moves, unless the game has been deleted since.
+    /// An analysis that can't be read is no loss, since it can be made again.
+    fn analysis(&self, id: i64) -> Option<Analysis> {
+        let mut query =
+            self.0.prepare_cached("SELECT crc, bytes FROM analyses WHERE game = ?").ok()?;
+        Analysis::decode(&query.query_row([id], |row| Ok(checked(row))).ok()?.ok()?).ok()
+    }
+
+    pub fn save_analysis(&self, game: Uuid, bytes: &[u8]) -> rusqlite::Result<()> {
+        let sql = "INSERT OR REPLACE INTO analyses SELECT id, ?, ? FROM games WHERE uuid = ?";
+        run(self.0, sql, params![crc32fast::hash(bytes), bytes, game.into_bytes()]).map(drop)
+    }
+
     pub fn moves(&self, game: Uuid, part: u32) -> Result<Option<Vec<u8>>, OpenError> {
         let mut query = self
             .0
@@ -169,16 +181,11 @@ impl Archive<'_> {
             .transpose()
     }
 
-    /// Deletes some of the games that are older than `lifetime` and on no leaderboard, and counts them.
-    pub fn expire(&self, lifetime: Duration) -> Result<usize, OpenError> {
+    pub fn expire(&self, lifetime: Duration) -> rusqlite::Result<usize> {
         let expired = "id IN (SELECT id FROM games WHERE finished <= ?
             AND NOT EXISTS (SELECT 1 FROM leaders WHERE game = id) LIMIT ?)";
-        let before = unix_seconds().saturating_sub(lifetime.as_secs());
-        let transaction = self.0.unchecked_transaction()?;
-        let count =
-            delete_games(&transaction, expired, params![before as i64, EXPIRED_AT_ONCE as i64])?;
-        transaction.commit()?;
-        Ok(count)
+        let before = unix_time().as_secs().saturating_sub(lifetime.as_secs());
+        delete_games(self.0, expired, params![before as i64, EXPIRED_AT_ONCE as i64])
     }
 }
 
@@ -226,8 +233,4 @@ fn summary(row: &Row<'_>) -> Result<GameSummary, OpenError> {
     let summary: GameSummary = json_column(row, "summary")?;
     let shared: Option<MatchResult> = json_column(row, "match_result")?;
     Ok(GameSummary { match_result: shared.or(summary.match_result), ..summary })
-}
-
-fn unix_seconds() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

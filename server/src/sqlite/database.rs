@@ -1,16 +1,18 @@
 //! The queries on rooms and the journal.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
+use cosweep_room::ArchiveWrite;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Row, Transaction, TransactionBehavior, ffi, params};
 
-use super::archive::Archive;
-use super::memtable::RecentLog;
+use super::OpenError;
+use super::archive::ArchiveTables;
+use super::memtable::{Effect, Entry, RecentLog};
 use super::sql::{self, checked, corrupt};
-use super::{Effect, Entry, OpenError, RoomRow};
 
 /// The most free pages that one commit gives back to the file system.
 const VACUUM_PAGES: &str = "PRAGMA incremental_vacuum(256)";
@@ -28,6 +30,29 @@ pub(super) struct JournalRow {
     pub entries: Vec<u8>,
 }
 
+/// A room as of its latest compaction.
+pub(super) struct RoomRow {
+    pub cells: usize,
+    pub last_written: Duration,
+    /// The last journal row that is part of its compacted log.
+    pub compacted_through: i64,
+}
+
+/// What one transaction adds.
+#[derive(Default)]
+pub(super) struct Commit {
+    pub entries: Vec<Entry>,
+    pub archive: Vec<(RoomCode, ArchiveWrite)>,
+    /// The rooms in which a match has begun, or has ended.
+    pub running_matches: Vec<(RoomCode, bool)>,
+}
+
+pub(super) struct FailedCommit {
+    pub error: OpenError,
+    /// The transaction was written in full, so a crash could yet bring it back.
+    pub may_be_stored: bool,
+}
+
 impl Database {
     pub fn new(sqlite: Connection, lock: File) -> Self {
         Self { sqlite, _lock: lock }
@@ -38,20 +63,35 @@ impl Database {
         self.sqlite.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map(drop)
     }
 
-    /// Each room, and the last journal row that has been folded into it.
-    pub fn rooms(&self) -> Result<Vec<(RoomRow, i64)>, OpenError> {
+    pub fn rooms(&self) -> Result<HashMap<RoomCode, RoomRow>, OpenError> {
         let mut query =
             self.sqlite.prepare("SELECT code, cells, written_ms, folded_through FROM rooms")?;
         let rows = query.query_and_then([], |row| {
-            let code = row.get::<_, String>(0)?.parse().map_err(|_| corrupt("a room's code"))?;
-            let listing = RoomRow {
-                code,
+            let room = RoomRow {
                 cells: row.get::<_, u32>(1)? as usize,
                 last_written: time(row, 2)?,
+                compacted_through: row.get(3)?,
             };
-            Ok((listing, row.get(3)?))
+            Ok((room_code(row)?, room))
         });
         rows?.collect()
+    }
+
+    /// The rooms in which a match may be running. Older releases didn't note that, so the migration
+    /// leaves a `*`, which is replaced here by `all_rooms`.
+    pub fn running_matches(
+        &self,
+        all_rooms: impl Iterator<Item = RoomCode>,
+    ) -> Result<HashSet<RoomCode>, OpenError> {
+        let transaction = Transaction::new_unchecked(&self.sqlite, TransactionBehavior::Immediate)?;
+        if sql::run(&transaction, "DELETE FROM running_matches WHERE room = '*'", &[])? > 0 {
+            all_rooms.into_iter().try_for_each(|code| set_running(&transaction, code, true))?;
+        }
+        transaction.commit()?;
+        self.sqlite
+            .prepare("SELECT room FROM running_matches")?
+            .query_and_then([], room_code)?
+            .collect()
     }
 
     pub fn journal(&self) -> Result<Vec<JournalRow>, OpenError> {
@@ -63,11 +103,16 @@ impl Database {
         query.query_and_then([], row)?.collect()
     }
 
-    pub fn archive(&self) -> Archive<'_> {
-        Archive(&self.sqlite)
+    pub fn change_archive<T>(
+        &mut self,
+        change: impl FnOnce(ArchiveTables<'_>) -> rusqlite::Result<T>,
+    ) -> rusqlite::Result<T> {
+        let transaction = self.sqlite.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let outcome = change(ArchiveTables(&transaction))?;
+        transaction.commit().map(|()| outcome)
     }
 
-    /// The folded part of a room's log.
+    /// The compacted part of a room's log.
     pub fn log(&self, code: RoomCode) -> Result<Vec<u8>, OpenError> {
         let sql = "SELECT crc, bytes FROM chunks WHERE code = ? ORDER BY folded_through";
         let mut query = self.sqlite.prepare_cached(sql)?;
@@ -76,42 +121,62 @@ impl Database {
         Ok(chunks?.concat())
     }
 
-    /// In one transaction: folds `tails`, drops the journal before `keep_from`, appends `row`, and makes
-    /// the archive's writes among its `entries`.
+    /// In one transaction: appends `row`, makes the other writes of its `commit`, compacts `logs`,
+    /// and drops the journal before `keep_from`.
     pub fn commit<'a>(
         &mut self,
-        tails: impl Iterator<Item = (RoomCode, &'a RecentLog)>,
-        keep_from: i64,
         row: &JournalRow,
-        entries: &[Entry],
-    ) -> rusqlite::Result<()> {
+        commit: &Commit,
+        logs: impl Iterator<Item = (RoomCode, &'a RecentLog)>,
+        keep_from: i64,
+    ) -> Result<(), FailedCommit> {
+        let failed =
+            |error: rusqlite::Error| FailedCommit { error: error.into(), may_be_stored: false };
+        self.write(row, commit, logs, keep_from).map_err(failed)?.commit().map_err(|error| {
+            // The frame that marks a commit is written last. Any other failure may have come after it.
+            let code = error.sqlite_error().map(|error| error.extended_code.get());
+            let is_unwritten = matches!(code, Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_WRITE));
+            FailedCommit { may_be_stored: !is_unwritten, ..failed(error) }
+        })
+    }
+
+    fn write<'a>(
+        &mut self,
+        row: &JournalRow,
+        commit: &Commit,
+        logs: impl Iterator<Item = (RoomCode, &'a RecentLog)>,
+        keep_from: i64,
+    ) -> rusqlite::Result<Transaction<'_>> {
         let transaction = self.sqlite.transaction()?;
         let run = |sql, values: &[&dyn rusqlite::ToSql]| sql::run(&transaction, sql, values);
-        let archive = Archive(&transaction);
-        for entry in entries {
-            entry.archive.iter().try_for_each(|write| archive.write(entry.code, write))?;
+        // An earlier attempt at this row may have reached the disk although it failed.
+        let appended =
+            params![row.id, millis(row.time), crc32fast::hash(&row.entries), row.entries];
+        run("INSERT OR REPLACE INTO journal VALUES (?, ?, ?, ?)", appended)?;
+        let archive = ArchiveTables(&transaction);
+        for (code, write) in &commit.archive {
+            archive.write(*code, write)?;
+        }
+        for &(code, is_running) in &commit.running_matches {
+            set_running(&transaction, code, is_running)?;
         }
         let mut has_deleted = false;
-        for (code, tail) in tails {
+        for (code, log) in logs {
             let (code, through) = (code.to_string(), row.id - 1);
-            if tail.effect != Effect::Append {
+            if log.effect != Effect::Append {
                 run("DELETE FROM chunks WHERE code = ?", params![code])?;
             }
-            if tail.effect == Effect::Delete {
+            if log.effect == Effect::Delete {
                 run("DELETE FROM rooms WHERE code = ?", params![code])?;
                 archive.discard_unfinished(&code)?;
                 has_deleted = true;
                 continue;
             }
-            let room = params![code, tail.cells as i64, millis(tail.last_written), through];
+            let room = params![code, log.cells as i64, millis(log.last_written), through];
             run("INSERT OR REPLACE INTO rooms VALUES (?, ?, ?, ?)", room)?;
-            let chunk = params![code, through, crc32fast::hash(&tail.bytes), tail.bytes];
+            let chunk = params![code, through, crc32fast::hash(&log.bytes), log.bytes];
             run("INSERT INTO chunks VALUES (?, ?, ?, ?)", chunk)?;
         }
-        // An earlier attempt at this row may have reached the disk although it failed.
-        let appended =
-            params![row.id, millis(row.time), crc32fast::hash(&row.entries), row.entries];
-        run("INSERT OR REPLACE INTO journal VALUES (?, ?, ?, ?)", appended)?;
         run("DELETE FROM journal WHERE id < ?", params![keep_from])?;
         if has_deleted || keep_from == row.id {
             transaction
@@ -119,13 +184,25 @@ impl Database {
                 .query_map([], |_| Ok(()))?
                 .try_for_each(|step| step)?;
         }
-        transaction.commit()
+        Ok(transaction)
     }
 
     /// Lets the WAL start over in the space that it has, if the disk has no more for it.
     pub fn checkpoint(&self) {
         _ = self.sqlite.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()));
     }
+}
+
+fn set_running(sqlite: &Connection, code: RoomCode, is_running: bool) -> rusqlite::Result<()> {
+    let sql = match is_running {
+        true => "INSERT OR IGNORE INTO running_matches VALUES (?)",
+        false => "DELETE FROM running_matches WHERE room = ?",
+    };
+    sql::run(sqlite, sql, params![code.to_string()]).map(drop)
+}
+
+fn room_code(row: &Row<'_>) -> Result<RoomCode, OpenError> {
+    row.get::<_, String>(0)?.parse().map_err(|_| corrupt("a room's code"))
 }
 
 fn time(row: &Row<'_>, column: usize) -> rusqlite::Result<Duration> {

@@ -1,8 +1,9 @@
-//! Durable logs of bytes, one for each room, and the archive of finished games. All SQL is in this module.
+//! The store's driver for SQLite. All SQL is in this module.
 //!
-//! One thread owns the database. It takes whatever has queued up, and commits it as one row at the
-//! end of a journal, which is the fastest shape that SQLite has. In the background it folds the
-//! journal's oldest entries into tables keyed by room, so the journal stays short.
+//! One thread writes. It takes whatever has queued up, and commits it as one row at the end of a
+//! journal, which is the fastest shape that SQLite has. Little by little it compacts the journal's
+//! oldest entries into tables keyed by room, so the journal stays short. The archive is read on a
+//! connection of its own.
 
 mod archive;
 mod database;
@@ -20,126 +21,166 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::ArchiveWrite;
-use serde::{Deserialize, Serialize};
-use tokio::sync::oneshot;
+use cosweep_protocol::records::{GameSummary, Page};
+use cosweep_room::{Analysis, Identity, Leaderboard};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use rusqlite::Connection;
+use tokio::sync::{Mutex, oneshot};
+use uuid::Uuid;
 
+use crate::clock::Clock;
 use crate::metrics::Metrics;
-use archive::Archive;
-pub(crate) use archive::EXPIRED_AT_ONCE;
+use crate::store::{
+    AcquiredLog, Append, Archive, ArchivedGame, Lease, Reply, RoomLogs, Store, StoreError,
+};
+use archive::ArchiveTables;
 pub use archive::remove_game;
 pub use open::OpenError;
-use writer::Writer;
+use writer::{Job, Writer};
 
-/// A change to one room's log. The order of fields and variants is part of the stored format.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub code: RoomCode,
-    pub effect: Effect,
-    /// The size of the room's board.
-    pub cells: usize,
-    pub bytes: Vec<u8>,
-    /// They go to the archive, in the same transaction.
-    #[serde(skip)]
-    pub archive: Vec<ArchiveWrite>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Effect {
-    Append,
-    Replace,
-    Delete,
-}
-
-/// What is known of a stored room without reading its log.
-pub(crate) struct RoomRow {
-    pub code: RoomCode,
-    pub cells: usize,
-    pub last_written: Duration,
-}
-
-/// The store couldn't do it, and has logged why.
-#[derive(Debug)]
-pub(crate) struct Failed;
-
-type Reply<T> = oneshot::Sender<Result<T, Failed>>;
-
-enum Job {
-    /// Stores the entries, and the time.
-    Commit(Vec<Entry>, Duration, Reply<()>),
-    Load(RoomCode, Reply<Option<Vec<u8>>>),
-    Consult(Box<dyn FnOnce(&Archive<'_>) + Send>),
-    Close(Reply<()>),
-}
-
-/// Jobs are queued when they are asked for, not when they are awaited, and are done in that order.
-/// A room has one commit under way at most, which bounds the queue.
-pub(crate) struct Store {
+struct Sqlite {
+    /// A room has one operation under way at most, which bounds this queue.
     jobs: mpsc::Sender<Job>,
+    /// `None` once the store is closed.
+    reader: Arc<Mutex<Option<Connection>>>,
+    clock: Clock,
     is_failing: Arc<AtomicBool>,
+    metrics: Arc<Metrics>,
 }
 
-impl Store {
-    /// Also returns the last time that was stored, and the rooms.
-    pub fn open(
-        folder: &Path,
-        metrics: Arc<Metrics>,
-    ) -> Result<(Self, Duration, Vec<RoomRow>), OpenError> {
-        let is_failing = Arc::default();
-        let (writer, time, rooms) =
-            Writer::recover(open::open(folder)?, metrics, Arc::clone(&is_failing))?;
-        let (jobs, queue) = mpsc::channel();
-        thread::Builder::new().name("store".to_owned()).spawn(move || writer.run(&queue))?;
-        Ok((Self { jobs, is_failing }, time, rooms))
+/// Opens the database in `folder`. Also returns each stored room, with the size of its board.
+pub(crate) fn open(
+    folder: &Path,
+    metrics: Arc<Metrics>,
+) -> Result<(Store, Vec<(RoomCode, usize)>), OpenError> {
+    let writer = Writer::recover(open::open(folder)?, Arc::clone(&metrics))?;
+    let rooms = writer.board_sizes();
+    let (jobs, queue) = mpsc::channel();
+    let sqlite = Arc::new(Sqlite {
+        jobs,
+        reader: Arc::new(Mutex::new(Some(open::connect(folder)?))),
+        clock: writer.clock,
+        is_failing: Arc::clone(&writer.is_failing),
+        metrics,
+    });
+    thread::Builder::new().name("store".to_owned()).spawn(move || writer.run(&queue))?;
+    Ok((Store { logs: sqlite.clone(), archive: sqlite }, rooms))
+}
+
+impl Sqlite {
+    /// Runs `work` on the writer's thread, after the appends that are queued already.
+    fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Writer) -> Result<T, StoreError> + Send + 'static,
+    ) -> Reply<T> {
+        let (reply, answer) = oneshot::channel();
+        _ = self.jobs.send(Job::Run(Box::new(|writer| _ = reply.send(work(writer)))));
+        answer.map(|answer| answer.unwrap_or(Err(StoreError::Unavailable))).boxed()
     }
 
-    /// Succeeds once `entries` and `now` would survive a loss of power. On failure none is stored.
-    pub fn commit(
+    fn read<T: Send + 'static>(
         &self,
-        entries: Vec<Entry>,
-        now: Duration,
-    ) -> impl Future<Output = Result<(), Failed>> + use<> {
-        self.ask(move |reply| Job::Commit(entries, now, reply))
-    }
-
-    pub fn load(
-        &self,
-        code: RoomCode,
-    ) -> impl Future<Output = Result<Option<Vec<u8>>, Failed>> + use<> {
-        self.ask(move |reply| Job::Load(code, reply))
-    }
-
-    /// Runs a query, which must be short: commits wait for it.
-    pub async fn consult<T: Send + 'static>(
-        &self,
-        query: impl FnOnce(&Archive<'_>) -> Result<T, OpenError> + Send + 'static,
-    ) -> Result<T, Failed> {
-        let failed = |error: OpenError| {
-            tracing::error!(%error, "can't use the archive");
-            Failed
-        };
-        self.ask(|reply| {
-            Job::Consult(Box::new(move |it| _ = reply.send(query(it).map_err(failed))))
+        query: impl FnOnce(ArchiveTables<'_>) -> Result<T, OpenError> + Send + 'static,
+    ) -> Reply<T> {
+        let reader = Arc::clone(&self.reader);
+        let metrics = Arc::clone(&self.metrics);
+        Box::pin(async move {
+            let reader = reader.lock_owned().await;
+            let read = move || {
+                let tables = ArchiveTables(reader.as_ref().ok_or(StoreError::Unavailable)?);
+                query(tables).map_err(|error| error.report("can't read the archive", &metrics))
+            };
+            tokio::task::spawn_blocking(read).await.unwrap_or(Err(StoreError::Unavailable))
         })
-        .await
+    }
+}
+
+impl RoomLogs for Sqlite {
+    fn clock(&self) -> Clock {
+        self.clock
     }
 
-    /// Finishes the queued jobs, and frees the folder.
-    pub async fn close(&self) {
-        _ = self.ask(Job::Close).await;
+    fn acquire(&self, code: RoomCode) -> Reply<Option<AcquiredLog>> {
+        self.write(move |writer| writer.acquire(code))
     }
 
-    /// Whether the latest commit failed.
-    pub fn is_failing(&self) -> bool {
+    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Vec<Result<(), StoreError>>> {
+        let count = batch.len();
+        let (reply, answer) = oneshot::channel();
+        _ = self.jobs.send(Job::Append(batch, reply));
+        answer.map(move |it| it.unwrap_or_else(|_| vec![Err(StoreError::Unknown); count])).boxed()
+    }
+
+    fn release(&self, code: RoomCode, lease: Lease, had_members: bool) {
+        _ = self.jobs.send(Job::Run(Box::new(move |it| it.release(code, lease, had_members))));
+    }
+
+    fn running_matches(&self) -> Reply<Vec<RoomCode>> {
+        self.write(|writer| Ok(writer.running_matches()))
+    }
+
+    fn expire_rooms(&self, lifetime: Duration) -> Reply<Vec<RoomCode>> {
+        self.write(move |writer| writer.expire_rooms(lifetime))
+    }
+
+    fn is_failing(&self) -> bool {
         self.is_failing.load(Ordering::Relaxed)
     }
 
-    fn ask<T, F: FnOnce(Reply<T>) -> Job>(
-        &self,
-        job: F,
-    ) -> impl Future<Output = Result<T, Failed>> + use<T, F> {
-        let (reply, answer) = oneshot::channel();
-        _ = self.jobs.send(job(reply));
-        async { answer.await.unwrap_or(Err(Failed)) }
+    fn close(&self) -> Reply<()> {
+        let reader = Arc::clone(&self.reader);
+        let jobs = self.jobs.clone();
+        Box::pin(async move {
+            // The last connection to close moves the WAL into the database, and that is the writer's job.
+            reader.lock().await.take();
+            let (reply, closed) = oneshot::channel();
+            _ = jobs.send(Job::Close(reply));
+            closed.await.map_err(|_| StoreError::Unavailable)
+        })
     }
+}
+
+impl Archive for Sqlite {
+    fn top(&self, leaderboard: Leaderboard, page: Option<u32>) -> Reply<Page<GameSummary>> {
+        self.read(move |tables| tables.top(leaderboard, page))
+    }
+
+    fn history(&self, identity: Identity, page: Option<u32>) -> Reply<Page<GameSummary>> {
+        self.read(move |tables| tables.history(identity, page))
+    }
+
+    fn game(&self, game: Uuid) -> Reply<Option<ArchivedGame>> {
+        self.read(move |tables| tables.game(game))
+    }
+
+    fn moves(&self, game: Uuid, part: u32) -> Reply<Option<Vec<u8>>> {
+        self.read(move |tables| tables.moves(game, part))
+    }
+
+    fn save_analysis(&self, game: Uuid, analysis: &Analysis) -> Reply<()> {
+        let bytes = analysis.encode();
+        self.write(move |writer| writer.change_archive(|it| it.save_analysis(game, &bytes)))
+    }
+
+    fn expire_games(&self, lifetime: Duration) -> Reply<usize> {
+        self.write(move |writer| writer.change_archive(|it| it.expire(lifetime)))
+    }
+}
+
+#[cfg(test)]
+mod keeps_the_contract {
+    use super::*;
+    use crate::store::contract::{database_tests, log_tests};
+
+    fn open(folder: &Path) -> Store {
+        super::open(folder, Metrics::new().into()).unwrap().0
+    }
+
+    thread_local! {
+        static FOLDER: tempfile::TempDir = tempfile::tempdir().unwrap();
+    }
+
+    log_tests!(|| open(&FOLDER.with(|folder| folder.path().join(Uuid::new_v4().to_string()))).logs);
+    database_tests!(open);
 }

@@ -4,12 +4,15 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
+use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::database::Database;
 use super::repair::repair_games;
 use crate::create_private_folder;
+use crate::metrics::Metrics;
+use crate::store::StoreError;
 
 /// "CSWP", in the file's header.
 const APPLICATION_ID: u32 = 0x4353_5750;
@@ -96,6 +99,13 @@ const MIGRATIONS: &[&str] = &[
         PRIMARY KEY (game, part)
     ) STRICT;
     CREATE INDEX move_parts_by_room ON move_parts (room);
+    CREATE TABLE analyses (
+        game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        crc INTEGER NOT NULL,
+        bytes BLOB NOT NULL
+    ) STRICT;
+    CREATE TABLE running_matches (room TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+    INSERT INTO running_matches VALUES ('*');
 ",
 ];
 
@@ -109,6 +119,8 @@ pub enum OpenError {
     Newer(u32),
     #[error("its rooms.db is another program's database")]
     Foreign,
+    #[error("its database is read-only; the server's user must be able to write rooms.db")]
+    ReadOnly,
     #[error("its database is corrupt ({0}); restore a backup, or move it away to start afresh")]
     Corrupt(String),
     #[error(transparent)]
@@ -123,8 +135,31 @@ impl From<rusqlite::Error> for OpenError {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
                 Self::Corrupt(error.to_string())
             }
+            Some(ErrorCode::ReadOnly) => Self::ReadOnly,
+            // The tables are strict, so only damage puts another type in a column.
+            None if matches!(
+                error,
+                InvalidColumnType(..) | Utf8Error(..) | FromSqlConversionFailure(..)
+            ) =>
+            {
+                Self::Corrupt(error.to_string())
+            }
             _ => Self::Sqlite(error),
         }
+    }
+}
+
+impl OpenError {
+    /// What the error means to the server, when it comes after the start.
+    pub(super) fn kind(&self) -> StoreError {
+        if let Self::Corrupt(_) = self { StoreError::Corrupt } else { StoreError::Unavailable }
+    }
+
+    /// Tells the operator, and returns [`OpenError::kind`].
+    pub(super) fn report(self, consequence: &str, metrics: &Metrics) -> StoreError {
+        tracing::error!(error = %self, "{consequence}");
+        metrics.damaged_reads.inc_by((self.kind() == StoreError::Corrupt).into());
+        self.kind()
     }
 }
 
@@ -147,13 +182,17 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
 /// Opens the database of a server that may be running. A database from an older release is
 /// migrated first, which takes the folder's lock.
 pub(super) fn open_beside_server(folder: &Path) -> Result<Connection, OpenError> {
-    let sqlite =
-        Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let sqlite = connect(folder)?;
     if (check(&sqlite)? as usize) < MIGRATIONS.len() {
         open(folder)?.accept()?;
     }
     sqlite.execute_batch("PRAGMA foreign_keys = ON")?;
     Ok(sqlite)
+}
+
+/// Another connection to a database that exists.
+pub(super) fn connect(folder: &Path) -> rusqlite::Result<Connection> {
+    Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)
 }
 
 /// Returns the version.

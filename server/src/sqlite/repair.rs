@@ -6,7 +6,7 @@ use cosweep_room::{GameLog, Identity, Leaderboard, OldGame};
 use rusqlite::{Connection, Row, params};
 use uuid::Uuid;
 
-use super::archive::{Archive, summary_json};
+use super::archive::{ArchiveTables, summary_json};
 use super::sql::{checked, corrupt, json, json_column, run};
 use super::{OpenError, leaderboards};
 
@@ -70,7 +70,7 @@ fn repair_match(sqlite: &Connection, ids: &[i64], games: Vec<OldGame>) -> rusqli
             run(sqlite, "UPDATE plays SET player = ? WHERE identity = ? AND game = ?", play)?;
         }
     }
-    Archive(sqlite).add_match(&result)
+    ArchiveTables(sqlite).add_match(&result)
 }
 
 /// Lists the game among the ranked wins, or returns why it isn't one.

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::Ipv4Addr;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
@@ -44,7 +45,7 @@ impl BuiltIn {
             // The usual port is the one that a firewall may already let through.
             Audience::LocalNetwork => (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT, Limits::default()),
         };
-        let config = Config { data, limits, ..Config::default() };
+        let config = Config { data, limits, workers: NonZero::new(1), ..Config::default() };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let bind = |port| {
             let _context = runtime.enter();
@@ -64,12 +65,12 @@ impl BuiltIn {
         let (url, port) = (server.url(), server.address().port());
         let (stop, stopped) = oneshot::channel();
         let serving = server.run_until(async { _ = stopped.await });
-        Ok(Self {
-            audience,
-            url,
-            port,
-            running: Some((stop, thread::spawn(move || runtime.block_on(serving)))),
-        })
+        let thread = thread::spawn(move || {
+            runtime.block_on(serving);
+            // Nobody needs the results of the solver's jobs any more.
+            runtime.shutdown_background();
+        });
+        Ok(Self { audience, url, port, running: Some((stop, thread)) })
     }
 }
 

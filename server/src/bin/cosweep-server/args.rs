@@ -83,7 +83,7 @@ impl Args {
         };
         let (public_url, allowed_origins, trusted_proxies) =
             (self.public_url, self.allow_origin, self.trust_proxy);
-        Ok(Config { data, public_url, allowed_origins, trusted_proxies, limits })
+        Ok(Config { data, public_url, allowed_origins, trusted_proxies, limits, workers: None })
     }
 }
 

@@ -8,14 +8,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use cosweep_protocol::Reach;
 use cosweep_server::{Server, remove_game, stop_signal};
-use tokio::runtime::Builder;
+use tokio::runtime::Runtime;
 
 use args::{Args, LogFormat};
-
-/// The runtime takes in this many ready sockets at once, and serves them before it looks for more.
-/// A room's requests so share their writes. With tokio's defaults, a busy server also keeps putting
-/// newcomers ahead of the tasks that overflowed its queue, which then wait for a second.
-const SOCKETS_AT_ONCE: u16 = 16 << 10;
 
 fn main() -> ExitCode {
     let args = Args::parse();
@@ -29,12 +24,13 @@ fn main() -> ExitCode {
         LogFormat::Text => logs.init(),
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
-    let runtime = Builder::new_multi_thread()
-        .enable_all()
-        .max_io_events_per_tick(SOCKETS_AT_ONCE.into())
-        .event_interval(SOCKETS_AT_ONCE.into())
-        .build();
-    if let Err(error) = runtime.map_err(Into::into).and_then(|it| it.block_on(serve(args))) {
+    let served = Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let served = runtime.block_on(serve(args));
+        // Nobody needs the results of the solver's jobs any more.
+        runtime.shutdown_background();
+        served
+    });
+    if let Err(error) = served {
         eprintln!("cosweep-server: {error:#}");
         return ExitCode::from(2);
     }

@@ -12,11 +12,11 @@ use cosweep_room::{Listing, LobbyUpdate};
 pub(crate) struct Lobby {
     rooms: Mutex<HashMap<RoomCode, Listing>>,
     /// Held while one `quick` finds or opens its room, so that two at once don't open a room each.
-    pub(super) matchmaking: tokio::sync::Mutex<()>,
+    pub matchmaking: tokio::sync::Mutex<()>,
 }
 
 impl Lobby {
-    pub(super) fn update(&self, code: RoomCode, update: LobbyUpdate) {
+    pub fn update(&self, code: RoomCode, update: LobbyUpdate) {
         match update {
             LobbyUpdate::List(listing) => self.lock().insert(code, *listing),
             LobbyUpdate::Unlist => self.lock().remove(&code),
@@ -37,7 +37,7 @@ impl Lobby {
     }
 
     /// The rooms that quick play should try: first those whose game isn't under way, and the fullest of them.
-    pub(super) fn quick_play_rooms(&self, mode: Mode) -> Vec<RoomCode> {
+    pub fn quick_play_rooms(&self, mode: Mode) -> Vec<RoomCode> {
         let rooms = self.lock();
         let open = rooms.values().filter(|it| it.has_quick_seat && it.entry.mode == mode);
         let mut entries: Vec<&PublicRoom> = open.map(|it| &it.entry).collect();
