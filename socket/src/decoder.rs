@@ -1,7 +1,7 @@
 //! From bytes to messages, through tokio-tungstenite's `WebSocketStream`.
 //!
 //! The stream reads from memory rather than from the network. One system call can so fetch hundreds
-//! of requests although the stream's own buffer, which every idle connection pays for, is tiny.
+//! of requests although the stream's own buffer, which every active connection pays for, is tiny.
 
 use std::io::{self, Cursor};
 use std::pin::Pin;
@@ -18,13 +18,17 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 /// A server has many connections, and its requests are short. A client has one.
 const SERVER_BUFFER_BYTES: usize = 160;
 const CLIENT_BUFFER_BYTES: usize = 16 << 10;
-/// The stream's buffer never shrinks, so a server replaces the stream after a message of this size.
+/// The stream's buffer never shrinks, so a server releases the stream after a message of this size.
 const LARGE_MESSAGE_BYTES: usize = 1 << 10;
 
+/// What it writes is dropped: the socket answers pings and closes in order with its other frames.
+type Messages = WebSocketStream<Join<Received, Sink>>;
+
 pub(crate) struct Decoder {
-    /// What it writes is dropped: the socket answers pings and closes in order with its other frames.
-    messages: WebSocketStream<Join<Received, Sink>>,
     pub role: Role,
+    largest_message: usize,
+    /// `None` from a [release](Decoder::release) until more bytes come.
+    messages: Option<Box<Messages>>,
     /// The bytes received, less the fewest that the messages so far can have taken on the wire.
     undecoded: usize,
     has_grown: bool,
@@ -32,33 +36,22 @@ pub(crate) struct Decoder {
 
 impl Decoder {
     pub fn new(role: Role, largest_message: usize) -> Self {
-        let buffer = if role == Role::Server { SERVER_BUFFER_BYTES } else { CLIENT_BUFFER_BYTES };
-        let config = WebSocketConfig::default()
-            .read_buffer_size(buffer)
-            .max_message_size(Some(largest_message))
-            .max_frame_size(Some(largest_message));
-        Self::with_config(role, config)
-    }
-
-    fn with_config(role: Role, config: WebSocketConfig) -> Self {
-        let stream = join(Received::default(), sink());
-        let messages = WebSocketStream::from_raw_socket(stream, role, Some(config)).now_or_never();
-        let messages = messages.expect("without a handshake there is nothing to wait for");
-        Self { messages, role, undecoded: 0, has_grown: false }
+        Self { role, largest_message, messages: None, undecoded: 0, has_grown: false }
     }
 
     /// Takes the next bytes from the network. Call it only when [`Decoder::next`] has no message.
     pub fn receive(&mut self, bytes: &[u8]) {
         self.undecoded += bytes.len();
-        self.messages.get_mut().reader_mut().0 = Cursor::new(bytes.to_vec());
+        let messages = self.messages.get_or_insert_with(|| open(self.role, self.largest_message));
+        messages.get_mut().reader_mut().0 = Cursor::new(bytes.to_vec());
     }
 
     /// The next message, if all of its bytes have been received.
     pub fn next(&mut self) -> Result<Option<Message>, Error> {
-        if self.undecoded == 0 {
+        let Some(messages) = self.messages.as_mut().filter(|_| self.undecoded > 0) else {
             return Ok(None);
-        }
-        let message = match self.messages.poll_next_unpin(&mut Context::from_waker(Waker::noop())) {
+        };
+        let message = match messages.poll_next_unpin(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(message) => message.unwrap_or(Err(Error::AlreadyClosed))?,
             Poll::Pending => return Ok(None),
         };
@@ -67,11 +60,29 @@ impl Decoder {
         let shortest_frame = header.len(message.len() as u64) + message.len();
         self.undecoded = self.undecoded.saturating_sub(shortest_frame);
         self.has_grown |= is_server && message.len() >= LARGE_MESSAGE_BYTES;
-        if self.has_grown && self.undecoded == 0 {
-            *self = Self::with_config(self.role, *self.messages.get_config());
+        if self.has_grown {
+            self.release();
         }
         Ok(Some(message))
     }
+
+    /// Frees the stream, unless it holds a part of a message. It is a fifth of an idle player's memory.
+    pub fn release(&mut self) {
+        if self.undecoded == 0 {
+            *self = Self::new(self.role, self.largest_message);
+        }
+    }
+}
+
+fn open(role: Role, largest_message: usize) -> Box<Messages> {
+    let buffer = if role == Role::Server { SERVER_BUFFER_BYTES } else { CLIENT_BUFFER_BYTES };
+    let config = WebSocketConfig::default()
+        .read_buffer_size(buffer)
+        .max_message_size(Some(largest_message))
+        .max_frame_size(Some(largest_message));
+    let stream = join(Received::default(), sink());
+    let messages = WebSocketStream::from_raw_socket(stream, role, Some(config)).now_or_never();
+    Box::new(messages.expect("without a handshake there is nothing to wait for"))
 }
 
 /// Bytes that the stream has yet to read. It holds no memory once they are read.
