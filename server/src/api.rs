@@ -1,5 +1,6 @@
 //! The lobby, leaderboards and recordings as JSON over HTTP.
 
+use std::pin::pin;
 use std::sync::Arc;
 
 use axum::Router;
@@ -48,7 +49,7 @@ async fn recording((shared, Extension(payer)): Caller, game: Uuid) -> Response {
         json.truncate(json.len() - END_OF_RECORDING.len());
         let first = stream::iter([Ok(Unsent::bytes(json, &download))]);
         let later = stream::try_unfold((download, payer), |(mut download, payer)| async {
-            let (part, cost) = metered(next_part(&mut download)).await;
+            let (part, cost) = metered(pin!(next_part(&mut download))).await;
             let part = part?;
             payer.spend(Cost { sent_bytes: part.as_ref().map_or(0, Bytes::len) as u64, ..cost });
             Ok::<_, Refusal>(part.map(|part| (part, (download, payer))))

@@ -14,6 +14,7 @@ use crate::budget::{Claim, Cost, RateLimiter};
 use crate::live_room::Dismissal;
 use crate::metrics::Metrics;
 
+/// It is kept in a box, since it passes through many futures that would each have space for it.
 pub(crate) struct Client<Stream = TcpStream> {
     pub socket: Socket<Stream>,
     pub limiter: RateLimiter,
@@ -26,7 +27,7 @@ pub(crate) struct Client<Stream = TcpStream> {
 }
 
 /// A client that no thread's runtime is watching, so that it can move to another.
-pub(crate) type Detached = Client<std::net::TcpStream>;
+pub(crate) type Detached = Box<Client<std::net::TcpStream>>;
 
 /// Why a connection is ending.
 pub(crate) enum Closing {
@@ -42,11 +43,11 @@ impl<Stream> Client<Stream> {
         }
     }
 
-    fn map_stream<T>(self, map: impl FnOnce(Stream) -> io::Result<T>) -> Option<Client<T>> {
+    fn map_stream<T>(self, map: impl FnOnce(Stream) -> io::Result<T>) -> Option<Box<Client<T>>> {
         let Self { socket, limiter, is_local, stopping, claim } = self;
         let socket = socket.map_stream(map);
         let socket = socket.inspect_err(|error| tracing::warn!(%error, "can't move a connection"));
-        Some(Client { socket: socket.ok()?, limiter, is_local, stopping, claim })
+        Some(Box::new(Client { socket: socket.ok()?, limiter, is_local, stopping, claim }))
     }
 }
 
@@ -56,7 +57,7 @@ impl Client {
         self.map_stream(TcpStream::into_std)
     }
 
-    pub async fn close(self, closing: Closing, metrics: &Metrics) {
+    pub async fn close(self: Box<Self>, closing: Closing, metrics: &Metrics) {
         match closing {
             Closing::ByPeer(cause) => self.socket.close_after(&cause).await,
             Closing::ByServer(Dismissal { code, reason }) => {
@@ -68,9 +69,9 @@ impl Client {
     }
 }
 
-impl Detached {
+impl Client<std::net::TcpStream> {
     /// Registers it with the current thread's runtime. `None` if that failed, which ends the connection.
-    pub fn attach(self) -> Option<Client> {
+    pub fn attach(self) -> Option<Box<Client>> {
         self.map_stream(TcpStream::from_std)
     }
 }

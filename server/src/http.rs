@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -71,7 +72,7 @@ async fn charge(
     let payer = shared.budgets.of(shared.config.client_address(peer.address, request.headers()));
     _ = timeout(longest_wait, payer.wait_for_credit()).await;
     request.extensions_mut().insert(Arc::clone(&payer));
-    let (response, mut cost) = metered(next.run(request)).await;
+    let (response, mut cost) = metered(pin!(next.run(request))).await;
     cost.time += EXCHANGE_TIME;
     cost.sent_bytes = response.body().size_hint().lower();
     payer.spend(cost);
@@ -180,7 +181,7 @@ async fn upgrade(
                 stopping: shared.stopping.subscribe(),
                 claim,
             };
-            outside::serve(client, shared).await;
+            Box::pin(outside::serve(Box::new(client), shared)).await;
         }
     });
     Ok(response)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cosweep_protocol::event::{Accepted, Refused};
-use cosweep_protocol::{Command, Event, Refusal, Request, RequestId};
+use cosweep_protocol::{Command, Event, Request};
 use cosweep_socket::Incoming;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 use tokio::time::{Sleep, sleep, sleep_until};
 
@@ -17,14 +18,14 @@ use crate::server::Shared;
 use crate::{admission, queries};
 
 /// Moves a client that has left its room back to the threads that serve those outside.
-pub(crate) fn take_back(client: Client, shared: &Arc<Shared>) {
+pub(crate) fn take_back(client: Box<Client>, shared: &Arc<Shared>) {
     let Some(client) = client.detach() else { return };
     let owned = Arc::clone(shared);
     shared.runtime.spawn(async move { serve(client.attach()?, owned).await });
 }
 
 /// Returns once the connection has ended, or belongs to a worker.
-pub(crate) async fn serve(mut client: Client, shared: Arc<Shared>) -> Option<()> {
+pub(crate) async fn serve(mut client: Box<Client>, shared: Arc<Shared>) -> Option<()> {
     let mut time_is_up = pin!(sleep(Duration::from_secs(shared.config.limits.join_seconds)));
     let mut download = None;
     let closing = loop {
@@ -37,34 +38,8 @@ pub(crate) async fn serve(mut client: Client, shared: Arc<Shared>) -> Option<()>
             Err(closing) => break closing,
         };
         let budget = Arc::clone(&client.limiter.budget);
-        let (remaining, mut cost) = metered(async {
-            let Some(request) = decode(&incoming) else { return Some(client) };
-            shared.metrics.count_request_outside();
-            let answer = match request {
-                Ok(Request { command: Command::Ping, id }) => {
-                    Ok(Event::Ok(Accepted { id }).encode())
-                }
-                Ok(Request { command, id }) if queries::is_query(&command) => {
-                    let answer =
-                        queries::answer(&command, id, &shared, &budget, &mut download).await;
-                    answer.map_err(refused(id))
-                }
-                Ok(request) => {
-                    let (detached, refusal) =
-                        admission::enter(&request, client.detach()?, &shared).await?;
-                    client = detached.attach()?;
-                    client.limiter.note_refused_entry(refusal.code);
-                    Err(refused(request.id)(refusal))
-                }
-                Err(refused) => Err(refused),
-            };
-            client
-                .socket
-                .outbox
-                .push(&answer.unwrap_or_else(|refused| Event::Error(refused).encode()));
-            Some(client)
-        })
-        .await;
+        let (remaining, mut cost) =
+            metered(pin!(answer(&incoming, client, &shared, &mut download))).await;
         let Some(remaining) = remaining else {
             budget.spend(cost);
             return None;
@@ -78,8 +53,31 @@ pub(crate) async fn serve(mut client: Client, shared: Arc<Shared>) -> Option<()>
     None
 }
 
-fn refused(id: Option<RequestId>) -> impl Fn(Refusal) -> Refused {
-    move |refusal| Refused { id, refusal }
+/// Queues the answer to a message. Returns the client, unless a worker has taken it.
+async fn answer(
+    incoming: &Incoming,
+    mut client: Box<Client>,
+    shared: &Arc<Shared>,
+    download: &mut Option<Arc<OwnedSemaphorePermit>>,
+) -> Option<Box<Client>> {
+    let Some(request) = decode(incoming) else { return Some(client) };
+    shared.metrics.count_request_outside();
+    let answer = match request {
+        Ok(Request { command: Command::Ping, id }) => Ok(Event::Ok(Accepted { id }).encode()),
+        Ok(Request { command, id }) if queries::is_query(&command) => {
+            let answer = queries::answer(&command, id, shared, &client.limiter.budget, download);
+            answer.await.map_err(|refusal| Refused { id, refusal })
+        }
+        Ok(request) => {
+            let (detached, refusal) = admission::enter(&request, client.detach()?, shared).await?;
+            client = detached.attach()?;
+            client.limiter.note_refused_entry(refusal.code);
+            Err(Refused { id: request.id, refusal })
+        }
+        Err(refused) => Err(refused),
+    };
+    client.socket.outbox.push(&answer.unwrap_or_else(|refused| Event::Error(refused).encode()));
+    Some(client)
 }
 
 async fn flush(Client { socket, stopping, .. }: &mut Client) -> Result<(), Closing> {

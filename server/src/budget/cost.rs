@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::ops::AddAssign;
-use std::pin::pin;
+use std::pin::Pin;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -68,8 +68,7 @@ impl Stopwatch {
 }
 
 /// Awaits `work`, and also returns the time that it ran, without the time that it waited.
-pub(crate) async fn metered<T>(work: impl Future<Output = T>) -> (T, Cost) {
-    let mut work = pin!(work);
+pub(crate) async fn metered<T>(mut work: Pin<&mut impl Future<Output = T>>) -> (T, Cost) {
     let mut time = Duration::ZERO;
     let poll = poll_fn(|cx| {
         let stopwatch = Stopwatch::start();

@@ -32,7 +32,7 @@ const PROGRAM_PACE: Duration = Duration::from_millis(20);
 
 pub(super) struct Connection {
     id: ConnectionId,
-    client: Client,
+    client: Box<Client>,
     task: Waker,
     /// A pause, or a request that needs the solver. Later requests stay unread, to keep their order.
     waiting: Option<LocalBoxFuture<'static, Option<Solved>>>,
@@ -84,7 +84,7 @@ async fn leave(room: RoomRef, id: ConnectionId) {
     let removed =
         room.with(|room| Some((room.connections[id].take()?, Arc::clone(&room.worker.shared))));
     let Some((connection, shared)) = removed.flatten() else { return };
-    let Connection { mut client, stage, .. } = *connection;
+    let Connection { mut client, stage, .. } = connection;
     // The room learns of it now, not after the closing handshake.
     room.with(|room| {
         let stopwatch = Stopwatch::start();
@@ -104,8 +104,8 @@ async fn leave(room: RoomRef, id: ConnectionId) {
 }
 
 impl Connection {
-    pub fn new(id: ConnectionId, client: Client, entry: GiveBack, now: Instant) -> Box<Self> {
-        Box::new(Self {
+    pub fn new(id: ConnectionId, client: Box<Client>, entry: GiveBack, now: Instant) -> Self {
+        Self {
             id,
             client,
             task: Waker::noop().clone(),
@@ -115,7 +115,7 @@ impl Connection {
             is_blocked: false,
             awaits_commit: false,
             entry: Some(entry),
-        })
+        }
     }
 
     pub fn wake(&self) {

@@ -69,11 +69,11 @@ struct Arrival {
     give_back: GiveBack,
 }
 
-type GiveBack = oneshot::Sender<Box<(Detached, Refusal)>>;
+type GiveBack = oneshot::Sender<(Detached, Refusal)>;
 
 impl Arrival {
     fn refuse(self, refusal: Refusal) {
-        _ = self.give_back.send(Box::new((self.client, refusal)));
+        _ = self.give_back.send((self.client, refusal));
     }
 }
 
@@ -97,7 +97,7 @@ impl Workers {
             code,
             Order::Enter(code, new_room, Box::new(Arrival { client, admission, give_back })),
         );
-        given_back.await.ok().map(|refused| *refused)
+        given_back.await.ok()
     }
 
     /// Brings a room into memory, so that its match can end.

@@ -40,7 +40,7 @@ pub(super) struct OwnedRoom {
     pub live: LiveRoom,
     pub worker: Rc<Worker>,
     /// Indexed by [`ConnectionId`].
-    pub connections: Vec<Option<Box<Connection>>>,
+    pub connections: Vec<Option<Connection>>,
     pub arrivals: VecDeque<Arrival>,
     /// `None` until the room is loaded, and once it has ended.
     pub reservation: Option<Reservation>,
@@ -297,7 +297,7 @@ impl OwnedRoom {
             }
             // Quick play tries the next room, and tells its client nothing about this one.
             Err(refusal) if is_quick => {
-                _ = give_back.send(Box::new((client, refusal)));
+                _ = give_back.send((client, refusal));
                 return;
             }
             Err(refusal) => {
