@@ -48,15 +48,21 @@ pub(crate) struct Peer {
     connection: Option<Arc<Claim>>,
 }
 
+#[derive(Clone, Copy)]
+enum Asker {
+    Client,
+    Monitor,
+}
+
 pub(crate) fn routes(shared: Arc<Shared>) -> Router {
-    let charge = |longest_wait| from_fn_with_state((Arc::clone(&shared), longest_wait), charge);
+    let charge = |asker| from_fn_with_state((Arc::clone(&shared), asker), charge);
     let for_monitors =
         Router::new().route("/healthz", get(health)).route("/metrics", get(report_metrics));
     Router::new()
         .merge(api::routes())
         .merge(page::routes())
-        .layer(charge(LONGEST_WAIT))
-        .merge(for_monitors.route_layer(charge(LONGEST_MONITOR_WAIT)))
+        .layer(charge(Asker::Client))
+        .merge(for_monitors.route_layer(charge(Asker::Monitor)))
         .route(SOCKET_PATH, get(upgrade))
         .with_state(Arc::clone(&shared))
 }
@@ -64,13 +70,22 @@ pub(crate) fn routes(shared: Arc<Shared>) -> Router {
 /// Makes a request wait until its address is out of debt, and then pay for what it took. A poller is
 /// so slowed before it can get its address's players refused.
 async fn charge(
-    State((shared, longest_wait)): State<(Arc<Shared>, Duration)>,
+    State((shared, asker)): State<(Arc<Shared>, Asker)>,
     Extension(peer): Extension<Peer>,
     mut request: Request,
     next: Next,
 ) -> Response {
     let payer = shared.budgets.of(shared.config.client_address(peer.address, request.headers()));
-    _ = timeout(longest_wait, payer.wait_for_credit()).await;
+    if !payer.debt().is_zero() {
+        let longest_wait = match asker {
+            Asker::Client => {
+                shared.metrics.slowdowns.inc();
+                LONGEST_WAIT
+            }
+            Asker::Monitor => LONGEST_MONITOR_WAIT,
+        };
+        _ = timeout(longest_wait, payer.wait_for_credit()).await;
+    }
     request.extensions_mut().insert(Arc::clone(&payer));
     let (response, mut cost) = metered(pin!(next.run(request))).await;
     cost.time += EXCHANGE_TIME;

@@ -110,10 +110,15 @@ impl Budget {
     /// Waits until the address is out of debt. Whatever waits here first can't run up a debt that
     /// gets the address's players refused.
     pub async fn wait_for_credit(&self) {
-        let debt = || self.work.debt(Instant::now()).max(self.stored.debt(Instant::now()));
-        while debt() > Duration::ZERO {
-            sleep(debt()).await;
+        while !self.debt().is_zero() {
+            sleep(self.debt()).await;
         }
+    }
+
+    /// How long the address needs to pay for what it has spent.
+    pub fn debt(&self) -> Duration {
+        let now = Instant::now();
+        self.work.debt(now).max(self.stored.debt(now))
     }
 
     /// Waiting keeps a few heavy connections within the budgets. Many at once, or ones that reconnect
