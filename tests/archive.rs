@@ -1,11 +1,14 @@
 //! Recordings, leaderboards and histories.
 
 use std::collections::HashSet;
+use std::io::Write;
+use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
 use crate::common::{
-    Client, Server, assert_contains, assert_refused, binary, cosweep, eventually, folder, run,
+    Client, Server, assert_contains, assert_refused, binary, cosweep, eventually, folder,
+    recording_path, run,
 };
 
 const ADA: &str = "00000000-0000-4000-8000-00000000000a";
@@ -220,9 +223,9 @@ fn mark_often(player: &mut Client, count: usize) {
     }
 }
 
-fn stored_parts(server: &Server) -> u32 {
+fn count(server: &Server, table: &str) -> u32 {
     let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
-    database.query_row("SELECT count(*) FROM move_parts", [], |row| row.get(0)).unwrap()
+    database.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
 }
 
 #[test]
@@ -230,11 +233,11 @@ fn the_moves_of_an_unfinished_game_expire_with_its_room() {
     let server = Server::with(&["--no-limits", "--limit", "expiry_seconds=1"]);
     let mut host = server.host(&["*.."]);
     mark_often(&mut host, 10_000);
-    assert_eq!(stored_parts(&server), 1);
+    assert_eq!(count(&server, "move_parts"), 1);
     // The store applies a deletion with a later commit, and commits while anyone is connected.
     let _other = server.host(&["*."]);
     drop(host);
-    eventually(|| stored_parts(&server) == 0);
+    eventually(|| count(&server, "move_parts") == 0);
 }
 
 #[test]
@@ -257,9 +260,36 @@ fn a_recording_keeps_every_move_and_its_parts_go_with_it() {
     assert_eq!(moves[35_000]["cells"], json!([[1, 1, "F10"]]));
     assert_refused(&server.connect().ask("recording", json!({"game": uuid})), "not_allowed");
 
-    assert_eq!(stored_parts(&server), 3);
+    assert_eq!(count(&server, "move_parts"), 3);
     run(binary("cosweep-server", &["--remove-game", &uuid, "--data"]).arg(server.data.path()), "");
-    assert_eq!(stored_parts(&server), 0);
+    assert_eq!(count(&server, "move_parts"), 0);
+}
+
+#[test]
+fn an_unread_download_holds_its_place_until_its_connection_ends() {
+    let server = Server::with(&["--no-limits", "--limit", "address_downloads=1"]);
+    let mut host = server.host(&["*.."]);
+    // Its recording is larger than both of the kernel's buffers.
+    mark_often(&mut host, 120_000);
+    let long = recording_path(&host.reveal(1, 3));
+    let short = recording_path(&server.host(&["*."]).reveal(1, 2));
+
+    let mut unread = TcpStream::connect(&server.address).unwrap();
+    write!(unread, "GET {long} HTTP/1.1\r\nHost: here\r\n\r\n").unwrap();
+    unread.peek(&mut [0]).unwrap();
+    assert!(server.json(&short)["message"].as_str().unwrap().contains("address_downloads"));
+    drop(unread);
+    assert_eq!(server.json(&short)["type"], "recording");
+}
+
+#[test]
+fn a_game_is_analysed_once() {
+    let server = Server::start();
+    let path = recording_path(&server.host(&["*...", "...*"]).reveal(1, 1));
+    assert_eq!(count(&server, "analyses"), 0);
+    let first = server.json(&path);
+    eventually(|| count(&server, "analyses") == 1);
+    assert_eq!(server.crash().json(&path), first);
 }
 
 #[test]

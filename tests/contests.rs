@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::{
-    Client, Running, Server, assert_contains, assert_refused, cosweep, folder, run,
+    Client, Running, Server, assert_contains, assert_refused, cosweep, eventually, folder, run,
 };
 
 /// Its one `0` is where a race opens. Three cells are then left to open.
@@ -62,6 +62,15 @@ fn a_race_keeps_its_secrets_through_a_crash_and_shows_every_board_at_the_end() {
     assert_eq!(column(&late.standings("countdown"), "wins"), json!([1, 0, 0]));
     late.standings("running");
     assert_eq!(late.reveal(1, 4)["type"], "diff");
+}
+
+#[test]
+fn a_race_that_a_crash_interrupted_runs_on_although_nobody_returns() {
+    let server = Server::start();
+    let (_racers, _waiting) = (begun(&server, "race", TRACK), server.host(TRACK));
+    let server = server.crash();
+    eventually(|| server.metric("rooms_in_memory") == 1.0);
+    assert_eq!(server.metric("rooms"), 2.0);
 }
 
 #[test]

@@ -6,7 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::common::{
-    Server, assert_contains, assert_refused, binary, data_folder, eventually, fixture, run,
+    Server, assert_contains, assert_refused, binary, data_folder, eventually, fixture,
+    recording_path, run,
 };
 
 #[track_caller]
@@ -69,6 +70,19 @@ fn a_newer_or_foreign_database_is_refused() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_read_only_database_is_refused() {
+    // Permissions wouldn't stop root. A later "write version" in its header makes it read-only for all.
+    let mut server = Server::start();
+    server.process.signal("TERM");
+    server.process.wait();
+    let mut file = fs::read(server.data.path().join("rooms.db")).unwrap();
+    file[18] = 3;
+    fs::write(server.data.path().join("rooms.db"), file).unwrap();
+    assert_refused_untouched(server.data.path(), "read-only");
+}
+
 #[test]
 fn a_corrupt_database_is_refused() {
     let damages: [fn(&mut Vec<u8>); 3] = [
@@ -109,5 +123,47 @@ fn a_damaged_room_is_an_error_and_never_an_empty_board() {
         );
     }
     server.process.stderr.line_with("can't load a room");
+    assert!(server.get("/healthz").contains("damaged"));
     server.host(&["*."]);
+}
+
+/// Plays a game to its end, and returns the path of its recording.
+fn finish_a_game(server: &Server) -> String {
+    recording_path(&server.host(&["*."]).reveal(1, 2))
+}
+
+#[test]
+fn a_damaged_recording_is_reported_as_damage_and_the_others_are_served() {
+    let server = Server::start();
+    let damaged = finish_a_game(&server);
+    sql(server.data.path(), "UPDATE games SET crc = crc + 1");
+    let whole = finish_a_game(&server);
+
+    assert!(server.get("/healthz").ends_with("ok\n"));
+    assert_refused(&server.json(&damaged), "damaged");
+    assert!(server.get("/healthz").contains("damaged"));
+    assert_eq!(server.json(&whole)["layout"], json!(["*."]));
+}
+
+#[test]
+fn a_damaged_page_of_the_archive_stops_no_game() {
+    let server = Server::start();
+    let recording = finish_a_game(&server);
+    let server = server.crash_and(|data| {
+        let path = data.join("rooms.db");
+        let query =
+            "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'games'";
+        let (page, size): (u32, u32) = (rusqlite::Connection::open(&path).unwrap())
+            .query_row(query, [], |row| row.try_into())
+            .unwrap();
+        let mut file = fs::read(&path).unwrap();
+        file[((page - 1) * size) as usize..][..size as usize].fill(0xff);
+        fs::write(path, file).unwrap();
+    });
+
+    assert_refused(&server.json(&recording), "damaged");
+    let mut host = server.host(&["*."]);
+    assert_eq!(host.reveal(1, 2)["status"], "won");
+    assert!(server.get("/healthz").contains("damaged"));
+    assert_eq!(server.crash().resume(&host.joined).joined["game"]["status"], "won");
 }

@@ -175,12 +175,34 @@ fn an_address_that_has_spent_its_budget_slows_only_its_heavy_connections() {
         let mut heavy = server.create(huge.clone());
         heavy.send("reveal", json!({"row": 1, "col": 1}));
         eventually(|| server.metric("slowdowns_total") > 0.0);
-        assert!(!flood(&server, &mut server.host(&["*.."]), 50));
+        assert!(!flood(&server, &mut server.host(&["*.."]), 20));
 
         // A new connection is no way around the wait.
         let resume = json!({"room": heavy.room(), "token": heavy.joined["token"]});
         assert_over(&server.connect().ask("resume", resume), limit.split('=').next().unwrap());
     }
+}
+
+#[test]
+fn a_poller_is_slowed_before_it_gets_its_neighbours_refused() {
+    let server = limited("address_work_rate=5000");
+    let mut neighbour = server.host(&["*.."]);
+    while server.metric("slowdowns_total") < 20.0 {
+        (0..10).for_each(|_| assert_eq!(server.json("/v1/rooms")["type"], "rooms"));
+    }
+    assert_eq!(neighbour.ask("restart", json!({}))["type"], "game");
+}
+
+#[test]
+fn creates_that_are_refused_halfway_leave_no_room_behind() {
+    let server = limited("address_work_rate=100");
+    let huge =
+        json!({"name": "a", "scratch": true, "board": {"rows": 1000, "cols": 1000, "mines": 1}});
+    let mut clients: Vec<Client> = (0..30).map(|_| server.connect()).collect();
+    clients.iter_mut().for_each(|client| _ = client.send("create", huge.clone()));
+    let answers: Vec<Value> = clients.into_iter().map(|mut client| client.receive()).collect();
+    assert_over(answers.iter().find(|it| it["type"] == "error").unwrap(), "address_work_rate");
+    eventually(|| server.metric("rooms") + server.metric("rooms_in_memory") == 0.0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Running, Server, binary};
+use crate::common::{Running, Server, binary, eventually};
 
 #[test]
 fn only_the_servers_own_pages_and_named_ones_may_connect() {
@@ -46,6 +46,18 @@ fn metrics_count_what_happens() {
         [1.0, 1.0, 1.0, 2.0]
     );
     assert!(server.metric("commit_seconds_count") >= 2.0);
+}
+
+#[test]
+fn rooms_spread_over_a_worker_for_each_core() {
+    let server = Server::with(&["--memory", "--no-limits"]);
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let has_worked =
+        |worker| server.metric(&format!("worker_requests_total{{worker=\"{worker}\"}}")) > 0.0;
+    eventually(|| {
+        server.host(&["*.."]).reveal(1, 2);
+        (0..cores).all(has_worked)
+    });
 }
 
 #[cfg(unix)]

@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
 use serde_json::json;
-use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::common::{Server, assert_refused};
 
@@ -62,12 +62,13 @@ fn nonsense_is_refused_and_the_connection_goes_on() {
 }
 
 #[test]
-fn a_close_is_echoed_and_what_came_before_it_counts() {
+fn a_close_is_echoed_after_the_answers_to_what_came_before_it() {
     let server = Server::start();
     let mut host = server.host(&["*.."]);
     host.send("reveal", json!({"row": 1, "col": 2}));
     host.socket.close(Some(CloseFrame { code: 1000.into(), reason: "".into() })).unwrap();
-    assert_eq!(host.close_code(), 1000);
+    assert_eq!((host.close_code(), host.seq), (1000, 1));
+    assert!(matches!(host.socket.read(), Err(Error::ConnectionClosed)));
     assert_eq!(server.watch(&host).grid, ["#1#"]);
 }
 

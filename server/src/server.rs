@@ -65,7 +65,7 @@ pub(crate) struct Shared {
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
     /// Ends the workers. Each holds a receiver until it has ended.
     exit: watch::Sender<()>,
 }

@@ -162,6 +162,11 @@ impl Client {
     }
 }
 
+/// Where HTTP has the recording of the game that `diff` ended.
+pub fn recording_path(diff: &Value) -> String {
+    format!("/v1/recordings/{}", diff["result"]["recording"].as_str().unwrap())
+}
+
 #[track_caller]
 pub fn assert_refused(answer: &Value, code: &str) {
     assert_eq!((&answer["type"], &answer["code"]), (&json!("error"), &json!(code)), "{answer}");

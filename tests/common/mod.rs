@@ -10,7 +10,7 @@ mod terminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use client::{Client, assert_contains, assert_refused};
+pub use client::{Client, assert_contains, assert_refused, recording_path};
 pub use process::{Finished, Running, binary, cosweep, run};
 pub use relay::Relay;
 pub use server::Server;

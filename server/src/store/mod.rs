@@ -26,7 +26,7 @@ pub(crate) struct Store {
     pub archive: Arc<dyn Archive>,
 }
 
-/// A store's answer. The operation is under way from the call on, whether or not this is awaited.
+/// A store's answer. A write is under way from the call on, whether or not this is awaited.
 pub(crate) type Reply<T> = BoxFuture<'static, Result<T, StoreError>>;
 
 /// Why an operation didn't succeed. The driver has logged the details.
@@ -79,7 +79,7 @@ pub(crate) trait RoomLogs: Send + Sync {
     /// Whether the latest write failed.
     fn is_failing(&self) -> bool;
 
-    /// Finishes what is under way, and lets go of the database.
+    /// Finishes what is under way, and lets go of the database. It must be awaited.
     fn close(&self) -> Reply<()>;
 }
 

@@ -245,3 +245,33 @@ impl Worker {
         Duration::from_secs(until_stored.min(limits.expiry_seconds))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cosweep_protocol::BoardSpec;
+    use cosweep_protocol::request::Create;
+    use cosweep_room::Storage;
+
+    use super::*;
+    use crate::{Config, Server};
+
+    #[tokio::test(flavor = "local")]
+    async fn a_panic_ends_one_room_and_frees_its_space() {
+        let server = Server::bind(([127, 0, 0, 1], 0).into(), Config::default()).unwrap();
+        let shared = &server.shared;
+        let worker = Worker::new(0, Arc::clone(shared));
+        let [doomed, other] = [(); 2].map(|()| {
+            let rng = &mut rand::rng();
+            let create =
+                Create { board: BoardSpec::layout(vec!["*.".into()]), ..Create::default() };
+            let room = Room::new(RoomCode::random(rng), &create, Storage::InMemory, rng).unwrap();
+            let creator = shared.budgets.of([127, 0, 0, 1].into());
+            let reservation = shared.quotas.reserve_new(room.area(), &creator).ok().unwrap();
+            worker.create(NewRoom { room, reservation, is_scratch: false }).unwrap()
+        });
+
+        assert_eq!(doomed.with(|_| panic!("a fault in the room")), None::<()>);
+        assert_eq!(other.with(|room| room.live.ended().is_some()), Some(false));
+        assert_eq!((worker.rooms.borrow().len(), shared.quotas.rooms()), (1, 1));
+    }
+}

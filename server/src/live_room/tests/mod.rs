@@ -39,3 +39,18 @@ fn a_crowd_gets_the_same_joined_as_it_would_without_sharing() {
         assert_eq!(Event::Joined(joined.into()).encode(), Event::Joined(plain.into()).encode());
     }
 }
+
+#[test]
+fn the_move_that_ends_a_game_pays_for_the_mine_hits_in_its_archived_result() {
+    let board = BoardSpec::layout(vec!["*".repeat(200) + "."]);
+    let create = Create { board, lives: Some(cosweep_protocol::Whole(200)), ..Create::default() };
+    let (mut harness, host, _) = Harness::hosted(&create);
+    (1..200).for_each(|col| harness.request(host, None, reveal(col)));
+    harness.heard(host);
+    harness.live.take_cost();
+
+    harness.request(host, None, reveal(200));
+    let diff: serde_json::Value = serde_json::from_str(&harness.heard(host)[0]).unwrap();
+    let result_bytes = diff["result"].to_string().len() as u64;
+    assert!(result_bytes > 2000 && harness.live.take_cost().stored_bytes > result_bytes);
+}
