@@ -169,8 +169,8 @@ fn a_flood_is_slowed_by_the_size_of_its_audience_and_never_dropped() {
 
 #[test]
 fn an_address_that_has_spent_its_budget_slows_only_its_heavy_connections() {
-    let huge = json!({"board": {"rows": 1000, "cols": 1000, "mines": 100_000}});
-    for limit in ["address_work_rate=10", "address_store_rate=10"] {
+    let huge = json!({"board": {"rows": 1000, "cols": 1000, "mines": 400_000}});
+    for limit in ["address_work_rate=100", "address_store_rate=100"] {
         let server = limited(limit);
         let mut heavy = server.create(huge.clone());
         heavy.send("reveal", json!({"row": 1, "col": 1}));
@@ -195,7 +195,7 @@ fn a_poller_is_slowed_before_it_gets_its_neighbours_refused() {
 
 #[test]
 fn creates_that_are_refused_halfway_leave_no_room_behind() {
-    let server = limited("address_work_rate=100");
+    let server = limited("address_work_rate=10");
     let huge =
         json!({"name": "a", "scratch": true, "board": {"rows": 1000, "cols": 1000, "mines": 1}});
     let mut clients: Vec<Client> = (0..30).map(|_| server.connect()).collect();
