@@ -92,8 +92,7 @@ pub struct Socket<S> {
 impl<S> Socket<S> {
     /// Swaps the stream for another handle to the same connection, to move it to another runtime.
     pub fn map_stream<T>(self, map: impl FnOnce(S) -> io::Result<T>) -> io::Result<Socket<T>> {
-        let Self { stream, mut decoder, outbox, is_flushed, beats_since_heard, .. } = self;
-        decoder.release();
+        let Self { stream, decoder, outbox, is_flushed, beats_since_heard, .. } = self;
         Ok(Socket {
             stream: map(stream)?,
             decoder,
@@ -212,7 +211,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
             _ => return Err(Ended::Silent),
         }
         self.beats_since_heard += 1;
-        self.decoder.release();
         Ok(())
     }
 

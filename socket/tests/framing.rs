@@ -1,10 +1,14 @@
 //! Bytes come out as they went in, however they are cut up on the way.
 
+use std::collections::VecDeque;
+
 use bytes::Buf;
 use cosweep_socket::{Frames, Incoming, Role, Socket};
+use futures::FutureExt;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tokio::io::{AsyncWriteExt, duplex};
+use tokio::task::unconstrained;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
@@ -72,4 +76,40 @@ async fn messages_survive_any_mix_of_fragments_and_reads() {
         }
         assert!(heard == texts, "seed {seed}");
     }
+}
+
+#[tokio::test]
+async fn connections_that_take_turns_on_a_thread_never_get_each_others_bytes() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut connections = [0, 1, 2].map(|number| {
+        let texts: Vec<String> = (0..200).map(|index| format!("{number}: {index}")).collect();
+        let mut bytes = Vec::new();
+        let mut send = |mut frame: Frame| {
+            frame.header_mut().mask = Some(rng.random());
+            encode(frame, &mut bytes);
+        };
+        for (index, text) in texts.iter().cloned().enumerate() {
+            if number == 0 && index >= 150 {
+                send(Frame::message(text, OpCode::Data(Data::Text), false));
+                send(Frame::ping(""));
+                send(Frame::message("", OpCode::Data(Data::Continue), true));
+            } else {
+                send(Frame::message(text, OpCode::Data(Data::Text), true));
+            }
+        }
+        send(Frame::close(None));
+        let (near, far) = duplex(1 << 20);
+        (Socket::new(near, &[], Role::Server, 1000), far, bytes, VecDeque::from(texts))
+    });
+    while connections.iter().any(|(_, _, bytes, _)| !bytes.is_empty()) {
+        let (socket, far, bytes, unheard) = &mut connections[rng.random_range(0..3)];
+        let piece: Vec<u8> = bytes.drain(..bytes.len().min(rng.random_range(1..20))).collect();
+        far.write_all(&piece).await.unwrap();
+        while let Some(Ok(incoming)) = unconstrained(socket.receive()).now_or_never() {
+            if let Incoming::Text(text) = incoming {
+                assert_eq!(text.as_str(), unheard.pop_front().unwrap());
+            }
+        }
+    }
+    assert!(connections.iter().all(|(.., unheard)| unheard.is_empty()));
 }
