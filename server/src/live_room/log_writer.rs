@@ -87,9 +87,10 @@ impl LogWriter {
             None => self.unsaved = Some(Unsaved { bytes, replaces, archive, durability }),
             Some(unsaved) => {
                 if replaces {
-                    unsaved.bytes.clear();
+                    unsaved.bytes = bytes;
+                } else {
+                    unsaved.bytes.extend(bytes);
                 }
-                unsaved.bytes.extend(bytes);
                 unsaved.replaces |= replaces;
                 unsaved.archive.extend(archive);
                 unsaved.durability = unsaved.durability.max(durability);

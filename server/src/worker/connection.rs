@@ -32,7 +32,7 @@ const PROGRAM_PACE: Duration = Duration::from_millis(20);
 
 pub(super) struct Connection {
     id: ConnectionId,
-    client: Box<Client>,
+    client: Client,
     task: Waker,
     /// A pause, or a request that needs the solver. Later requests stay unread, to keep their order.
     waiting: Option<LocalBoxFuture<'static, Option<Solved>>>,
@@ -84,7 +84,7 @@ async fn leave(room: RoomRef, id: ConnectionId) {
     let removed =
         room.with(|room| Some((room.connections[id].take()?, Arc::clone(&room.worker.shared))));
     let Some((connection, shared)) = removed.flatten() else { return };
-    let Connection { mut client, stage, .. } = connection;
+    let (mut client, stage) = (Box::new(connection.client), connection.stage);
     // The room learns of it now, not after the closing handshake.
     room.with(|room| {
         let stopwatch = Stopwatch::start();
@@ -104,7 +104,7 @@ async fn leave(room: RoomRef, id: ConnectionId) {
 }
 
 impl Connection {
-    pub fn new(id: ConnectionId, client: Box<Client>, entry: GiveBack, now: Instant) -> Self {
+    pub fn new(id: ConnectionId, client: Client, entry: GiveBack, now: Instant) -> Self {
         Self {
             id,
             client,
