@@ -12,6 +12,10 @@ use tokio::runtime::Runtime;
 
 use args::{Args, LogFormat};
 
+/// A move makes several small allocations, and the store's thread frees some, which this suits.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let args = Args::parse();
     // No bridge from the `log` crate is set up: tungstenite's records hold messages, tokens and all.
