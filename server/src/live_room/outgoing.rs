@@ -14,9 +14,6 @@ use super::feed::{Feed, Stage, Text};
 use super::{ConnectionId, Dismissal, Exit};
 use crate::budget::Cost;
 
-/// After a burst, the queue gives back its space beyond this many entries.
-const RESTING_CAPACITY: usize = 4;
-
 #[derive(Default)]
 pub(super) struct Outgoing {
     pub feed: Feed,
@@ -159,7 +156,7 @@ impl Outgoing {
         }
         self.is_holding = has_more;
         if !has_more {
-            self.uncommitted.shrink_to(RESTING_CAPACITY);
+            self.uncommitted = VecDeque::new();
         }
     }
 
