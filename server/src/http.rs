@@ -54,8 +54,8 @@ enum Asker {
     Monitor,
 }
 
-pub(crate) fn routes(shared: Arc<Shared>) -> Router {
-    let charge = |asker| from_fn_with_state((Arc::clone(&shared), asker), charge);
+pub(crate) fn routes(shared: &Arc<Shared>) -> Router {
+    let charge = |asker| from_fn_with_state((Arc::clone(shared), asker), charge);
     let for_monitors =
         Router::new().route("/healthz", get(health)).route("/metrics", get(report_metrics));
     Router::new()
@@ -64,7 +64,7 @@ pub(crate) fn routes(shared: Arc<Shared>) -> Router {
         .layer(charge(Asker::Client))
         .merge(for_monitors.route_layer(charge(Asker::Monitor)))
         .route(SOCKET_PATH, get(upgrade))
-        .with_state(Arc::clone(&shared))
+        .with_state(Arc::clone(shared))
 }
 
 /// Makes a request wait until its address is out of debt, and then pay for what it took. A poller is

@@ -153,7 +153,7 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
 }
 
 async fn accept(listener: TcpListener, shared: &Arc<Shared>) {
-    let (routes, mut is_failing) = (http::routes(Arc::clone(shared)), false);
+    let (routes, mut is_failing) = (http::routes(shared), false);
     loop {
         let accepted = listener.accept().await;
         let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());

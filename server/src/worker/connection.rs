@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::request::Restart;
-use cosweep_protocol::{Command, Refusal, Request};
+use cosweep_protocol::{BoardSpec, Command, Refusal, Request};
 use cosweep_room::SolverResult;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
@@ -248,7 +248,7 @@ impl Connection {
             match solved {
                 Some((request, Ok(solved))) => self.carry_out(request, Some(solved), room, now),
                 Some((Request { id, .. }, Err(refusal))) => {
-                    room.live.refuse(self.id, Refused { id, refusal })
+                    room.live.refuse(self.id, Refused { id, refusal });
                 }
                 None => {}
             }
@@ -300,7 +300,7 @@ impl Connection {
         match command {
             Command::Chat(_) | Command::Rename(_) => limiter.spend_on_chat(now),
             Command::Restart(Restart { board, .. }) => {
-                let cells = board.as_ref().map_or(0, |board| board.area());
+                let cells = board.as_ref().map_or(0, BoardSpec::area);
                 if game.is_stored() || cells.max(game.area()) >= LARGE_BOARD {
                     limiter.budget.check_debt()?;
                 }

@@ -31,7 +31,7 @@ use crate::clock::Clock;
 use crate::live_room::{Admission, LiveRoom, no_such_room};
 use crate::server::Shared;
 use commits::Commits;
-use owned_room::RoomRef;
+use owned_room::{OwnedRoom, RoomRef};
 use queue::RoomQueue;
 
 /// A round takes in this many ready sockets, and serves them all before it looks for more. A room's
@@ -211,7 +211,7 @@ impl Worker {
             Order::Stop => {
                 self.is_stopping.set(true);
                 let rooms: Vec<_> = self.rooms.borrow().values().cloned().collect();
-                rooms.iter().for_each(|room| _ = room.with(|room| room.wake_connections()));
+                rooms.iter().for_each(|room| _ = room.with(OwnedRoom::wake_connections));
             }
         }
     }

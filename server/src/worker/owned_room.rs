@@ -136,7 +136,7 @@ impl OwnedRoom {
     }
 
     pub fn wake_connections(&mut self) {
-        self.connections.iter().flatten().for_each(|connection| connection.wake());
+        self.connections.iter().flatten().for_each(Connection::wake);
     }
 
     /// Drops `report` once the room is no longer loading.
@@ -211,7 +211,7 @@ impl OwnedRoom {
                 Finished::Acquire(result) => self.handle_acquired(result, now),
                 Finished::Job(Some(result)) => self.live.handle_job_result(result, now),
                 Finished::Job(None) => {
-                    self.live.end(Refusal::new(ErrorCode::Overloaded, "the solver failed"))
+                    self.live.end(Refusal::new(ErrorCode::Overloaded, "the solver failed"));
                 }
             }
         }
