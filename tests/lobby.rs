@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
-use crate::common::{Server, assert_refused, cosweep, eventually, run};
+use crate::common::{Client, Server, assert_refused, cosweep, eventually, run};
 
 #[test]
 fn only_public_open_rooms_with_someone_in_them_are_listed() {
@@ -57,6 +57,18 @@ fn quick_play_fills_a_room_before_it_opens_another() {
 #[test]
 fn a_crowd_that_asks_at_once_is_paired_off_and_its_duels_begin() {
     let server = Server::start();
+    let mut crowd = pair_off(&server);
+    crowd.iter_mut().for_each(|client| _ = client.standings("running"));
+}
+
+#[test]
+fn so_is_one_on_a_server_that_stores_nothing() {
+    let server = Server::with(&["--memory"]);
+    let _crowds: Vec<_> = (0..5).map(|_| pair_off(&server)).collect();
+}
+
+/// Has 40 players ask for a duel at once, and checks that each gets one opponent.
+fn pair_off(server: &Server) -> Vec<Client> {
     let mut crowd: Vec<_> = (0..40).map(|_| server.connect()).collect();
     for client in &mut crowd {
         client.send("quick", json!({"name": "q", "mode": "duel"}));
@@ -67,7 +79,7 @@ fn a_crowd_that_asks_at_once_is_paired_off_and_its_duels_begin() {
         *seats.entry(client.room().to_owned()).or_default() += 1;
     }
     assert_eq!(seats.into_values().collect::<Vec<_>>(), [2; 20]);
-    crowd.iter_mut().for_each(|client| _ = client.standings("running"));
+    crowd
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::server::Shared;
 use crate::worker::NewRoom;
 
 /// A client that no room has taken, and why. `None` means that a worker has the client now.
-type Refused = Option<(Detached, Refusal)>;
+type Returned = Option<(Detached, Refusal)>;
 
 struct Destination {
     code: RoomCode,
@@ -21,7 +21,7 @@ struct Destination {
 }
 
 /// Carries out a request from outside a room that is no query.
-pub(crate) async fn enter(request: &Request, client: Detached, shared: &Shared) -> Refused {
+pub(crate) async fn enter(request: &Request, client: Detached, shared: &Shared) -> Returned {
     if let Command::Quick(quick) = &request.command {
         return quick_play(quick, request.id, client, shared).await;
     }
@@ -70,20 +70,22 @@ async fn quick_play(
     id: Option<RequestId>,
     mut client: Detached,
     shared: &Shared,
-) -> Refused {
+) -> Returned {
     let guest = match Guest::player(&quick.name, quick.identity) {
         Ok(guest) => guest,
         Err(refusal) => return Some((client, refusal)),
     };
-    let _matchmaking = shared.lobby.matchmaking.lock().await;
-    for code in shared.lobby.quick_play_rooms(quick.mode) {
+    let mut newest = shared.lobby.newest_quick_rooms.lock().await;
+    let listed = shared.lobby.quick_play_rooms(quick.mode);
+    for code in listed.into_iter().chain(newest.get(&quick.mode).copied()) {
         let candidate = Destination { code, new_room: None, way: Way::Quick(guest.clone()) };
         (client, _) = go(Ok(candidate), id, client, shared).await?;
     }
     let board = quick.mode.usual_board();
     let create = Create { board, mode: Some(quick.mode), public: true, ..Create::default() };
     let mut opened = open(&create, guest, &client.limiter.budget, shared);
-    if let Ok(Destination { new_room: Some(new), .. }) = &mut opened {
+    if let Ok(Destination { code, new_room: Some(new), .. }) = &mut opened {
+        newest.insert(quick.mode, *code);
         new.room.open_for_quick_play();
     }
     go(opened, id, client, shared).await
@@ -94,7 +96,7 @@ async fn go(
     id: Option<RequestId>,
     client: Detached,
     shared: &Shared,
-) -> Refused {
+) -> Returned {
     let Destination { code, new_room, way } = match destination {
         Ok(destination) => destination,
         Err(refusal) => return Some((client, refusal)),

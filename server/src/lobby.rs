@@ -11,8 +11,9 @@ use cosweep_room::{Listing, LobbyUpdate};
 #[derive(Default)]
 pub(crate) struct Lobby {
     rooms: Mutex<HashMap<RoomCode, Listing>>,
-    /// Held while one `quick` finds or opens its room, so that two at once don't open a room each.
-    pub matchmaking: tokio::sync::Mutex<()>,
+    /// The room that quick play last opened for each mode, which isn't listed until it is committed.
+    /// One `quick` holds this while it finds or opens its room, so that two at once don't open a room each.
+    pub newest_quick_rooms: tokio::sync::Mutex<HashMap<Mode, RoomCode>>,
 }
 
 impl Lobby {

@@ -15,8 +15,8 @@ use futures::future::LocalBoxFuture;
 use tokio::task::yield_now;
 use tokio::time::sleep_until;
 
+use super::Worker;
 use super::owned_room::{OwnedRoom, RoomRef};
-use super::{GiveBack, Worker};
 use crate::budget::{Cost, Exceeded, LARGE_BOARD, Reservation, Stopwatch};
 use crate::client::{Client, Closing, decode};
 use crate::live_room::{ConnectionId, Dismissal, Exit, LiveRoom};
@@ -43,8 +43,6 @@ pub(super) struct Connection {
     is_blocked: bool,
     /// Its task waits for a commit, and the next flush wakes it.
     awaits_commit: bool,
-    /// Quick play waits for this to be dropped, so that the lobby is up to date for the next player.
-    entry: Option<GiveBack>,
 }
 
 type Solved = (Request, Result<SolverResult, Refusal>);
@@ -104,7 +102,7 @@ async fn leave(room: RoomRef, id: ConnectionId) {
 }
 
 impl Connection {
-    pub fn new(id: ConnectionId, client: Client, entry: GiveBack, now: Instant) -> Self {
+    pub fn new(id: ConnectionId, client: Client, now: Instant) -> Self {
         Self {
             id,
             client,
@@ -114,7 +112,6 @@ impl Connection {
             last_request: now,
             is_blocked: false,
             awaits_commit: false,
-            entry: Some(entry),
         }
     }
 
@@ -133,7 +130,6 @@ impl Connection {
                 }),
             }
         }
-        self.entry.take_if(|_| !live.owes_answers_to(self.id));
         if std::mem::take(&mut self.awaits_commit) {
             self.wake();
         }

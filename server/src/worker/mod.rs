@@ -65,11 +65,9 @@ pub(crate) struct NewRoom {
 struct Arrival {
     client: Detached,
     admission: Admission,
-    /// Takes the client back. It is dropped instead once the room has answered the client itself.
-    give_back: GiveBack,
+    /// Takes the client back. It is dropped instead if the room will answer the client itself.
+    give_back: oneshot::Sender<(Detached, Refusal)>,
 }
-
-type GiveBack = oneshot::Sender<(Detached, Refusal)>;
 
 impl Arrival {
     fn refuse(self, refusal: Refusal) {

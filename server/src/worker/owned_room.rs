@@ -309,7 +309,7 @@ impl OwnedRoom {
         client.pay(Cost { time: stopwatch.stop(now), ..self.live.take_cost() }, now, metrics);
         let Some(client) = client.attach() else { return self.live.disconnect(id, now) };
         self.connections.resize_with(self.connections.len().max(id + 1), || None);
-        self.connections[id] = Some(Connection::new(id, *client, give_back, now));
+        self.connections[id] = Some(Connection::new(id, *client, now));
         spawn_local(connection::run(me.clone(), id));
     }
 
