@@ -129,6 +129,19 @@ fn an_idle_room_leaves_memory_and_returns_on_a_join() {
 }
 
 #[test]
+fn wrong_tokens_do_not_make_a_room_load_again_and_again() {
+    let server = Server::start();
+    let mut resume = json!({"room": server.host(&["*.."]).room()});
+    resume["token"] = json!("00000000-0000-4000-8000-000000000000");
+    let server = server.crash();
+    let mut stranger = server.connect();
+    for _ in 0..20 {
+        assert_refused(&stranger.ask("resume", resume.clone()), "bad_token");
+        assert_eq!(server.metric("rooms_in_memory"), 1.0);
+    }
+}
+
+#[test]
 fn an_abandoned_room_expires_and_stays_gone() {
     let server = Server::with(&["--limit", "expiry_seconds=1"]);
     let (used, abandoned) = (server.host(&["*.."]), server.host(&["*.."]).joined);

@@ -53,7 +53,7 @@ pub(crate) struct LiveRoom {
     joined_encoder: Option<Box<JoinedEncoder>>,
     /// How long it stays in memory after its last member has gone.
     linger: Duration,
-    /// When it ends, if nobody is connected then. A room that nobody has entered doesn't linger.
+    /// When it ends, if nobody is connected then.
     ends_at: Option<Instant>,
 }
 
@@ -81,8 +81,8 @@ impl LiveRoom {
         Self { state: State::Live(live.into()), ..loading }
     }
 
-    /// A room that is to come from the store.
-    pub fn load(code: RoomCode, linger: Duration, now: Instant) -> Self {
+    /// A room that is to come from the store. It stays until `kept_until` even if nobody enters it.
+    pub fn load(code: RoomCode, linger: Duration, kept_until: Instant) -> Self {
         Self {
             code,
             state: State::Loading { has_asked: false },
@@ -90,7 +90,7 @@ impl LiveRoom {
             jobs: Vec::new(),
             joined_encoder: None,
             linger,
-            ends_at: Some(now),
+            ends_at: Some(kept_until),
         }
     }
 

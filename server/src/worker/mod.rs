@@ -37,6 +37,8 @@ use queue::RoomQueue;
 /// A round takes in this many ready sockets, and serves them all before it looks for more. A room's
 /// requests so share their writes.
 const SOCKETS_PER_ROUND: u16 = 16 << 10;
+/// The longest that a room stays in memory if it was loaded only to refuse someone.
+const LONGEST_UNUSED_STAY: Duration = Duration::from_secs(60);
 
 /// The way to the workers.
 pub(crate) struct Workers {
@@ -196,7 +198,8 @@ impl Worker {
             Order::Enter(code, new_room, arrival) => {
                 let room = match new_room {
                     Some(new_room) => self.create(*new_room),
-                    None => self.find(code),
+                    // It lingers even if it refuses them, so that wrong tokens can't keep it loading.
+                    None => self.find(code, self.linger().min(LONGEST_UNUSED_STAY)),
                 };
                 match room {
                     Ok(room) => _ = room.with(|room| room.arrivals.push_back(*arrival)),
@@ -204,7 +207,9 @@ impl Worker {
                 }
             }
             Order::Load(code, done) => {
-                _ = self.find(code).map(|room| room.with(|room| room.report_load(done)));
+                _ = self
+                    .find(code, Duration::ZERO)
+                    .map(|room| room.with(|room| room.report_load(done)));
             }
             Order::Stop => {
                 self.is_stopping.set(true);
@@ -229,10 +234,12 @@ impl Worker {
         Ok(RoomRef::spawn(self, code, live, Some(new.reservation)))
     }
 
-    fn find(self: &Rc<Self>, code: RoomCode) -> Result<RoomRef, Refusal> {
+    /// A room that must be loaded is kept for `at_least`.
+    fn find(self: &Rc<Self>, code: RoomCode, at_least: Duration) -> Result<RoomRef, Refusal> {
         let in_memory = self.rooms.borrow().get(&code).cloned();
         let load = |_| {
-            RoomRef::spawn(self, code, LiveRoom::load(code, self.linger(), Instant::now()), None)
+            let kept_until = Instant::now() + at_least;
+            RoomRef::spawn(self, code, LiveRoom::load(code, self.linger(), kept_until), None)
         };
         in_memory.or_else(|| self.shared.store.as_ref().map(load)).ok_or_else(|| no_such_room(code))
     }

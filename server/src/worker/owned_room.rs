@@ -219,10 +219,13 @@ impl OwnedRoom {
         if self.arrivals.is_empty() {
             self.live.tick(now);
         }
-        let mut cost = self.live.take_cost();
-        cost.time = stopwatch.stop(Instant::now());
-        let first_arrival = self.arrivals.front().map(|arrival| &arrival.client.limiter.budget);
-        self.sponsor.as_ref().or(first_arrival).inspect(|payer| payer.spend(cost));
+        let done = Instant::now();
+        let cost = Cost { time: stopwatch.stop(done), ..self.live.take_cost() };
+        match (&self.sponsor, self.arrivals.front_mut()) {
+            (Some(sponsor), _) => sponsor.spend(cost),
+            (None, Some(first)) => first.client.pay(cost, done, &self.worker.shared.metrics),
+            (None, None) => {}
+        }
 
         if self.live.room().is_some() && !self.arrivals.is_empty() {
             let slice_ends = Instant::now() + ADMISSION_SLICE;
