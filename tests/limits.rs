@@ -54,6 +54,17 @@ fn a_connection_that_dawdles_is_closed() {
 }
 
 #[test]
+fn a_room_that_refuses_a_connection_gives_it_no_more_time() {
+    let server = limited("join_seconds=1");
+    let (host, mut outside) = (server.host(&["*.."]), server.connect());
+    let resume = json!({"room": host.room(), "token": "00000000-0000-4000-8000-000000000000"});
+    eventually(|| {
+        outside.send("resume", resume.clone());
+        outside.try_receive() == Err(1008)
+    });
+}
+
+#[test]
 fn rooms_and_cells_are_bounded_for_the_server() {
     for limit in ["rooms", "rooms_in_memory", "cells", "cells_in_memory"] {
         let server =

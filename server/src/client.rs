@@ -20,6 +20,8 @@ pub(crate) struct Client<Stream = TcpStream> {
     pub limiter: RateLimiter,
     /// Whether it is on the server's own machine.
     pub is_local: bool,
+    /// When it connected or left its room. `None` while it is in one.
+    pub outside_since: Option<Instant>,
     /// Turns true when the server stops. The server waits until every client has dropped this.
     pub stopping: watch::Receiver<bool>,
     /// Its place among its address's connections.
@@ -44,10 +46,17 @@ impl<Stream> Client<Stream> {
     }
 
     fn map_stream<T>(self, map: impl FnOnce(Stream) -> io::Result<T>) -> Option<Box<Client<T>>> {
-        let Self { socket, limiter, is_local, stopping, claim } = self;
+        let Self { socket, limiter, is_local, outside_since, stopping, claim } = self;
         let socket = socket.map_stream(map);
         let socket = socket.inspect_err(|error| tracing::warn!(%error, "can't move a connection"));
-        Some(Box::new(Client { socket: socket.ok()?, limiter, is_local, stopping, claim }))
+        Some(Box::new(Client {
+            socket: socket.ok()?,
+            limiter,
+            is_local,
+            outside_since,
+            stopping,
+            claim,
+        }))
     }
 }
 

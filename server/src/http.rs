@@ -193,6 +193,7 @@ async fn upgrade(
                 socket,
                 limiter: RateLimiter::new(budget, &shared.config.limits),
                 is_local: address.to_canonical().is_loopback(),
+                outside_since: None,
                 stopping: shared.stopping.subscribe(),
                 claim,
             };

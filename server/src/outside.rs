@@ -26,7 +26,9 @@ pub(crate) fn take_back(client: Box<Client>, shared: &Arc<Shared>) {
 
 /// Returns once the connection has ended, or belongs to a worker.
 pub(crate) async fn serve(mut client: Box<Client>, shared: Arc<Shared>) -> Option<()> {
-    let mut time_is_up = pin!(sleep(Duration::from_secs(shared.config.limits.join_seconds)));
+    let time_outside = client.outside_since.get_or_insert_with(Instant::now).elapsed();
+    let allowed = Duration::from_secs(shared.config.limits.join_seconds);
+    let mut time_is_up = pin!(sleep(allowed.saturating_sub(time_outside)));
     let mut download = None;
     let closing = loop {
         if let Err(closing) = flush(&mut client).await {

@@ -293,6 +293,7 @@ impl OwnedRoom {
             .and_then(|()| self.live.admit(admission, stopwatch.0));
         let id: ConnectionId = match admitted {
             Ok((connection, is_host)) => {
+                client.outside_since = None;
                 if is_host || self.sponsor.is_none() {
                     self.sponsor = Some(budget);
                 }
