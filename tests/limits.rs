@@ -205,6 +205,20 @@ fn a_poller_is_slowed_before_it_gets_its_neighbours_refused() {
 }
 
 #[test]
+fn requests_that_lead_nowhere_are_paid_for_too() {
+    for futile in ["/nowhere", "/v1/ws"] {
+        // The address may spend 40 µs at once, and no request counts for less than 30.
+        let server = limited("address_work_rate=1");
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        for path in [futile, futile, "/v1/rooms"] {
+            let headers = "Host: here\r\nX-Forwarded-For: 192.0.2.1";
+            write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
+        }
+        eventually(|| server.metric("slowdowns_total") > 0.0);
+    }
+}
+
+#[test]
 fn creates_that_are_refused_halfway_leave_no_room_behind() {
     let server = limited("address_work_rate=10");
     let huge =

@@ -37,8 +37,8 @@ const HEAD_BYTES: usize = 32 << 10;
 const LONGEST_HTTP_CONNECTION: Duration = Duration::from_secs(120);
 /// What it takes to read a request and write its response, about.
 const EXCHANGE_TIME: Duration = Duration::from_micros(30);
-/// A monitor may share its address with a busy client, and must still get its answer in time.
-const LONGEST_MONITOR_WAIT: Duration = Duration::from_millis(100);
+/// The longest that an urgent request waits for its address's budget.
+const LONGEST_URGENT_WAIT: Duration = Duration::from_millis(100);
 
 /// The other end of a TCP connection.
 #[derive(Clone)]
@@ -49,40 +49,43 @@ pub(crate) struct Peer {
 }
 
 #[derive(Clone, Copy)]
-enum Asker {
-    Client,
-    Monitor,
+enum Urgency {
+    Ordinary,
+    /// A monitor, or a player who is connecting, may share an address with a flooder.
+    Urgent,
 }
 
 pub(crate) fn routes(shared: &Arc<Shared>) -> Router {
-    let charge = |asker| from_fn_with_state((Arc::clone(shared), asker), charge);
-    let for_monitors =
-        Router::new().route("/healthz", get(health)).route("/metrics", get(report_metrics));
+    let charge = |urgency| from_fn_with_state((Arc::clone(shared), urgency), charge);
+    let urgent = Router::new()
+        .route(SOCKET_PATH, get(upgrade))
+        .route("/healthz", get(health))
+        .route("/metrics", get(report_metrics));
     Router::new()
         .merge(api::routes())
         .merge(page::routes())
-        .layer(charge(Asker::Client))
-        .merge(for_monitors.route_layer(charge(Asker::Monitor)))
-        .route(SOCKET_PATH, get(upgrade))
+        .fallback(StatusCode::NOT_FOUND)
+        .layer(charge(Urgency::Ordinary))
+        .merge(urgent.layer(charge(Urgency::Urgent)))
         .with_state(Arc::clone(shared))
 }
 
 /// Makes a request wait until its address is out of debt, and then pay for what it took. A poller is
 /// so slowed before it can get its address's players refused.
 async fn charge(
-    State((shared, asker)): State<(Arc<Shared>, Asker)>,
+    State((shared, urgency)): State<(Arc<Shared>, Urgency)>,
     Extension(peer): Extension<Peer>,
     mut request: Request,
     next: Next,
 ) -> Response {
     let payer = shared.budgets.of(shared.config.client_address(peer.address, request.headers()));
     if !payer.debt().is_zero() {
-        let longest_wait = match asker {
-            Asker::Client => {
+        let longest_wait = match urgency {
+            Urgency::Ordinary => {
                 shared.metrics.slowdowns.inc();
                 LONGEST_WAIT
             }
-            Asker::Monitor => LONGEST_MONITOR_WAIT,
+            Urgency::Urgent => LONGEST_URGENT_WAIT,
         };
         _ = timeout(longest_wait, payer.wait_for_credit()).await;
     }
