@@ -165,5 +165,13 @@ fn a_damaged_page_of_the_archive_stops_no_game() {
     let mut host = server.host(&["*."]);
     assert_eq!(host.reveal(1, 2)["status"], "won");
     assert!(server.get("/healthz").contains("damaged"));
+    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    let compacted = "SELECT count(*) FROM rooms WHERE code = ?";
+    // Compaction that had been put off would resume only after a minute without damage.
+    eventually(|| {
+        finish_a_game(&server);
+        database.query_row(compacted, [host.room()], |row| row.get::<_, bool>(0)).unwrap()
+    });
+    drop(database);
     assert_eq!(server.crash().resume(&host.joined).joined["game"]["status"], "won");
 }

@@ -311,10 +311,13 @@ impl Writer {
         let mut outcome = self.try_commit(&row, &commit, compactions);
         // Damage in the archive, or in one room's compacted log, must not stop every game.
         let mut postponed = Vec::new();
+        if outcome == Err(StoreError::Corrupt) && !commit.archive.is_empty() {
+            postponed = std::mem::take(&mut commit.archive);
+            outcome = self.try_commit(&row, &commit, compactions);
+        }
         if outcome == Err(StoreError::Corrupt) {
             self.found_damage = Some(started);
             compactions = 0;
-            postponed = std::mem::take(&mut commit.archive);
             outcome = self.try_commit(&row, &commit, compactions);
         }
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
