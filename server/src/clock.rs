@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant, SystemTime};
 
 /// Wall time, less the outages that a room was spared, in whole milliseconds. Games, turns, absences
-/// and expiry all go by it, so an outage costs players nothing and nothing else stops a clock.
+/// and expiry all go by it, and nothing but an outage stops it. The store keeps track of the time without
+/// a server. The time of failing commits is known only to each room, until it leaves memory.
 ///
 /// It advances with the machine's monotonic clock, so setting the date doesn't move it.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +36,24 @@ impl Clock {
     /// When the clock will show `time`.
     pub fn instant_of(self, time: Duration) -> Instant {
         self.at + time.saturating_sub(self.time)
+    }
+}
+
+/// A run of one room's commits that have all failed.
+#[derive(Clone, Copy)]
+pub(crate) struct Outage {
+    /// The room's time at the first of them.
+    pub began: Duration,
+    latest_failure: Instant,
+}
+
+impl Outage {
+    /// Failures that are further apart are no evidence that the store was failing in between.
+    const LONGEST_GAP: Duration = Duration::from_secs(60);
+
+    pub fn after_failure(so_far: Option<Self>, clock: Clock, now: Instant) -> Self {
+        let so_far = so_far.filter(|it| now <= it.latest_failure + Self::LONGEST_GAP);
+        Self { began: so_far.map_or(clock.time_at(now), |it| it.began), latest_failure: now }
     }
 }
 

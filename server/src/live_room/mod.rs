@@ -30,7 +30,7 @@ use cosweep_room::{
 use cosweep_socket::Frames;
 
 use crate::budget::Cost;
-use crate::clock::Clock;
+use crate::clock::{Clock, Outage};
 use crate::store::{AcquiredLog, Append, Lease, StoreError};
 use feed::{Stage, Text};
 use joined::JoinedEncoder;
@@ -69,15 +69,14 @@ struct Live {
     next_tick: Option<Instant>,
     /// Only a stored room has one.
     log: Option<LogWriter>,
-    /// The room's time when its commits began to fail.
-    failing_since: Option<Duration>,
+    outage: Option<Outage>,
 }
 
 impl LiveRoom {
     pub fn create(room: Room, clock: Clock, linger: Duration, now: Instant) -> Self {
         let log = room.is_stored().then(|| LogWriter::new(Lease::NEW_ROOM, 0, 0));
         let loading = Self::load(room.code(), linger, now);
-        let live = Live { room, clock, next_tick: None, log, failing_since: None };
+        let live = Live { room, clock, next_tick: None, log, outage: None };
         Self { state: State::Live(live.into()), ..loading }
     }
 
@@ -186,8 +185,7 @@ impl LiveRoom {
     /// Takes the store's answer to [`LiveRoom::take_append`].
     pub fn handle_appended(&mut self, result: Result<(), StoreError>, now: Instant) {
         let State::Live(live) = &mut self.state else { return };
-        live.failing_since =
-            result.err().map(|_| live.failing_since.unwrap_or(live.clock.time_at(now)));
+        live.outage = result.err().map(|_| Outage::after_failure(live.outage, live.clock, now));
         let outcome = live.log.as_mut().and_then(|log| log.handle_appended(result, now));
         self.settle(outcome, None, now);
     }
@@ -362,11 +360,11 @@ impl LiveRoom {
     /// Refuses all that is uncommitted, and goes back to `log`, which is all that members have heard.
     fn roll_back(&mut self, log: &AcquiredLog, error: StoreError, now: Instant) {
         // Nobody could move since the first failure, so that time is taken off the room's clock.
-        let Some(time) = self.live().and_then(|live| live.failing_since) else { return };
+        let Some(outage) = self.live().and_then(|live| live.outage) else { return };
         let changed = self.out.discard(Some(&error.into()));
-        self.restore(log, Clock::new(time, now), time, now);
+        self.restore(log, Clock::new(outage.began, now), outage.began, now);
         let State::Live(live) = &mut self.state else { return };
-        live.failing_since = Some(time);
+        live.outage = Some(outage);
         live.next_tick = Some(now + TICK_AFTER_ROLLBACK);
         // Connections came and went all the same.
         for player in self.out.feed.readers.iter().filter_map(|(_, reader)| reader.player) {
@@ -399,7 +397,7 @@ impl LiveRoom {
         // Without a match to finish, nothing is ticked before the first visitor is in, who may be
         // the absent host.
         let next_tick = room.has_running_clock().then_some(now);
-        let live = Live { room, clock, next_tick, log: Some(writer), failing_since: None };
+        let live = Live { room, clock, next_tick, log: Some(writer), outage: None };
         self.state = State::Live(live.into());
     }
 }

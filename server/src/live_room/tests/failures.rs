@@ -137,6 +137,19 @@ fn an_outage_costs_a_duellist_no_turn() {
 }
 
 #[test]
+fn the_time_between_two_lone_failures_still_counts() {
+    let (mut harness, host, seat) = Harness::hosted(&room(Mode::Coop));
+    harness.request(host, None, reveal(4));
+    for _ in 0..2 {
+        harness.inject([UNAVAILABLE]);
+        harness.request(host, None, chat("hello".into()));
+        harness.wait(600 * SECOND);
+    }
+    let (_, joined) = harness.resume(&seat).unwrap();
+    assert!(joined.game.time_ms > 1_199_000, "{}", joined.game.time_ms);
+}
+
+#[test]
 fn whatever_goes_wrong_the_log_holds_what_was_confirmed_and_nothing_that_was_refused() {
     let faults = [UNAVAILABLE, Fault::LoseReply, Fault::Fail(StoreError::Unknown)];
     for seed in 0..300 {
