@@ -43,7 +43,7 @@ pub enum StartError {
     Thread(io::Error),
 }
 
-/// What all threads have access to. A move changes none of it.
+/// What all threads have access to.
 pub(crate) struct Shared {
     pub config: Config,
     pub store: Option<Store>,
@@ -121,7 +121,7 @@ impl Server {
         config.public_url.as_ref().or(lan_url.as_ref()).cloned().unwrap_or_else(|| self.url())
     }
 
-    /// Serves until `stop` ends. Then it answers the requests that it has taken, tells its clients
+    /// Serves until `stop` ends. Then it answers the requests that it has carried out, tells its clients
     /// to come back, and closes the store.
     pub async fn run_until(self, stop: impl Future<Output = ()>) {
         let Self { listener, shared, exit, .. } = self;

@@ -34,7 +34,7 @@ pub(crate) struct Decoder {
     largest_message: usize,
     messages: Option<Box<Messages>>,
     /// The bytes received, less the fewest that the messages so far can have taken on the wire. At zero,
-    /// the stream holds nothing of this connection's.
+    /// the stream holds nothing of this connection's. After a message in fragments it stays above zero.
     undecoded: usize,
 }
 

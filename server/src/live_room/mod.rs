@@ -36,7 +36,7 @@ use feed::{Stage, Text};
 use joined::JoinedEncoder;
 use log_writer::{LogWriter, Outcome};
 use outgoing::{Asker, Kind, Outgoing};
-pub(crate) use types::{Admission, ConnectionId, Dismissal, Ended, Exit, Way, no_such_room};
+pub(crate) use types::{Admission, ConnectionId, Dismissal, Exit, RoomEnd, Way, no_such_room};
 
 /// A connection's requests aren't read while this much of its answers waits for a commit.
 const MOST_UNCOMMITTED_BYTES: usize = 128 << 10;
@@ -60,7 +60,7 @@ pub(crate) struct LiveRoom {
 enum State {
     Loading { has_asked: bool },
     Live(Box<Live>),
-    Ended(Ended),
+    Ended(RoomEnd),
 }
 
 struct Live {
@@ -216,7 +216,7 @@ impl LiveRoom {
         }
         let lease = self.live().and_then(|live| Some(live.log.as_ref()?.lease));
         let connections: Vec<_> = self.out.feed.readers.iter().map(|(id, _)| id).collect();
-        self.state = State::Ended(Ended { refusal, lease, had_members: !connections.is_empty() });
+        self.state = State::Ended(RoomEnd { refusal, lease, had_members: !connections.is_empty() });
         self.out.discard(None);
         self.out.update_lobby(LobbyUpdate::Unlist);
         for id in connections {
@@ -297,7 +297,7 @@ impl LiveRoom {
         self.live().map(|live| &live.room)
     }
 
-    pub fn ended(&self) -> Option<&Ended> {
+    pub fn ended(&self) -> Option<&RoomEnd> {
         if let State::Ended(ended) = &self.state { Some(ended) } else { None }
     }
 

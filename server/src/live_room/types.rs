@@ -57,7 +57,7 @@ impl Dismissal {
 }
 
 /// What is left of a room that is no longer in memory.
-pub(crate) struct Ended {
+pub(crate) struct RoomEnd {
     /// The answer for those who were waiting to enter.
     pub refusal: Refusal,
     /// The lease to release.

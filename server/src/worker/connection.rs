@@ -36,7 +36,7 @@ pub(super) struct Connection {
     task: Waker,
     /// A pause, or a request that needs the solver. Later requests stay unread, to keep their order.
     waiting: Option<LocalBoxFuture<'static, Option<Solved>>>,
-    stage: Stage,
+    state: State,
     last_request: Instant,
     /// The socket takes no more for now. Nothing is read meanwhile, so a client that doesn't read
     /// only stalls itself.
@@ -47,9 +47,9 @@ pub(super) struct Connection {
 
 type Solved = (Request, Result<SolverResult, Refusal>);
 
-enum Stage {
+enum State {
     Open,
-    /// It takes no more requests, and closes once those that it took are answered.
+    /// It takes no more requests, and closes once those that it carried out are answered.
     Draining(Closing),
     /// Its stay is over. Without a reason to close, it goes on outside the room.
     Over(Option<Closing>),
@@ -82,7 +82,7 @@ async fn leave(room: RoomRef, id: ConnectionId) {
     let removed =
         room.with(|room| Some((room.connections[id].take()?, Arc::clone(&room.worker.shared))));
     let Some((connection, shared)) = removed.flatten() else { return };
-    let (mut client, stage) = (Box::new(connection.client), connection.stage);
+    let (mut client, state) = (Box::new(connection.client), connection.state);
     // The room learns of it now, not after the closing handshake.
     room.with(|room| {
         let stopwatch = Stopwatch::start();
@@ -95,8 +95,8 @@ async fn leave(room: RoomRef, id: ConnectionId) {
         );
     });
     drop(room);
-    match stage {
-        Stage::Over(Some(closing)) => client.close(closing, &shared.metrics).await,
+    match state {
+        State::Over(Some(closing)) => client.close(closing, &shared.metrics).await,
         _ => outside::take_back(client, &shared),
     }
 }
@@ -108,7 +108,7 @@ impl Connection {
             client,
             task: Waker::noop().clone(),
             waiting: None,
-            stage: Stage::Open,
+            state: State::Open,
             last_request: now,
             is_blocked: false,
             awaits_commit: false,
@@ -121,7 +121,7 @@ impl Connection {
 
     /// Writes all that the connection is owed, or as much as its socket takes.
     pub fn flush(&mut self, live: &mut LiveRoom) {
-        if !self.is_blocked && !matches!(self.stage, Stage::Over(_)) {
+        if !self.is_blocked && !matches!(self.state, State::Over(_)) {
             match live.read(self.id, &mut self.client.socket.outbox) {
                 Ok(()) => self.write(),
                 Err(exit) => self.end(match exit {
@@ -155,11 +155,11 @@ impl Connection {
     }
 
     fn end(&mut self, closing: Option<Closing>) {
-        self.stage = match std::mem::replace(&mut self.stage, Stage::Open) {
-            Stage::Draining(first @ Closing::ByPeer(_)) | Stage::Over(Some(first)) => {
-                Stage::Over(Some(first))
+        self.state = match std::mem::replace(&mut self.state, State::Open) {
+            State::Draining(first @ Closing::ByPeer(_)) | State::Over(Some(first)) => {
+                State::Over(Some(first))
             }
-            _ => Stage::Over(closing),
+            _ => State::Over(closing),
         };
         self.wake();
     }
@@ -167,28 +167,28 @@ impl Connection {
     /// Ready with `true` if it has more to do after the others' turns, and with `false` if its stay is over.
     fn poll_turn(&mut self, cx: &mut Context<'_>, room: &mut Surroundings<'_>) -> Poll<bool> {
         self.task.clone_from(cx.waker());
-        if self.is_blocked && !matches!(self.stage, Stage::Over(_)) {
+        if self.is_blocked && !matches!(self.state, State::Over(_)) {
             self.write();
             self.flush(room.live);
         }
-        if let Stage::Open = self.stage {
+        if let State::Open = self.state {
             if room.worker.is_stopping.get() {
-                self.stage = Stage::Draining(Closing::ByServer(Dismissal::RESTARTING));
+                self.state = State::Draining(Closing::ByServer(Dismissal::RESTARTING));
             } else if !self.is_blocked && self.take_turn(cx, room) {
                 return Poll::Ready(true);
             }
         }
-        if let Stage::Draining(_) = self.stage {
+        if let State::Draining(_) = self.state {
             self.flush(room.live);
             self.awaits_commit = room.live.owes_answers_to(self.id);
             if !self.awaits_commit && !self.is_blocked {
-                self.stage = match std::mem::replace(&mut self.stage, Stage::Open) {
-                    Stage::Draining(closing) => Stage::Over(Some(closing)),
+                self.state = match std::mem::replace(&mut self.state, State::Open) {
+                    State::Draining(closing) => State::Over(Some(closing)),
                     over => over,
                 };
             }
         }
-        if let Stage::Over(_) = self.stage { Poll::Ready(false) } else { Poll::Pending }
+        if let State::Over(_) = self.state { Poll::Ready(false) } else { Poll::Pending }
     }
 
     /// Carries out the requests that have come, and pays for them. Returns whether time ran out first.
@@ -255,7 +255,7 @@ impl Connection {
             Ok(Some(Err(refused))) => room.live.refuse(self.id, refused),
             Ok(None) => return Poll::Ready(false),
             Err(cause) => {
-                self.stage = Stage::Draining(Closing::ByPeer(cause));
+                self.state = State::Draining(Closing::ByPeer(cause));
                 return Poll::Pending;
             }
         }

@@ -53,7 +53,7 @@ enum Order {
     Enter(RoomCode, Option<Box<NewRoom>>, Box<Arrival>),
     /// Load the room without anyone entering it, and drop the sender once that is done.
     Load(RoomCode, oneshot::Sender<()>),
-    /// Answer the requests that have been taken, and close every connection.
+    /// Answer the requests that have been carried out, and close every connection.
     Stop,
 }
 
