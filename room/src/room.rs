@@ -5,7 +5,7 @@ use std::time::Duration;
 use cosweep_engine::{Lives, Pos};
 use cosweep_protocol::event::{Accepted, Joined, Member, Refused, Settings};
 use cosweep_protocol::request::{ChangeSettings, Create, Point, Resume};
-use cosweep_protocol::standings::Phase;
+use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, RoomCode, text};
 use rand::CryptoRng;
 use uuid::Uuid;
@@ -232,6 +232,11 @@ impl Room {
     /// The whole room as `player` sees it. `token` is theirs: the room keeps only its hash.
     pub fn view(&self, player: PlayerId, token: Uuid, now: Duration) -> Joined {
         report::view(self, player, token, now)
+    }
+
+    /// The standings of a race or a duel.
+    pub fn standings(&self, now: Duration) -> Option<Standings> {
+        self.current.standings(&self.roster, now)
     }
 
     /// The room's entry in the lobby, as of now.

@@ -39,24 +39,6 @@ impl Clock {
     }
 }
 
-/// A run of one room's commits that have all failed.
-#[derive(Clone, Copy)]
-pub(crate) struct Outage {
-    /// The room's time at the first of them.
-    pub began: Duration,
-    latest_failure: Instant,
-}
-
-impl Outage {
-    /// Failures that are further apart are no evidence that the store was failing in between.
-    const LONGEST_GAP: Duration = Duration::from_secs(60);
-
-    pub fn after_failure(so_far: Option<Self>, clock: Clock, now: Instant) -> Self {
-        let so_far = so_far.filter(|it| now <= it.latest_failure + Self::LONGEST_GAP);
-        Self { began: so_far.map_or(clock.time_at(now), |it| it.began), latest_failure: now }
-    }
-}
-
 pub(crate) fn unix_time() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }

@@ -99,6 +99,12 @@ impl LogWriter {
         charge
     }
 
+    /// Asks for an append even if there is nothing to store.
+    pub fn touch(&mut self) {
+        let (bytes, archive, durability) = (Vec::new(), Vec::new(), Durability::BestEffort);
+        self.unsaved.get_or_insert(Unsaved { bytes, replaces: false, archive, durability });
+    }
+
     pub fn has_unsaved(&self) -> bool {
         self.unsaved.is_some()
     }

@@ -17,31 +17,28 @@ mod log_writer;
 mod outgoing;
 #[cfg(test)]
 mod tests;
+mod timer;
 mod types;
 
 use std::time::{Duration, Instant};
 
 use cosweep_protocol::event::{Joined, Refused};
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal, Request, RequestId, RoomCode};
-use cosweep_room::{
-    BackgroundJob, Durability, Effects, JobResult, LobbyUpdate, Records, Room, SolverJob,
-    SolverResult,
-};
+use cosweep_room::{BackgroundJob, Effects, JobResult, LobbyUpdate, Room, SolverJob, SolverResult};
 use cosweep_socket::Frames;
 
 use crate::budget::Cost;
-use crate::clock::{Clock, Outage};
+use crate::clock::Clock;
 use crate::store::{AcquiredLog, Append, Lease, StoreError};
 use feed::{Stage, Text};
 use joined::JoinedEncoder;
 use log_writer::{LogWriter, Outcome};
 use outgoing::{Asker, Kind, Outgoing};
+use timer::{Alarm, Timer};
 pub(crate) use types::{Admission, ConnectionId, Dismissal, Exit, RoomEnd, Way, no_such_room};
 
 /// A connection's requests aren't read while this much of its answers waits for a commit.
 const MOST_UNCOMMITTED_BYTES: usize = 128 << 10;
-/// A tick right after a rollback could redo the very change that failed, such as a new host.
-const TICK_AFTER_ROLLBACK: Duration = Duration::from_secs(1);
 /// From this many connections on, `joined` messages share their memory.
 const SHARING_FROM: usize = 5;
 
@@ -65,18 +62,16 @@ enum State {
 
 struct Live {
     room: Room,
-    clock: Clock,
-    next_tick: Option<Instant>,
+    timer: Timer,
     /// Only a stored room has one.
     log: Option<LogWriter>,
-    outage: Option<Outage>,
 }
 
 impl LiveRoom {
     pub fn create(room: Room, clock: Clock, linger: Duration, now: Instant) -> Self {
         let log = room.is_stored().then(|| LogWriter::new(Lease::NEW_ROOM, 0, 0));
         let loading = Self::load(room.code(), linger, now);
-        let live = Live { room, clock, next_tick: None, log, outage: None };
+        let live = Live { room, timer: Timer::Running { clock, next_tick: None }, log };
         Self { state: State::Live(live.into()), ..loading }
     }
 
@@ -102,7 +97,7 @@ impl LiveRoom {
     ) -> Result<(ConnectionId, bool), Refusal> {
         let Admission { id, way, capacity, public_url, lan_url } = admission;
         let State::Live(live) = &mut self.state else { return Err(no_such_room(self.code)) };
-        let time = live.clock.time_at(now);
+        let time = live.timer.time_at(now);
         let (joined, effects) = match way {
             Way::Join(guest) => live.room.join(guest, capacity, time)?,
             Way::Resume(resume) => live.room.resume(&resume, time)?,
@@ -144,7 +139,7 @@ impl LiveRoom {
     ) -> Option<Box<SolverJob>> {
         let State::Live(live) = &mut self.state else { return None };
         let reader = &mut self.out.feed.readers[connection];
-        let time = live.clock.time_at(now);
+        let time = live.timer.time_at(now);
         let effects = live.room.request(reader.player?, request, solved, time, &mut rand::rng());
         if matches!(request.command, Command::Leave) {
             reader.stage = Stage::Leaving;
@@ -170,8 +165,11 @@ impl LiveRoom {
 
     /// Does whatever has fallen due.
     pub fn tick(&mut self, now: Instant) {
-        if self.live().and_then(|live| live.next_tick).is_some_and(|due| due <= now) {
-            self.update(now, Room::tick);
+        let State::Live(live) = &mut self.state else { return };
+        match live.timer.take_alarm(now) {
+            Some(Alarm::Tick) => self.update(now, Room::tick),
+            Some(Alarm::Probe) => live.log.iter_mut().for_each(LogWriter::touch),
+            None => {}
         }
         if self.is_idle() && self.ends_at.is_some_and(|end| end <= now) {
             self.end(no_such_room(self.code));
@@ -185,7 +183,14 @@ impl LiveRoom {
     /// Takes the store's answer to [`LiveRoom::take_append`].
     pub fn handle_appended(&mut self, result: Result<(), StoreError>, now: Instant) {
         let State::Live(live) = &mut self.state else { return };
-        live.outage = result.err().map(|_| Outage::after_failure(live.outage, live.clock, now));
+        if result.is_err() {
+            live.timer.stop(now);
+        } else if live.timer.resume(now)
+            && let Some(standings) = live.room.standings(live.timer.time_at(now))
+        {
+            // The clients have gone on counting down.
+            self.out.post(Text::Whole(Event::Standings(standings).encode()), Kind::Broadcast, None);
+        }
         let outcome = live.log.as_mut().and_then(|log| log.handle_appended(result, now));
         self.settle(outcome, None, now);
     }
@@ -202,7 +207,10 @@ impl LiveRoom {
                 let outcome = live.log.as_mut().and_then(|log| log.handle_acquired(lease));
                 self.settle(outcome, result.ok().flatten(), now);
             }
-            (_, Ok(Some(log))) => self.restore(&log, log.clock, log.away_since, now),
+            (_, Ok(Some(log))) => {
+                let timer = Timer::Running { clock: log.clock, next_tick: None };
+                self.restore(&log, timer, log.away_since);
+            }
             (_, Ok(None)) => self.end(no_such_room(self.code)),
             (_, Err(error)) => self.end(error.into()),
         }
@@ -271,7 +279,7 @@ impl LiveRoom {
         let live = self.live()?;
         let acquire = live.log.as_ref().and_then(LogWriter::deadline);
         let end = self.ends_at.filter(|_| self.is_idle());
-        [live.next_tick, acquire, end, self.out.feed.deadline()].into_iter().flatten().min()
+        [live.timer.deadline(), acquire, end, self.out.feed.deadline()].into_iter().flatten().min()
     }
 
     pub fn wants_append(&self) -> bool {
@@ -316,7 +324,7 @@ impl LiveRoom {
     /// Makes a call to the room that answers no request.
     fn update(&mut self, now: Instant, call: impl FnOnce(&mut Room, Duration) -> Effects) {
         if let State::Live(live) = &mut self.state {
-            let effects = call(&mut live.room, live.clock.time_at(now));
+            let effects = call(&mut live.room, live.timer.time_at(now));
             self.apply(effects, None);
         }
     }
@@ -336,7 +344,7 @@ impl LiveRoom {
             self.out.update_lobby(update);
         }
         self.jobs.extend(jobs);
-        live.next_tick = deadline.map(|time| live.clock.instant_of(time));
+        live.timer.set_tick(deadline);
         prerequisite
     }
 
@@ -359,13 +367,10 @@ impl LiveRoom {
 
     /// Refuses all that is uncommitted, and goes back to `log`, which is all that members have heard.
     fn roll_back(&mut self, log: &AcquiredLog, error: StoreError, now: Instant) {
-        // Nobody could move since the first failure, so that time is taken off the room's clock.
-        let Some(outage) = self.live().and_then(|live| live.outage) else { return };
+        let Some(timer) = self.live().map(|live| live.timer) else { return };
         let changed = self.out.discard(Some(&error.into()));
-        self.restore(log, Clock::new(outage.began, now), outage.began, now);
+        self.restore(log, timer, timer.time_at(now));
         let State::Live(live) = &mut self.state else { return };
-        live.outage = Some(outage);
-        live.next_tick = Some(now + TICK_AFTER_ROLLBACK);
         // Connections came and went all the same.
         for player in self.out.feed.readers.iter().filter_map(|(_, reader)| reader.player) {
             live.room.reconnect(player);
@@ -376,7 +381,7 @@ impl LiveRoom {
         self.out.update_lobby(live.room.lobby_update());
     }
 
-    fn restore(&mut self, log: &AcquiredLog, clock: Clock, away_since: Duration, now: Instant) {
+    fn restore(&mut self, log: &AcquiredLog, mut timer: Timer, away_since: Duration) {
         let room = match Room::restore(self.code, &log.bytes, away_since, &mut rand::rng()) {
             Ok(room) => room,
             Err(error) => {
@@ -391,13 +396,12 @@ impl LiveRoom {
         let mut writer = LogWriter::new(log.lease, log.bytes.len(), room.save().len());
         if log.has_running_match != room.has_running_clock() {
             // An empty append is enough to put the store right.
-            writer.add(Records::Append(Vec::new(), Durability::BestEffort), Vec::new(), &room);
+            writer.touch();
             self.out.is_holding = true;
         }
         // Without a match to finish, nothing is ticked before the first visitor is in, who may be
         // the absent host.
-        let next_tick = room.has_running_clock().then_some(now);
-        let live = Live { room, clock, next_tick, log: Some(writer), outage: None };
-        self.state = State::Live(live.into());
+        timer.set_tick(room.has_running_clock().then_some(Duration::ZERO));
+        self.state = State::Live(Live { room, timer, log: Some(writer) }.into());
     }
 }

@@ -128,12 +128,22 @@ fn an_outage_costs_a_duellist_no_turn() {
     harness.request(host, None, Command::Begin);
     harness.wait(4 * SECOND);
     harness.heard(host);
-    for _ in 0..1000 {
-        harness.inject([UNAVAILABLE]);
-        harness.request(host, None, chat("is anyone there?".into()));
+    // The host tries once, and the room's own tries fail for a minute or two.
+    harness.inject([UNAVAILABLE]);
+    harness.request(host, None, chat("is anyone there?".into()));
+    harness.wait(SECOND / 5);
+    harness.inject([UNAVAILABLE; 200]);
+    while !harness.store.contents().faults.is_empty() {
         harness.wait(SECOND / 10);
     }
-    assert_eq!(kinds(&mut harness, host), ["overloaded"; 1000]);
+    assert_eq!(kinds(&mut harness, host), ["overloaded"]);
+
+    harness.wait(SECOND);
+    let [standings] = &harness.heard(host)[..] else { panic!("one message was expected") };
+    let standings: serde_json::Value = serde_json::from_str(standings).unwrap();
+    assert_eq!((&standings["turn"], &standings["ms_left"]), (&1.into(), &29_000.into()));
+    harness.wait(30 * SECOND);
+    assert!(harness.heard(host)[0].contains(r#""turn":2"#));
 }
 
 #[test]
@@ -146,7 +156,7 @@ fn the_time_between_two_lone_failures_still_counts() {
         harness.wait(600 * SECOND);
     }
     let (_, joined) = harness.resume(&seat).unwrap();
-    assert!(joined.game.time_ms > 1_199_000, "{}", joined.game.time_ms);
+    assert!(joined.game.time_ms > 1_198_000, "{}", joined.game.time_ms);
 }
 
 #[test]
