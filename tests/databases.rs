@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::common::{
-    Server, assert_contains, assert_refused, binary, data_folder, eventually, fixture,
+    Server, assert_contains, assert_refused, binary, cosweep, data_folder, eventually, fixture,
     recording_path, run,
 };
 
@@ -134,7 +134,7 @@ fn finish_a_game(server: &Server) -> String {
 
 #[test]
 fn a_damaged_recording_is_reported_as_damage_and_the_others_are_served() {
-    let server = Server::start();
+    let mut server = Server::start();
     let damaged = finish_a_game(&server);
     sql(server.data.path(), "UPDATE games SET crc = crc + 1");
     let whole = finish_a_game(&server);
@@ -142,6 +142,10 @@ fn a_damaged_recording_is_reported_as_damage_and_the_others_are_served() {
     assert!(server.get("/healthz").ends_with("ok\n"));
     assert_refused(&server.json(&damaged), "damaged");
     assert!(server.get("/healthz").contains("damaged"));
+    let game = damaged.rsplit('/').next().unwrap();
+    assert!(server.process.stderr.line_with("can't read the archive").contains(game));
+    let link = format!("http://{}/g/{game}", server.address);
+    assert_eq!(run(&mut cosweep(&["playback", &link]), "").status, 3);
     assert_eq!(server.json(&whole)["layout"], json!(["*."]));
 }
 
@@ -167,9 +171,10 @@ fn a_damaged_page_of_the_archive_stops_no_game() {
     assert!(server.get("/healthz").contains("damaged"));
     let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
     let compacted = "SELECT count(*) FROM rooms WHERE code = ?";
-    // Compaction that had been put off would resume only after a minute without damage.
+    // Games keep running into the damage, with pauses in which the store has time to compact.
     eventually(|| {
         finish_a_game(&server);
+        std::thread::sleep(std::time::Duration::from_secs(5));
         database.query_row(compacted, [host.room()], |row| row.get::<_, bool>(0)).unwrap()
     });
     drop(database);

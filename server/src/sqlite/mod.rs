@@ -27,6 +27,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use rusqlite::Connection;
 use tokio::sync::{Mutex, oneshot};
+use tracing::{Span, error_span};
 use uuid::Uuid;
 
 use crate::clock::Clock;
@@ -85,9 +86,11 @@ impl Sqlite {
     ) -> Reply<T> {
         let reader = Arc::clone(&self.reader);
         let metrics = Arc::clone(&self.metrics);
+        let span = Span::current();
         Box::pin(async move {
             let reader = reader.lock_owned().await;
             let read = move || {
+                let _span = span.enter();
                 let tables = ArchiveTables(reader.as_ref().ok_or(StoreError::Unavailable)?);
                 query(tables).map_err(|error| error.report("can't read the archive", &metrics))
             };
@@ -151,11 +154,11 @@ impl Archive for Sqlite {
     }
 
     fn game(&self, game: Uuid) -> Reply<Option<ArchivedGame>> {
-        self.read(move |tables| tables.game(game))
+        error_span!("game", %game).in_scope(|| self.read(move |tables| tables.game(game)))
     }
 
     fn moves(&self, game: Uuid, part: u32) -> Reply<Option<Vec<u8>>> {
-        self.read(move |tables| tables.moves(game, part))
+        error_span!("game", %game).in_scope(|| self.read(move |tables| tables.moves(game, part)))
     }
 
     fn save_analysis(&self, game: Uuid, analysis: &Analysis) -> Reply<()> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use super::database::Database;
 use super::repair::repair_games;
@@ -119,7 +119,9 @@ pub enum OpenError {
     Newer(u32),
     #[error("its rooms.db is another program's database")]
     Foreign,
-    #[error("its database is read-only; the server's user must be able to write rooms.db")]
+    #[error(
+        "its database is read-only; the server's user must be able to write the folder and all its files"
+    )]
     ReadOnly,
     #[error("its database is corrupt ({0}); restore a backup, or move it away to start afresh")]
     Corrupt(String),
@@ -157,8 +159,13 @@ impl OpenError {
 
     /// Tells the operator, and returns [`OpenError::kind`].
     pub(super) fn report(self, consequence: &str, metrics: &Metrics) -> StoreError {
-        tracing::error!(error = %self, "{consequence}");
-        metrics.damaged_reads.inc_by((self.kind() == StoreError::Corrupt).into());
+        // The advice to start afresh is for a database that can't be opened.
+        if let Self::Corrupt(damage) = &self {
+            tracing::error!(error = damage, "{consequence}");
+            metrics.damaged_reads.inc();
+        } else {
+            tracing::error!(error = %self, "{consequence}");
+        }
         self.kind()
     }
 }
@@ -173,6 +180,10 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
 
     let has_wal = folder.join("rooms.db-wal").exists();
     let sqlite = Connection::open(folder.join("rooms.db"))?;
+    // The first read would create the WAL's files, as read-only as the database.
+    if sqlite.is_readonly(MAIN_DB)? {
+        return Err(OpenError::ReadOnly);
+    }
     // Closing a database that is refused must not write its WAL into it.
     sqlite.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal)?;
     migrate(&sqlite, check(&sqlite)?)?;

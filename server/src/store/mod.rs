@@ -45,10 +45,14 @@ pub(crate) enum StoreError {
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Corrupt => {
-                Self::new(ErrorCode::Damaged, "the server's stored copy of that is damaged")
-            }
-            _ => Self::new(ErrorCode::Overloaded, "the server can't use its store just now"),
+            StoreError::Corrupt => Self::new(
+                ErrorCode::Damaged,
+                "the server's stored copy of this room or game is damaged",
+            ),
+            _ => Self::new(
+                ErrorCode::Overloaded,
+                "the server can't use its storage just now, so nothing was changed; try again soon",
+            ),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Refusal, ViewError};
+use cosweep_protocol::{ErrorCode, Refusal, ViewError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -31,7 +31,11 @@ impl Failure {
             Self::Reported => return ExitCode::from(2),
             // The reader, `head` say, has all that it wants.
             Self::Io(error) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-            Self::Server(cosweep::Error::Refused(refusal)) if refusal.is_final() => 2,
+            Self::Server(cosweep::Error::Refused(refusal))
+                if refusal.is_final() && refusal.code != ErrorCode::Damaged =>
+            {
+                2
+            }
             Self::Server(_) => 3,
             Self::Input(_) | Self::Io(_) => 2,
         };
