@@ -1,5 +1,6 @@
 //! The transport: sizes, bad frames, clients that stall, and stopping.
 
+use std::assert_matches;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
@@ -68,7 +69,7 @@ fn a_close_is_echoed_after_the_answers_to_what_came_before_it() {
     host.send("reveal", json!({"row": 1, "col": 2}));
     host.socket.close(Some(CloseFrame { code: 1000.into(), reason: "".into() })).unwrap();
     assert_eq!((host.close_code(), host.seq), (1000, 1));
-    assert!(matches!(host.socket.read(), Err(Error::ConnectionClosed)));
+    assert_matches!(host.socket.read(), Err(Error::ConnectionClosed));
     assert_eq!(server.watch(&host).grid, ["#1#"]);
 }
 

@@ -87,7 +87,7 @@ class Game {
   lay(first) {
     const mines = new Uint8Array(this.cells.length);
     const spared = [first, ...this.around(first)];
-    for (let left = this.board.mines ?? 99; left > 0; ) {
+    for (let left = this.board.mines ?? 99; left > 0;) {
       const index = Math.floor(Math.random() * mines.length);
       if (mines[index] || spared.includes(index)) continue;
       mines[index] = 1;
@@ -112,7 +112,7 @@ class Game {
   /** @param {ArrayLike<number>} sorted */
   runs(sorted) {
     const runs = [];
-    for (let next = 0; next < sorted.length; ) {
+    for (let next = 0; next < sorted.length;) {
       const start = sorted[next++];
       let end = start + 1;
       for (; sorted[next] === end && end % this.cols !== 0; next++) end++;

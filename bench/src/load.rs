@@ -134,12 +134,7 @@ impl Crowd {
         guests.buffer_unordered(AT_ONCE).try_for_each(async |_| Ok(())).await
     }
 
-    async fn play(
-        &self,
-        mut client: Client,
-        steps: &Steps,
-        rank: usize,
-    ) -> Result<std::convert::Infallible> {
+    async fn play(&self, mut client: Client, steps: &Steps, rank: usize) -> Result<!> {
         let Load { rooms, actors, ahead, pace, script, .. } = self.load;
         let (mut began, mut unanswered) = (self.began.subscribe(), 0);
         let began = loop {

@@ -20,7 +20,7 @@
 //!
 //! let command = Command::for_move(Pos::new(8, 15), Move::Reveal, None);
 //! let effects = room.request(joined.you, &Request { command, id: None }, None, now, &mut rng);
-//! assert!(matches!(effects.messages[0].event, Event::Diff(_)));
+//! std::assert_matches!(effects.messages[0].event, Event::Diff(_));
 //!
 //! let restored = Room::restore(code, &room.save(), now, &mut rng)?;
 //! assert_eq!(restored.member(joined.you).map(|ada| ada.away), Some(true));

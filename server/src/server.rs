@@ -128,8 +128,8 @@ impl Server {
         tracing::info!(rooms = shared.quotas.rooms(), "ready");
         tokio::select! {
             () = stop => {}
-            () = accept(listener, &shared) => {}
-            () = upkeep::run(&shared) => {}
+            _ = accept(listener, &shared) => {}
+            _ = upkeep::run(&shared) => {}
         }
         tracing::info!(sockets = shared.stopping.receiver_count(), "stopping");
         shared.stopping.send_replace(true);
@@ -152,7 +152,7 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     Ok((socket.listen(BACKLOG)?, address))
 }
 
-async fn accept(listener: TcpListener, shared: &Arc<Shared>) {
+async fn accept(listener: TcpListener, shared: &Arc<Shared>) -> ! {
     let (routes, mut is_failing) = (http::routes(shared), false);
     loop {
         let accepted = listener.accept().await;

@@ -9,9 +9,9 @@ use crate::store::Store;
 
 const INTERVAL: Duration = Duration::from_secs(60);
 
-/// Never returns. The first expiry comes after one interval, so that the clients of the last run can
+/// The first expiry comes after one interval, so that the clients of the last run can
 /// resume first.
-pub(crate) async fn run(shared: &Shared) {
+pub(crate) async fn run(shared: &Shared) -> ! {
     let limits = &shared.config.limits;
     let shortest_life = Duration::from_secs(limits.expiry_seconds.min(limits.recording_seconds));
     loop {

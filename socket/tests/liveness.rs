@@ -1,5 +1,6 @@
 //! Two sockets joined by a small pipe, on a paused clock.
 
+use std::assert_matches;
 use std::time::Duration;
 
 use cosweep_socket::{Ended, Incoming, Role, Socket};
@@ -28,7 +29,7 @@ async fn a_quiet_peer_that_answers_pings_is_kept() {
 #[tokio::test(start_paused = true)]
 async fn a_silent_peer_is_given_up() {
     let ((mut server, _client), start) = (pair(), Instant::now());
-    assert!(matches!(server.receive().await, Err(Ended::Silent)));
+    assert_matches!(server.receive().await, Err(Ended::Silent));
     assert_eq!(start.elapsed(), Duration::from_secs(40));
 }
 
@@ -36,7 +37,7 @@ async fn a_silent_peer_is_given_up() {
 async fn a_peer_that_stops_reading_is_given_up() {
     let (mut server, _client) = pair();
     server.queue("x".repeat(10_000));
-    assert!(matches!(server.flush().await, Err(Ended::Silent)));
+    assert_matches!(server.flush().await, Err(Ended::Silent));
 }
 
 #[tokio::test(start_paused = true)]
@@ -61,7 +62,7 @@ async fn a_close_comes_after_what_was_queued() {
     tokio::spawn(server.close(4000, "bye"));
     assert_eq!(client.receive().await.unwrap(), Incoming::Text("last words".into()));
     let ended = client.receive().await;
-    assert!(matches!(ended, Err(Ended::Closed { code: 4000, reason }) if reason == "bye"));
+    assert_matches!(ended, Err(Ended::Closed { code: 4000, reason }) if reason == "bye");
 }
 
 #[tokio::test(start_paused = true)]

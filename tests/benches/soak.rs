@@ -68,7 +68,7 @@ fn mark(id: u64, row: u64) -> Message {
 }
 
 async fn behave(world: Arc<World>, mut stream: Stream, you: u64) {
-    for id in 0.. {
+    for id in 0..=u64::MAX {
         _ = timeout(MOVE_INTERVAL, async { while stream.next().await.is_some() {} }).await;
         let (sent, answer) = (Instant::now(), format!(r#""by":{you},"id":{id},"#));
         stream.send(mark(id, you)).await.unwrap();
@@ -108,7 +108,7 @@ async fn stall(world: Arc<World>, room: Value) {
 
 /// Rooms that are made, played in for a move, and abandoned or left.
 async fn churn(world: Arc<World>) {
-    for turn in 0_u64.. {
+    for turn in 0..=u64::MAX {
         let from = [5, 1 + (turn % 200) as u8];
         let (mut host, room) = world.create(from, 16, 40).await;
         let mut guest = world.join(from, &room).await;

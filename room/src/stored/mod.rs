@@ -24,12 +24,14 @@ use format::{GAME_LOG_HEADER, ROOM_LOG_HEADER, StoredGameLog, StoredRoom};
 use load::Loader;
 pub use old_games::OldGame;
 
+type DecodeError = postcard::DeserializerError<postcard::UnexpectedEnd, !>;
+
 /// Why stored bytes make no room or game.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum Damaged {
     #[error("a record can't be read: {0}")]
-    Unreadable(#[from] postcard::Error),
+    Unreadable(#[from] DecodeError),
     #[error("a record doesn't fit the ones before it")]
     Inconsistent,
 }
@@ -73,13 +75,13 @@ pub(crate) fn decode_game_log(bytes: &[u8]) -> Result<StoredGameLog, Damaged> {
 }
 
 pub(crate) fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
-    postcard::to_io(value, bytes).expect("a vector takes any bytes");
+    postcard::to_extend(value, bytes).expect("a vector takes any bytes");
 }
 
 /// The values in `bytes`, up to and including the first that can't be read.
 pub(crate) fn each<T: DeserializeOwned>(
     mut bytes: &[u8],
-) -> impl Iterator<Item = postcard::Result<T>> {
+) -> impl Iterator<Item = Result<T, DecodeError>> {
     std::iter::from_fn(move || {
         let unread = Some(std::mem::take(&mut bytes)).filter(|unread| !unread.is_empty())?;
         Some(postcard::take_from_bytes(unread).map(|(value, rest)| {

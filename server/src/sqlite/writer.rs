@@ -303,7 +303,7 @@ impl Writer {
     /// Stores `commit` and the time, and compacts the `compactions` oldest rooms of the memtable.
     fn commit(&mut self, mut commit: Commit, mut compactions: usize) -> Result<(), StoreError> {
         let started = Instant::now();
-        let entries = postcard::to_stdvec(&commit.entries).expect("a vector takes any bytes");
+        let entries = postcard::to_vec(&commit.entries).expect("a vector takes any bytes");
         let row = JournalRow { id: self.next_row, time: self.clock.now(), entries };
         if self.found_damage.is_some_and(|at| at.elapsed() < PAUSE_AFTER_DAMAGE) {
             compactions = 0;

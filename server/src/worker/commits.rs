@@ -36,7 +36,7 @@ impl Commits {
         self.queue.wake();
     }
 
-    pub async fn run(&self, logs: &dyn RoomLogs) {
+    pub async fn run(&self, logs: &dyn RoomLogs) -> ! {
         let mut window_ends = Instant::now();
         loop {
             let mut window = pin!(sleep_until(window_ends.into()));

@@ -185,7 +185,7 @@ impl Worker {
     }
 
     /// Connections that are woken together run before this task, so each round ends in one flush.
-    async fn keep_flushing(self: Rc<Self>) {
+    async fn keep_flushing(self: Rc<Self>) -> ! {
         loop {
             let rooms = self.to_flush.next().await;
             let now = Instant::now();

@@ -90,7 +90,7 @@ pub fn details(game: &GameSummary) -> Option<String> {
 /// A game's figures, players, board and date.
 pub fn result_line(game: &GameSummary) -> String {
     let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
-    let date = ended.to_zoned(jiff::tz::TimeZone::system()).date();
+    let date = ended.to_zoned_datetime(jiff::tz::TimeZone::system()).date();
     let figures = news::speed(game.time_ms, game.bbbv, game.rates, game.assisted);
     let name = |it: &Credited| match &it.tag {
         Some(tag) => format!("{}#{tag}", it.name),

@@ -76,7 +76,7 @@ impl Replay {
                 Ok(()) => accepted += 1,
                 Err(Failure::WrongAnswer) => worst = worst.and(Err(Failure::WrongAnswer)),
                 Err(failure @ Failure::Input(_)) => {
-                    failure.report();
+                    _ = failure.report();
                     worst = Err(Failure::Reported);
                 }
                 Err(failure) => return Err(failure),
