@@ -7,13 +7,21 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::{env, thread};
 
+use serde_json::Value;
+
 use super::PATIENCE;
 
 /// Cargo builds another package's binaries only on request. Asking for the tests as well selects
 /// the features that `cargo test` did, so nothing is compiled twice.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--quiet", "--workspace", "--bins"]);
+    build.args([
+        "build",
+        "--quiet",
+        "--workspace",
+        "--bins",
+        "--message-format=json-render-diagnostics",
+    ]);
     build.arg(if cfg!(debug_assertions) { "--tests" } else { "--release" });
     // Build scripts watch these, and would take this package's values for a change.
     for (name, _) in env::vars_os() {
@@ -22,8 +30,14 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
             build.env_remove(&*name);
         }
     }
-    assert!(build.status().unwrap().success(), "the binaries don't build");
-    env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+    let built = build.stderr(Stdio::inherit()).output().unwrap();
+    assert!(built.status.success(), "the binaries don't build");
+    // Only Cargo knows where it has put them.
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
+    let server = (messages.map(Result::unwrap))
+        .find(|it| it["target"]["name"] == "cosweep-server" && it["profile"]["test"] == false)
+        .unwrap();
+    Path::new(server["executable"].as_str().unwrap()).parent().unwrap().to_owned()
 });
 
 pub fn binary(name: &str, args: &[&str]) -> Command {
