@@ -51,7 +51,7 @@ impl From<StoreError> for Refusal {
             ),
             _ => Self::new(
                 ErrorCode::Overloaded,
-                "the server can't use its storage just now, so nothing was changed; try again soon",
+                "the server can't use its storage, so nothing changed; try again soon",
             ),
         }
     }
