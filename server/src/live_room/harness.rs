@@ -26,6 +26,8 @@ pub(super) struct Harness {
     pub capacity: usize,
     /// While this is set, appends stay with the room.
     pub is_stalled: bool,
+    /// While this is set, the store doesn't renew its uptime.
+    pub is_in_outage: bool,
     /// The room's entry in the lobby, as JSON.
     pub listing: Option<String>,
     code: RoomCode,
@@ -59,7 +61,17 @@ impl Harness {
         let room = Room::new(code, create, Storage::Stored, rng).unwrap();
         let live = LiveRoom::create(room, store.clock(), LINGER, now);
         let (capacity, clients) = (usize::MAX, Vec::new());
-        Self { live, store, capacity, is_stalled: false, listing: None, code, now, clients }
+        Self {
+            live,
+            store,
+            capacity,
+            is_stalled: false,
+            is_in_outage: false,
+            listing: None,
+            code,
+            now,
+            clients,
+        }
     }
 
     /// Makes the store's next operations go wrong.
@@ -143,7 +155,11 @@ impl Harness {
         let end = self.now + time;
         while self.now < end {
             let soonest = self.now + Duration::from_millis(1);
-            self.now = self.live.deadline().unwrap_or(end).max(soonest).min(end);
+            let next = self.live.deadline().unwrap_or(end).max(soonest).min(end);
+            if !self.is_in_outage {
+                self.store.contents().uptime.renew(self.now, next - self.now);
+            }
+            self.now = next;
             self.store.contents().now = self.now;
             self.live.tick(self.now);
             self.settle();

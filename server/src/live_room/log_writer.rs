@@ -57,7 +57,7 @@ pub(super) enum Outcome {
     Settled(usize),
     /// The room must go back to its log, and refuse all that is uncommitted.
     NotStored(StoreError),
-    /// Nobody can tell, so the clients must be told neither.
+    /// Nobody can tell, or only the room's next owner can, so the clients must be told neither.
     Unknown,
 }
 
@@ -139,7 +139,11 @@ impl LogWriter {
         self.progress = Progress::Idle;
         match result {
             Ok(()) => self.lease.offset += 1,
-            Err(StoreError::Fenced) => return Some(Outcome::NotStored(StoreError::Fenced)),
+            Err(StoreError::Fenced) if self.lease == Lease::NEW_ROOM => {
+                return Some(Outcome::NotStored(StoreError::Fenced));
+            }
+            // A client drops a request that is refused, but sends an unanswered one to the new owner.
+            Err(StoreError::Fenced) => return Some(Outcome::Unknown),
             Err(StoreError::Unavailable) if attempt.durability == Durability::BestEffort => {}
             Err(error) => {
                 self.progress = Progress::Failed(attempt, error, now + FAILURE_PAUSE);

@@ -71,7 +71,7 @@ impl LiveRoom {
     pub fn create(room: Room, clock: Clock, linger: Duration, now: Instant) -> Self {
         let log = room.is_stored().then(|| LogWriter::new(Lease::NEW_ROOM, 0, 0));
         let loading = Self::load(room.code(), linger, now);
-        let live = Live { room, timer: Timer::Running { clock, next_tick: None }, log };
+        let live = Live { room, timer: Timer::new(clock), log };
         Self { state: State::Live(live.into()), ..loading }
     }
 
@@ -96,6 +96,7 @@ impl LiveRoom {
         now: Instant,
     ) -> Result<(ConnectionId, bool), Refusal> {
         let Admission { id, way, capacity, public_url, lan_url } = admission;
+        self.hold_during_outage(now);
         let State::Live(live) = &mut self.state else { return Err(no_such_room(self.code)) };
         let time = live.timer.time_at(now);
         let (joined, effects) = match way {
@@ -137,6 +138,7 @@ impl LiveRoom {
         solved: Option<SolverResult>,
         now: Instant,
     ) -> Option<Box<SolverJob>> {
+        self.hold_during_outage(now);
         let State::Live(live) = &mut self.state else { return None };
         let reader = &mut self.out.feed.readers[connection];
         let time = live.timer.time_at(now);
@@ -168,7 +170,15 @@ impl LiveRoom {
         let State::Live(live) = &mut self.state else { return };
         match live.timer.take_alarm(now) {
             Some(Alarm::Tick) => self.update(now, Room::tick),
-            Some(Alarm::Probe) => live.log.iter_mut().for_each(LogWriter::touch),
+            Some(Alarm::OutageIsOver) => {
+                // The clients have gone on counting down.
+                if let Some(standings) = live.room.standings(live.timer.time_at(now)) {
+                    let text = Text::Whole(Event::Standings(standings).encode());
+                    self.out.post(text, Kind::Broadcast, None);
+                }
+                self.update(now, Room::tick);
+            }
+            Some(Alarm::LeaseIsLost) => self.end(StoreError::Fenced.into()),
             None => {}
         }
         if self.is_idle() && self.ends_at.is_some_and(|end| end <= now) {
@@ -183,14 +193,6 @@ impl LiveRoom {
     /// Takes the store's answer to [`LiveRoom::take_append`].
     pub fn handle_appended(&mut self, result: Result<(), StoreError>, now: Instant) {
         let State::Live(live) = &mut self.state else { return };
-        if result.is_err() {
-            live.timer.stop(now);
-        } else if live.timer.resume(now)
-            && let Some(standings) = live.room.standings(live.timer.time_at(now))
-        {
-            // The clients have gone on counting down.
-            self.out.post(Text::Whole(Event::Standings(standings).encode()), Kind::Broadcast, None);
-        }
         let outcome = live.log.as_mut().and_then(|log| log.handle_appended(result, now));
         self.settle(outcome, None, now);
     }
@@ -208,8 +210,7 @@ impl LiveRoom {
                 self.settle(outcome, result.ok().flatten(), now);
             }
             (_, Ok(Some(log))) => {
-                let timer = Timer::Running { clock: log.clock, next_tick: None };
-                self.restore(&log, timer, log.away_since);
+                self.restore(&log, Timer::new(log.clock.clone()), log.away_since);
             }
             (_, Ok(None)) => self.end(no_such_room(self.code)),
             (_, Err(error)) => self.end(error.into()),
@@ -321,6 +322,18 @@ impl LiveRoom {
             && self.room().is_some_and(|it| !is_playing(it))
     }
 
+    /// After an outage the room may have another owner, and even an answer that changes nothing may be
+    /// out of date. So what is said during one waits for the store.
+    fn hold_during_outage(&mut self, now: Instant) {
+        if let State::Live(live) = &mut self.state
+            && let Some(log) = &mut live.log
+            && live.timer.clock.is_stopped(now)
+        {
+            log.touch();
+            self.out.is_holding = true;
+        }
+    }
+
     /// Makes a call to the room that answers no request.
     fn update(&mut self, now: Instant, call: impl FnOnce(&mut Room, Duration) -> Effects) {
         if let State::Live(live) = &mut self.state {
@@ -367,9 +380,10 @@ impl LiveRoom {
 
     /// Refuses all that is uncommitted, and goes back to `log`, which is all that members have heard.
     fn roll_back(&mut self, log: &AcquiredLog, error: StoreError, now: Instant) {
-        let Some(timer) = self.live().map(|live| live.timer) else { return };
+        let Some(timer) = self.live().map(|live| live.timer.clone()) else { return };
         let changed = self.out.discard(Some(&error.into()));
-        self.restore(log, timer, timer.time_at(now));
+        let time = timer.time_at(now);
+        self.restore(log, timer, time);
         let State::Live(live) = &mut self.state else { return };
         // Connections came and went all the same.
         for player in self.out.feed.readers.iter().filter_map(|(_, reader)| reader.player) {

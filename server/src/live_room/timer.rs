@@ -1,66 +1,57 @@
 //! A room's time, and when the room next wants to be woken.
-//!
-//! Nobody can move while commits fail. So the clock stops at the first failure, and the room tries the
-//! store now and then until a commit works. The clock then goes on from where it stopped.
 
 use std::time::{Duration, Instant};
 
-use crate::clock::Clock;
+use crate::clock::{Clock, RENEWAL_INTERVAL};
 
-const PROBE_INTERVAL: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy)]
-pub(super) enum Timer {
-    Running { clock: Clock, next_tick: Option<Instant> },
-    Stopped { time: Duration, next_probe: Instant },
+#[derive(Clone)]
+pub(super) struct Timer {
+    pub clock: Clock,
+    next_tick: Option<Instant>,
+    /// The part of the clock's outages that the room has been told of.
+    time_lost: Duration,
 }
 
 /// What a room is woken for.
 pub(super) enum Alarm {
     Tick,
-    /// To see whether the store works again.
-    Probe,
+    /// The clock has stood still for a while, and runs again.
+    OutageIsOver,
+    /// The store has given up the room's lease.
+    LeaseIsLost,
 }
 
 impl Timer {
+    pub fn new(clock: Clock) -> Self {
+        Self { time_lost: clock.time_lost(), clock, next_tick: None }
+    }
+
     pub fn time_at(&self, now: Instant) -> Duration {
-        match *self {
-            Self::Running { clock, .. } => clock.time_at(now),
-            Self::Stopped { time, .. } => time,
-        }
+        self.clock.time_at(now)
     }
 
     /// Asks for a tick when the room's clock shows `time`.
     pub fn set_tick(&mut self, time: Option<Duration>) {
-        if let Self::Running { clock, next_tick } = self {
-            *next_tick = time.map(|time| clock.instant_of(time));
-        }
+        self.next_tick = time.map(|time| self.clock.instant_of(time));
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        match *self {
-            Self::Running { next_tick, .. } => next_tick,
-            Self::Stopped { next_probe, .. } => Some(next_probe),
-        }
+        self.next_tick
     }
 
     pub fn take_alarm(&mut self, now: Instant) -> Option<Alarm> {
-        self.deadline().filter(|&due| due <= now)?;
-        if let Self::Running { .. } = self {
-            return Some(Alarm::Tick);
+        if self.clock.has_ended() {
+            return Some(Alarm::LeaseIsLost);
         }
-        self.stop(now);
-        Some(Alarm::Probe)
-    }
-
-    pub fn stop(&mut self, now: Instant) {
-        *self = Self::Stopped { time: self.time_at(now), next_probe: now + PROBE_INTERVAL };
-    }
-
-    /// Returns whether it had stopped.
-    pub fn resume(&mut self, now: Instant) -> bool {
-        let Self::Stopped { time, .. } = *self else { return false };
-        *self = Self::Running { clock: Clock::new(time, now), next_tick: Some(now) };
-        true
+        let time_lost = self.clock.time_lost();
+        if std::mem::replace(&mut self.time_lost, time_lost) != time_lost {
+            return Some(Alarm::OutageIsOver);
+        }
+        self.next_tick.filter(|&due| due <= now)?;
+        if self.clock.is_stopped(now) {
+            self.next_tick = Some(now + RENEWAL_INTERVAL);
+            return None;
+        }
+        Some(Alarm::Tick)
     }
 }

@@ -13,6 +13,7 @@ use super::OpenError;
 use super::archive::ArchiveTables;
 use super::memtable::{Effect, Entry, RecentLog};
 use super::sql::{self, checked, corrupt};
+use crate::clock::{from_millis, millis};
 
 /// The most free pages that one commit gives back to the file system.
 const VACUUM_PAGES: &str = "PRAGMA incremental_vacuum(256)";
@@ -206,9 +207,5 @@ fn room_code(row: &Row<'_>) -> Result<RoomCode, OpenError> {
 }
 
 fn time(row: &Row<'_>, column: usize) -> rusqlite::Result<Duration> {
-    row.get(column).map(|millis: i64| Duration::from_millis(millis.unsigned_abs()))
-}
-
-fn millis(time: Duration) -> i64 {
-    time.as_millis() as i64
+    row.get(column).map(from_millis)
 }

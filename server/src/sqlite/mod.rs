@@ -26,7 +26,7 @@ use cosweep_room::{Analysis, Identity, Leaderboard};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use rusqlite::Connection;
-use tokio::sync::{Mutex, oneshot};
+use tokio::sync::{Mutex, oneshot, watch};
 use tracing::{Span, error_span};
 use uuid::Uuid;
 
@@ -46,6 +46,7 @@ struct Sqlite {
     /// `None` once the store is closed.
     reader: Arc<Mutex<Option<Connection>>>,
     clock: Clock,
+    clock_changes: watch::Receiver<()>,
     is_failing: Arc<AtomicBool>,
     metrics: Arc<Metrics>,
 }
@@ -61,7 +62,8 @@ pub(crate) fn open(
     let sqlite = Arc::new(Sqlite {
         jobs,
         reader: Arc::new(Mutex::new(Some(open::connect(folder)?))),
-        clock: writer.clock,
+        clock: writer.clock.clone(),
+        clock_changes: writer.clock_changes.subscribe(),
         is_failing: Arc::clone(&writer.is_failing),
         metrics,
     });
@@ -101,7 +103,11 @@ impl Sqlite {
 
 impl RoomLogs for Sqlite {
     fn clock(&self) -> Clock {
-        self.clock
+        self.clock.clone()
+    }
+
+    fn clock_changes(&self) -> watch::Receiver<()> {
+        self.clock_changes.clone()
     }
 
     fn acquire(&self, code: RoomCode) -> Reply<Option<AcquiredLog>> {

@@ -7,14 +7,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use cosweep_protocol::RoomCode;
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use super::OpenError;
 use super::archive::ArchiveTables;
 use super::database::{Commit, Database, JournalRow};
 use super::memtable::{Effect, Entry, Memtable};
 use super::sql::corrupt;
-use crate::clock::Clock;
+use crate::clock::{Clock, RENEWAL_INTERVAL, RENEWAL_LASTS, Uptime, unix_time};
 use crate::metrics::Metrics;
 use crate::store::{AcquiredLog, Append, Lease, StoreError};
 
@@ -53,7 +53,9 @@ struct StoredRoom {
 pub(super) struct Writer {
     /// It goes on from the last time that was stored, so the time without a server doesn't count.
     pub clock: Clock,
+    pub clock_changes: watch::Sender<()>,
     pub is_failing: Arc<AtomicBool>,
+    uptime: Arc<Uptime>,
     database: Database,
     memtable: Memtable,
     rooms: HashMap<RoomCode, StoredRoom>,
@@ -71,7 +73,7 @@ impl Writer {
     pub fn recover(database: Database, metrics: Arc<Metrics>) -> Result<Self, OpenError> {
         let mut listed = database.rooms()?;
         let mut memtable = Memtable::default();
-        let mut clock = Clock::wall();
+        let mut time = unix_time();
         let mut next_row = 1;
         for row in database.journal()? {
             let mut entries: Vec<Entry> =
@@ -80,7 +82,7 @@ impl Writer {
                 listed.get(&entry.code).is_none_or(|it| it.compacted_through < row.id)
             });
             memtable.add(&row, entries);
-            clock = Clock::new(row.time, Instant::now());
+            time = row.time;
             next_row = row.id + 1;
         }
         listed.retain(|&code, _| memtable.get(code).is_none());
@@ -95,14 +97,18 @@ impl Writer {
             let has_running_match = running.contains(&code);
             (code, StoredRoom { lease, is_held: false, cells, last_used, has_running_match })
         };
+        let now = Instant::now();
+        let uptime = Uptime::start(now, RENEWAL_LASTS);
         Ok(Self {
-            clock,
+            clock: Clock::new(&uptime, time, now),
+            clock_changes: watch::Sender::new(()),
+            uptime,
             is_failing: Arc::default(),
             rooms: all.into_iter().map(room).collect(),
             held_rooms: 0,
             in_doubt: HashSet::new(),
             found_damage: None,
-            started_at: clock.now(),
+            started_at: time,
             database,
             memtable,
             next_row,
@@ -119,13 +125,19 @@ impl Writer {
         let mut last_commit = last_append;
         loop {
             let is_failing = self.is_failing.load(Ordering::Relaxed);
+            if !is_failing && self.uptime.renew(Instant::now(), RENEWAL_LASTS) {
+                self.clock_changes.send_replace(());
+            }
             let is_busy = self.held_rooms > 0 || is_failing || !self.memtable.is_empty();
             let heartbeat = if is_busy { BUSY_HEARTBEAT } else { IDLE_HEARTBEAT };
-            let first = match queue.recv_timeout(heartbeat.saturating_sub(last_commit.elapsed())) {
+            let until_heartbeat = heartbeat.saturating_sub(last_commit.elapsed());
+            let first = match queue.recv_timeout(until_heartbeat.min(RENEWAL_INTERVAL)) {
                 Ok(job) => job,
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
-                    if !self.tidy(last_append.elapsed() >= QUIET) {
+                    if last_commit.elapsed() >= heartbeat
+                        && !self.tidy(last_append.elapsed() >= QUIET)
+                    {
                         last_commit = Instant::now();
                     }
                     continue;
@@ -251,7 +263,7 @@ impl Writer {
         Ok(Some(AcquiredLog {
             lease: room.lease,
             bytes,
-            clock: self.clock,
+            clock: self.clock.clone(),
             // Whoever was connected when the last server died has been away since this one began.
             away_since: room.last_used.max(self.started_at),
             has_running_match: room.has_running_match,

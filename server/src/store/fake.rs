@@ -2,16 +2,17 @@
 //! append to itself for a while.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use cosweep_protocol::RoomCode;
 use cosweep_room::ArchiveWrite;
 use futures::FutureExt;
 use futures::future::{BoxFuture, ready};
+use tokio::sync::watch;
 
 use super::{AcquiredLog, Append, Lease, Reply, RoomLogs, StoreError};
-use crate::clock::Clock;
+use crate::clock::{Clock, Uptime};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fault {
@@ -29,6 +30,7 @@ pub(crate) struct Contents {
     /// The test's own time.
     pub now: Instant,
     pub archive: Vec<ArchiveWrite>,
+    pub uptime: Arc<Uptime>,
     clock: Clock,
     rooms: HashMap<RoomCode, StoredRoom>,
 }
@@ -44,11 +46,13 @@ struct StoredRoom {
 impl FakeStore {
     pub fn new() -> Self {
         let now = Instant::now();
+        let uptime = Uptime::start(now, Duration::ZERO);
         Self(Mutex::new(Contents {
             faults: VecDeque::new(),
             now,
             archive: Vec::new(),
-            clock: Clock::new(Duration::ZERO, now),
+            clock: Clock::new(&uptime, Duration::ZERO, now),
+            uptime,
             rooms: HashMap::new(),
         }))
     }
@@ -107,7 +111,7 @@ impl Contents {
         Some(AcquiredLog {
             lease: room.lease,
             bytes: room.bytes.clone(),
-            clock: self.clock,
+            clock: self.clock.clone(),
             away_since: room.last_used,
             has_running_match: room.has_running_match,
         })
@@ -116,7 +120,11 @@ impl Contents {
 
 impl RoomLogs for FakeStore {
     fn clock(&self) -> Clock {
-        self.contents().clock
+        self.contents().clock.clone()
+    }
+
+    fn clock_changes(&self) -> watch::Receiver<()> {
+        watch::Sender::new(()).subscribe()
     }
 
     fn acquire(&self, code: RoomCode) -> Reply<Option<AcquiredLog>> {

@@ -15,6 +15,7 @@ use cosweep_protocol::records::{GameSummary, Page};
 use cosweep_protocol::{ErrorCode, Refusal, RoomCode};
 use cosweep_room::{Analysis, ArchiveWrite, GameLog, Identity, Leaderboard};
 use futures::future::BoxFuture;
+use tokio::sync::watch;
 use uuid::Uuid;
 
 use crate::clock::Clock;
@@ -61,6 +62,9 @@ impl From<StoreError> for Refusal {
 pub(crate) trait RoomLogs: Send + Sync {
     /// The clock for a new room.
     fn clock(&self) -> Clock;
+
+    /// Changes when the rooms' clocks go on after an outage, and when they end.
+    fn clock_changes(&self) -> watch::Receiver<()>;
 
     /// Reads a room's log under a new lease, which fences all earlier ones. An append whose outcome
     /// was unknown is now in the log for good, or never will be. `None` if there is no such room.

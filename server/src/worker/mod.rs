@@ -171,6 +171,7 @@ impl Worker {
         if let Some(store) = &self.shared.store {
             let (worker, logs) = (Rc::clone(&self), Arc::clone(&store.logs));
             spawn_local(async move { worker.commits.run(&*logs).await });
+            spawn_local(Rc::clone(&self).follow_clock(store.logs.clock_changes()));
         }
         loop {
             tokio::select! {
@@ -193,6 +194,17 @@ impl Worker {
         }
     }
 
+    async fn follow_clock(self: Rc<Self>, mut changes: watch::Receiver<()>) {
+        while changes.changed().await.is_ok() {
+            self.for_each_room(OwnedRoom::wake);
+        }
+    }
+
+    fn for_each_room(&self, work: fn(&mut OwnedRoom)) {
+        let rooms: Vec<_> = self.rooms.borrow().values().cloned().collect();
+        rooms.iter().for_each(|room| _ = room.with(work));
+    }
+
     fn obey(self: &Rc<Self>, order: Order) {
         match order {
             Order::Enter(code, new_room, arrival) => {
@@ -213,8 +225,7 @@ impl Worker {
             }
             Order::Stop => {
                 self.is_stopping.set(true);
-                let rooms: Vec<_> = self.rooms.borrow().values().cloned().collect();
-                rooms.iter().for_each(|room| _ = room.with(OwnedRoom::wake_connections));
+                self.for_each_room(OwnedRoom::wake_connections);
             }
         }
     }
@@ -228,7 +239,8 @@ impl Worker {
                 "the new room's code was taken; try again",
             ));
         }
-        let clock = self.shared.store.as_ref().map_or_else(Clock::wall, |store| store.logs.clock());
+        let store = self.shared.store.as_ref().filter(|_| new.room.is_stored());
+        let clock = store.map_or_else(Clock::wall, |store| store.logs.clock());
         let linger = if new.is_scratch { Duration::ZERO } else { self.linger() };
         let live = LiveRoom::create(new.room, clock, linger, Instant::now());
         Ok(RoomRef::spawn(self, code, live, Some(new.reservation)))

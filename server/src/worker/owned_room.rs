@@ -135,6 +135,10 @@ impl OwnedRoom {
         }
     }
 
+    pub fn wake(&mut self) {
+        self.task.take().into_iter().for_each(|(task, _)| task.wake());
+    }
+
     pub fn wake_connections(&mut self) {
         self.connections.iter().flatten().for_each(Connection::wake);
     }

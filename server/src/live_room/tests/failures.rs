@@ -108,8 +108,26 @@ fn a_room_that_has_another_owner_confirms_nothing_more() {
     let (mut harness, host, seat) = Harness::hosted(&room(Mode::Coop));
     harness.store.acquire(seat.room).now_or_never();
     harness.request(host, id(1), reveal(4));
-    assert_eq!(kinds(&mut harness, host), ["overloaded"]);
-    assert_eq!((harness.exit(host), &harness.listing), (ROOM_FAILED, &None));
+    assert_eq!((harness.heard(host), harness.exit(host)), (vec![], ROOM_FAILED));
+    assert_eq!(harness.listing, None);
+}
+
+#[test]
+fn an_owner_that_was_frozen_shows_nobody_a_room_that_has_moved_on() {
+    let (mut harness, _, seat) = Harness::hosted(&room(Mode::Coop));
+    harness.is_in_outage = true;
+    harness.wait(10 * SECOND);
+    harness.store.acquire(seat.room).now_or_never();
+    let latecomer = harness.knock(Way::Resume(seat.resume()));
+    assert_eq!((harness.heard(latecomer), harness.exit(latecomer)), (vec![], ROOM_FAILED));
+}
+
+#[test]
+fn a_quiet_room_ends_when_its_store_gives_up_the_lease() {
+    let (mut harness, host, _) = Harness::hosted(&room(Mode::Coop));
+    harness.store.contents().uptime.end();
+    harness.wait(SECOND);
+    assert_eq!(harness.exit(host), ROOM_FAILED);
 }
 
 #[test]
@@ -128,35 +146,30 @@ fn an_outage_costs_a_duellist_no_turn() {
     harness.request(host, None, Command::Begin);
     harness.wait(4 * SECOND);
     harness.heard(host);
-    // The host tries once, and the room's own tries fail for a minute or two.
-    harness.inject([UNAVAILABLE]);
-    harness.request(host, None, chat("is anyone there?".into()));
-    harness.wait(SECOND / 5);
-    harness.inject([UNAVAILABLE; 200]);
-    while !harness.store.contents().faults.is_empty() {
-        harness.wait(SECOND / 10);
-    }
-    assert_eq!(kinds(&mut harness, host), ["overloaded"]);
+    harness.is_in_outage = true;
+    harness.wait(100 * SECOND);
+    assert!(harness.heard(host).is_empty());
 
-    harness.wait(SECOND);
+    harness.is_in_outage = false;
+    harness.wait(SECOND / 1000);
     let [standings] = &harness.heard(host)[..] else { panic!("one message was expected") };
     let standings: serde_json::Value = serde_json::from_str(standings).unwrap();
-    assert_eq!((&standings["turn"], &standings["ms_left"]), (&1.into(), &29_000.into()));
+    assert_eq!((&standings["turn"], &standings["ms_left"]), (&1.into(), &28_999.into()));
     harness.wait(30 * SECOND);
     assert!(harness.heard(host)[0].contains(r#""turn":2"#));
 }
 
 #[test]
-fn the_time_between_two_lone_failures_still_counts() {
+fn an_outage_stays_off_the_clock_after_the_room_has_left_memory() {
     let (mut harness, host, seat) = Harness::hosted(&room(Mode::Coop));
     harness.request(host, None, reveal(4));
-    for _ in 0..2 {
-        harness.inject([UNAVAILABLE]);
-        harness.request(host, None, chat("hello".into()));
-        harness.wait(600 * SECOND);
-    }
-    let (_, joined) = harness.resume(&seat).unwrap();
-    assert!(joined.game.time_ms > 1_198_000, "{}", joined.game.time_ms);
+    harness.is_in_outage = true;
+    harness.wait(600 * SECOND);
+    harness.is_in_outage = false;
+    harness.disconnect(host);
+    harness.wait(100 * SECOND);
+    assert!(harness.live.ended().is_some());
+    assert_eq!(harness.resume(&seat).unwrap().1.game.time_ms, 100_000);
 }
 
 #[test]
