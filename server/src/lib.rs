@@ -12,8 +12,10 @@
 //! ```
 
 mod access;
+mod admin;
 mod admission;
 mod api;
+mod archive;
 mod budget;
 mod client;
 mod clock;
@@ -36,8 +38,9 @@ mod store;
 mod upkeep;
 mod worker;
 
+pub use admin::{AdminError, remove_game};
 pub use config::{Config, create_private_folder, default_data_folder};
 pub use limits::Limits;
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
-pub use sqlite::{OpenError, remove_game};
+pub use sqlite::OpenError;

@@ -10,10 +10,10 @@ use cosweep_room::{Identity, Leaderboard};
 use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
+use crate::archive::Archive;
 use crate::budget::{Budget, Cost};
 use crate::recordings::Download;
 use crate::server::Shared;
-use crate::store::Archive;
 
 /// No move takes fewer bytes of JSON.
 const SHORTEST_MOVE: usize = 64;
@@ -38,10 +38,10 @@ pub(crate) async fn answer(
     payer.check_debt().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
     let results = match *query {
         Command::Top(AskTop { preset, start, team, page }) => {
-            archive(shared, payer)?.top(Leaderboard { preset, start, team }, page)
+            archive(shared, payer)?.top(Leaderboard { preset, start, team }, page).await
         }
         Command::History(ask) => {
-            archive(shared, payer)?.history(Identity::of(ask.identity), ask.page)
+            archive(shared, payer)?.history(Identity::of(ask.identity), ask.page).await
         }
         Command::Recording(ask) => {
             let most_moves = MAX_EVENT_BYTES / SHORTEST_MOVE;
@@ -62,15 +62,15 @@ pub(crate) async fn answer(
         }
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };
-    Ok(Event::Results(Page { id, ..results.await? }).encode())
+    Ok(Event::Results(Page { id, ..results? }).encode())
 }
 
 /// The archive, for one query that `payer` pays for.
-pub(crate) fn archive<'a>(shared: &'a Shared, payer: &Budget) -> Result<&'a dyn Archive, Refusal> {
+pub(crate) fn archive<'a>(shared: &'a Shared, payer: &Budget) -> Result<&'a Archive, Refusal> {
     let missing = || Refusal::new(ErrorCode::NotAllowed, "this server stores no games");
     let store = shared.store.as_ref().ok_or_else(missing)?;
     payer.spend(Cost::of_time(ARCHIVE_TIME));
-    Ok(&*store.archive)
+    Ok(&store.archive)
 }
 
 fn too_large_for_the_socket(game: Uuid) -> Refusal {

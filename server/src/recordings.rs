@@ -13,11 +13,12 @@ use cosweep_room::{Analysis, Analyzer, GameLog, Playback};
 use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
+use crate::archive::ArchivedGame;
 use crate::budget::Budget;
 use crate::queries::archive;
 use crate::server::Shared;
 use crate::solver_pool::Lane;
-use crate::store::{ArchivedGame, StoreError};
+use crate::store::StoreError;
 
 /// The solver's work that a request waits for, and the most that a game gets. They take about 20 and
 /// 400 milliseconds.

@@ -43,7 +43,5 @@ async fn expire(store: &Store, shared: &Shared) {
         codes.iter().for_each(|&code| shared.quotas.forget(code));
         tracing::info!(rooms = codes.len(), "deleted abandoned rooms");
     }
-    while let Ok(1..) =
-        store.archive.expire_games(Duration::from_secs(limits.recording_seconds)).await
-    {}
+    _ = store.archive.expire_games(Duration::from_secs(limits.recording_seconds)).await;
 }

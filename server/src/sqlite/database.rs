@@ -5,15 +5,15 @@ use std::fs::File;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_room::ArchiveWrite;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, Row, Transaction, TransactionBehavior, ffi, params};
 
 use super::OpenError;
-use super::archive::ArchiveTables;
 use super::memtable::{Effect, Entry, RecentLog};
 use super::sql::{self, checked, corrupt};
+use crate::archive::writes::discard_unfinished;
 use crate::clock::{from_millis, millis};
+use crate::store::Statement;
 
 /// The most free pages that one commit gives back to the file system.
 const VACUUM_PAGES: &str = "PRAGMA incremental_vacuum(256)";
@@ -43,7 +43,8 @@ pub(super) struct RoomRow {
 #[derive(Default)]
 pub(super) struct Commit {
     pub entries: Vec<Entry>,
-    pub archive: Vec<(RoomCode, ArchiveWrite)>,
+    /// The statements of each write to the archive.
+    pub archive: Vec<Vec<Statement>>,
     /// The rooms in which a match has begun, or has ended.
     pub running_matches: Vec<(RoomCode, bool)>,
 }
@@ -104,13 +105,8 @@ impl Database {
         query.query_and_then([], row)?.collect()
     }
 
-    pub fn change_archive<T>(
-        &mut self,
-        change: impl FnOnce(ArchiveTables<'_>) -> rusqlite::Result<T>,
-    ) -> rusqlite::Result<T> {
-        let transaction = self.sqlite.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let outcome = change(ArchiveTables(&transaction))?;
-        transaction.commit().map(|()| outcome)
+    pub fn change_archive(&mut self, statements: &[Statement]) -> rusqlite::Result<()> {
+        sql::run_in_transaction(&mut self.sqlite, statements)
     }
 
     /// The compacted part of a room's log.
@@ -154,23 +150,21 @@ impl Database {
         let appended =
             params![row.id, millis(row.time), crc32fast::hash(&row.entries), row.entries];
         run("INSERT OR REPLACE INTO journal VALUES (?, ?, ?, ?)", appended)?;
-        let archive = ArchiveTables(&transaction);
-        for (code, write) in &commit.archive {
-            archive.write(*code, write)?;
+        for statements in &commit.archive {
+            sql::run_all(&transaction, statements)?;
         }
         for &(code, is_running) in &commit.running_matches {
             set_running(&transaction, code, is_running)?;
         }
-        let mut has_deleted = false;
-        for (code, log) in logs {
-            let (code, through) = (code.to_string(), row.id - 1);
+        let mut deleted = Vec::new();
+        for (room, log) in logs {
+            let (code, through) = (room.to_string(), row.id - 1);
             if log.effect != Effect::Append {
                 run("DELETE FROM chunks WHERE code = ?", params![code])?;
             }
             if log.effect == Effect::Delete {
                 run("DELETE FROM rooms WHERE code = ?", params![code])?;
-                archive.discard_unfinished(&code)?;
-                has_deleted = true;
+                deleted.push(room);
                 continue;
             }
             let room = params![code, log.cells as i64, millis(log.last_written), through];
@@ -179,7 +173,10 @@ impl Database {
             run("INSERT INTO chunks VALUES (?, ?, ?, ?)", chunk)?;
         }
         run("DELETE FROM journal WHERE id < ?", params![keep_from])?;
-        if has_deleted || keep_from == row.id {
+        if !deleted.is_empty() {
+            sql::run_shared(&transaction, &discard_unfinished(&deleted))?;
+        }
+        if !deleted.is_empty() || keep_from == row.id {
             transaction
                 .prepare_cached(VACUUM_PAGES)?
                 .query_map([], |_| Ok(()))?

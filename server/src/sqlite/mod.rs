@@ -1,13 +1,11 @@
-//! The store's driver for SQLite. All SQL is in this module.
+//! The store's driver for SQLite.
 //!
 //! One thread writes. It takes whatever has queued up, and commits it as one row at the end of a
 //! journal, which is the fastest shape that SQLite has. Little by little it compacts the journal's
 //! oldest entries into tables keyed by room, so the journal stays short. The archive is read on a
 //! connection of its own.
 
-mod archive;
 mod database;
-mod leaderboards;
 mod memtable;
 mod open;
 mod repair;
@@ -21,33 +19,35 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use cosweep_protocol::records::{GameSummary, Page};
-use cosweep_room::{Analysis, Identity, Leaderboard};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use rusqlite::Connection;
 use tokio::sync::{Mutex, oneshot, watch};
-use tracing::{Span, error_span};
-use uuid::Uuid;
+use tracing::Span;
 
-use crate::clock::Clock;
+use crate::archive::Archive;
+use crate::clock::{Clock, unix_time};
 use crate::metrics::Metrics;
 use crate::store::{
-    AcquiredLog, Append, Archive, ArchivedGame, Lease, Reply, RoomLogs, Store, StoreError,
+    AcquiredLog, Append, Lease, Reply, RoomLogs, Statement, Store, StoreError, Tables, Value,
 };
-use archive::ArchiveTables;
-pub use archive::remove_game;
 pub use open::OpenError;
 use writer::{Job, Writer};
 
 struct Sqlite {
     /// A room has one operation under way at most, which bounds this queue.
     jobs: mpsc::Sender<Job>,
-    /// `None` once the store is closed.
-    reader: Arc<Mutex<Option<Connection>>>,
+    reader: SideConnection,
     clock: Clock,
     clock_changes: watch::Receiver<()>,
     is_failing: Arc<AtomicBool>,
+}
+
+/// A connection beside the writer's, which is used on the runtime's threads for blocking work.
+#[derive(Clone)]
+struct SideConnection {
+    /// `None` once the store is closed.
+    sqlite: Arc<Mutex<Option<Connection>>>,
     metrics: Arc<Metrics>,
 }
 
@@ -61,14 +61,19 @@ pub(crate) fn open(
     let (jobs, queue) = mpsc::channel();
     let sqlite = Arc::new(Sqlite {
         jobs,
-        reader: Arc::new(Mutex::new(Some(open::connect(folder)?))),
+        reader: SideConnection::new(open::connect(folder)?, &metrics),
         clock: writer.clock.clone(),
         clock_changes: writer.clock_changes.subscribe(),
         is_failing: Arc::clone(&writer.is_failing),
-        metrics,
     });
     thread::Builder::new().name("store".to_owned()).spawn(move || writer.run(&queue))?;
-    Ok((Store { logs: sqlite.clone(), archive: sqlite }, rooms))
+    Ok((Store { logs: sqlite.clone(), archive: Archive { tables: sqlite, metrics } }, rooms))
+}
+
+/// Opens the archive of a server that may be running.
+pub(crate) fn open_archive(folder: &Path, metrics: Arc<Metrics>) -> Result<Archive, OpenError> {
+    let tables = Arc::new(SideConnection::new(open::open_beside_server(folder)?, &metrics));
+    Ok(Archive { tables, metrics })
 }
 
 impl Sqlite {
@@ -81,22 +86,28 @@ impl Sqlite {
         _ = self.jobs.send(Job::Run(Box::new(|writer| _ = reply.send(work(writer)))));
         answer.map(|answer| answer.unwrap_or(Err(StoreError::Unavailable))).boxed()
     }
+}
 
-    fn read<T: Send + 'static>(
+impl SideConnection {
+    fn new(sqlite: Connection, metrics: &Arc<Metrics>) -> Self {
+        Self { sqlite: Arc::new(Mutex::new(Some(sqlite))), metrics: Arc::clone(metrics) }
+    }
+
+    fn run<T: Send + 'static>(
         &self,
-        query: impl FnOnce(ArchiveTables<'_>) -> Result<T, OpenError> + Send + 'static,
+        failure: &'static str,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Reply<T> {
-        let reader = Arc::clone(&self.reader);
-        let metrics = Arc::clone(&self.metrics);
+        let Self { sqlite, metrics } = self.clone();
         let span = Span::current();
         Box::pin(async move {
-            let reader = reader.lock_owned().await;
-            let read = move || {
+            let mut sqlite = sqlite.lock_owned().await;
+            let run = move || {
                 let _span = span.enter();
-                let tables = ArchiveTables(reader.as_ref().ok_or(StoreError::Unavailable)?);
-                query(tables).map_err(|error| error.report("can't read the archive", &metrics))
+                let outcome = work(sqlite.as_mut().ok_or(StoreError::Unavailable)?);
+                outcome.map_err(|error| OpenError::from(error).report(failure, &metrics))
             };
-            tokio::task::spawn_blocking(read).await.unwrap_or(Err(StoreError::Unavailable))
+            tokio::task::spawn_blocking(run).await.unwrap_or(Err(StoreError::Unavailable))
         })
     }
 }
@@ -138,7 +149,7 @@ impl RoomLogs for Sqlite {
     }
 
     fn close(&self) -> Reply<()> {
-        let reader = Arc::clone(&self.reader);
+        let reader = Arc::clone(&self.reader.sqlite);
         let jobs = self.jobs.clone();
         Box::pin(async move {
             // The last connection to close moves the WAL into the database, and that is the writer's job.
@@ -150,46 +161,44 @@ impl RoomLogs for Sqlite {
     }
 }
 
-impl Archive for Sqlite {
-    fn top(&self, leaderboard: Leaderboard, page: Option<u32>) -> Reply<Page<GameSummary>> {
-        self.read(move |tables| tables.top(leaderboard, page))
+impl Tables for Sqlite {
+    fn query(&self, statement: Statement) -> Reply<Vec<Vec<Value>>> {
+        self.reader.query(statement)
     }
 
-    fn history(&self, identity: Identity, page: Option<u32>) -> Reply<Page<GameSummary>> {
-        self.read(move |tables| tables.history(identity, page))
+    fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
+        self.write(move |writer| writer.change_archive(&statements))
     }
 
-    fn game(&self, game: Uuid) -> Reply<Option<ArchivedGame>> {
-        error_span!("game", %game).in_scope(|| self.read(move |tables| tables.game(game)))
+    fn unix_time(&self) -> Duration {
+        unix_time()
+    }
+}
+
+impl Tables for SideConnection {
+    fn query(&self, statement: Statement) -> Reply<Vec<Vec<Value>>> {
+        self.run("can't read the archive", move |sqlite| sql::run_shared(sqlite, &statement))
     }
 
-    fn moves(&self, game: Uuid, part: u32) -> Reply<Option<Vec<u8>>> {
-        error_span!("game", %game).in_scope(|| self.read(move |tables| tables.moves(game, part)))
+    fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
+        self.run("can't change the archive", move |it| sql::run_in_transaction(it, &statements))
     }
 
-    fn save_analysis(&self, game: Uuid, analysis: &Analysis) -> Reply<()> {
-        let bytes = analysis.encode();
-        self.write(move |writer| writer.change_archive(|it| it.save_analysis(game, &bytes)))
-    }
-
-    fn expire_games(&self, lifetime: Duration) -> Reply<usize> {
-        self.write(move |writer| writer.change_archive(|it| it.expire(lifetime)))
+    fn unix_time(&self) -> Duration {
+        unix_time()
     }
 }
 
 #[cfg(test)]
 mod keeps_the_contract {
     use super::*;
-    use crate::store::contract::{database_tests, log_tests};
 
     fn open(folder: &Path) -> Store {
         super::open(folder, Metrics::new().into()).unwrap().0
     }
 
-    thread_local! {
-        static FOLDER: tempfile::TempDir = tempfile::tempdir().unwrap();
-    }
-
-    log_tests!(|| open(&FOLDER.with(|folder| folder.path().join(Uuid::new_v4().to_string()))).logs);
-    database_tests!(open);
+    crate::store::contract::database_tests!(
+        #[cfg(test)]
+        open
+    );
 }

@@ -78,10 +78,6 @@ const MIGRATIONS: &[&str] = &[
     ALTER TABLE games RENAME COLUMN tape TO log;
     ALTER TABLE games ADD COLUMN match_uuid BLOB;
     CREATE INDEX games_by_match ON games (match_uuid) WHERE match_uuid IS NOT NULL;
-    CREATE TRIGGER delete_match_with_its_last_game AFTER DELETE ON games BEGIN
-        DELETE FROM matches WHERE uuid = old.match_uuid
-            AND NOT EXISTS (SELECT 1 FROM games WHERE match_uuid = old.match_uuid);
-    END;
     ALTER TABLE plays ADD COLUMN player INTEGER;
     CREATE TABLE ranked_wins (
         game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,

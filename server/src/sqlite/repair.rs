@@ -6,9 +6,11 @@ use cosweep_room::{GameLog, Identity, Leaderboard, OldGame};
 use rusqlite::{Connection, Row, params};
 use uuid::Uuid;
 
-use super::archive::{ArchiveTables, summary_json};
-use super::sql::{checked, corrupt, json, json_column, run};
-use super::{OpenError, leaderboards};
+use super::OpenError;
+use super::sql::{checked, corrupt, run, run_all, run_shared};
+use crate::archive::writes::{match_result, summary_json, to_json};
+use crate::archive::{json, leaderboards};
+use crate::store::Value;
 
 pub(super) fn repair_games(sqlite: &Connection) -> Result<(), OpenError> {
     let mut next = sqlite.prepare(
@@ -37,9 +39,11 @@ pub(super) fn repair_games(sqlite: &Connection) -> Result<(), OpenError> {
     }
     repair_match(sqlite, &ids, games)?;
     run(sqlite, "DELETE FROM leaders", &[])?;
-    let mut boards = sqlite.prepare("SELECT DISTINCT board FROM ranked_wins")?;
-    let boards: Vec<String> = boards.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    Ok(boards.iter().try_for_each(|board| leaderboards::rebuild(sqlite, board))?)
+    for board in run_shared(sqlite, &leaderboards::all())?.iter().flatten().filter_map(Value::text)
+    {
+        run_all(sqlite, &leaderboards::rebuild(board))?;
+    }
+    Ok(())
 }
 
 fn read(sqlite: &Connection, row: &Row<'_>, id: i64) -> Result<OldGame, OpenError> {
@@ -47,8 +51,8 @@ fn read(sqlite: &Connection, row: &Row<'_>, id: i64) -> Result<OldGame, OpenErro
         sqlite.prepare_cached("SELECT identity FROM plays WHERE game = ? ORDER BY identity")?;
     let identities = identities.query_map([id], |row| row.get(0).map(Identity))?;
     Ok(OldGame {
-        summary: json_column(row, "summary")?,
-        result: json_column(row, "result")?,
+        summary: json(&row.get("summary")?).ok_or_else(|| corrupt("a summary"))?,
+        result: json(&row.get("result")?).ok_or_else(|| corrupt("a result"))?,
         log: GameLog::decode(&checked(row)?).map_err(|_| corrupt("a recording"))?,
         identities: identities.collect::<Result<_, _>>()?,
     })
@@ -60,7 +64,7 @@ fn repair_match(sqlite: &Connection, ids: &[i64], games: Vec<OldGame>) -> rusqli
         game.complete(&result, rank(sqlite, id, &game)?);
         let row = params![
             summary_json(game.summary.clone(), &result),
-            json(&game.result),
+            to_json(&game.result),
             result.id.map(Uuid::into_bytes),
             id
         ];
@@ -70,7 +74,7 @@ fn repair_match(sqlite: &Connection, ids: &[i64], games: Vec<OldGame>) -> rusqli
             run(sqlite, "UPDATE plays SET player = ? WHERE identity = ? AND game = ?", play)?;
         }
     }
-    ArchiveTables(sqlite).add_match(&result)
+    run_all(sqlite, match_result(&result).as_slice())
 }
 
 /// Lists the game among the ranked wins, or returns why it isn't one.
@@ -97,6 +101,6 @@ fn rank(sqlite: &Connection, id: i64, game: &OldGame) -> rusqlite::Result<Option
         return Ok(Some(Unranked::Unknown));
     }
     // This also moves one person's win in two tabs from the team leaderboard to the solo one.
-    leaderboards::list_win(sqlite, id, &leaderboards::name(leaderboard), &owner, time_ms)?;
+    run_shared(sqlite, &leaderboards::list_win(&game.summary, leaderboard, owner))?;
     Ok(None)
 }

@@ -1,10 +1,11 @@
-//! What the store's queries have in common. SQLite has no checksums, so every blob carries one.
+//! What the driver's queries have in common.
 
-use rusqlite::{Connection, Row, ToSql};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, Row, ToSql, TransactionBehavior, params_from_iter};
 
 use super::OpenError;
+use crate::archive;
+use crate::store::{Statement, Value};
 
 /// Runs a statement, and returns how many rows it changed.
 pub(super) fn run(
@@ -15,25 +16,59 @@ pub(super) fn run(
     sqlite.prepare_cached(sql)?.execute(values)
 }
 
+/// Runs a statement that all drivers share, and returns its rows.
+pub(super) fn run_shared(
+    sqlite: &Connection,
+    Statement { sql, values }: &Statement,
+) -> rusqlite::Result<Vec<Vec<Value>>> {
+    // SQLite would number `$2` as the first parameter if it came before `$1`.
+    let mut prepared = sqlite.prepare_cached(&sql.replace('$', "?"))?;
+    let columns = prepared.column_count();
+    let row = |row: &Row<'_>| (0..columns).map(|column| row.get(column)).collect();
+    prepared.query_map(params_from_iter(values), row)?.collect()
+}
+
+pub(super) fn run_all(sqlite: &Connection, statements: &[Statement]) -> rusqlite::Result<()> {
+    statements.iter().try_for_each(|statement| run_shared(sqlite, statement).map(drop))
+}
+
+pub(super) fn run_in_transaction(
+    sqlite: &mut Connection,
+    statements: &[Statement],
+) -> rusqlite::Result<()> {
+    let transaction = sqlite.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    run_all(&transaction, statements)?;
+    transaction.commit()
+}
+
 pub(super) fn corrupt(what: &str) -> OpenError {
     OpenError::Corrupt(format!("{what} is damaged"))
 }
 
 /// The blob of a row that starts with a checksum and a blob.
 pub(super) fn checked(row: &Row<'_>) -> Result<Vec<u8>, OpenError> {
-    let (crc, bytes): (u32, Vec<u8>) = (row.get(0)?, row.get(1)?);
-    if crc32fast::hash(&bytes) == crc { Ok(bytes) } else { Err(corrupt("a record")) }
+    archive::checked(&row.get(0)?, row.get(1)?).ok_or_else(|| corrupt("a record"))
 }
 
-pub(super) fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("it has only string keys")
+impl ToSql for Value {
+    fn to_sql(&self, target: Assign<'_>) -> rusqlite::Result<()> {
+        match self {
+            Self::Null => rusqlite::types::Null.to_sql(target),
+            Self::Integer(integer) => integer.to_sql(target),
+            Self::Text(text) => text.to_sql(target),
+            Self::Blob(blob) => blob.to_sql(target),
+        }
+    }
 }
 
-/// The value in a column that holds JSON. An `Option` reads NULL as `None`.
-pub(super) fn json_column<T: DeserializeOwned>(
-    row: &Row<'_>,
-    column: &str,
-) -> Result<T, OpenError> {
-    let text: Option<String> = row.get(column)?;
-    serde_json::from_str(text.as_deref().unwrap_or("null")).map_err(|_| corrupt("a result"))
+impl FromSql for Value {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        match value {
+            ValueRef::Null => Ok(Self::Null),
+            ValueRef::Integer(integer) => Ok(Self::Integer(integer)),
+            ValueRef::Text(_) => String::column_result(value).map(Self::Text),
+            ValueRef::Blob(blob) => Ok(Self::Blob(blob.to_vec())),
+            ValueRef::Real(_) => Err(FromSqlError::InvalidType),
+        }
+    }
 }

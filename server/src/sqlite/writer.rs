@@ -10,13 +10,13 @@ use cosweep_protocol::RoomCode;
 use tokio::sync::{oneshot, watch};
 
 use super::OpenError;
-use super::archive::ArchiveTables;
 use super::database::{Commit, Database, JournalRow};
 use super::memtable::{Effect, Entry, Memtable};
 use super::sql::corrupt;
+use crate::archive::writes;
 use crate::clock::{Clock, RENEWAL_INTERVAL, RENEWAL_LASTS, Uptime, unix_time};
 use crate::metrics::Metrics;
-use crate::store::{AcquiredLog, Append, Lease, StoreError};
+use crate::store::{AcquiredLog, Append, Lease, Statement, StoreError};
 
 /// A commit compacts this many rooms more than it adds to at most, so compaction keeps up in short steps.
 const EXTRA_COMPACTIONS: usize = 32;
@@ -195,7 +195,8 @@ impl Writer {
                 if room.is_some_and(|room| room.has_running_match) != has_running_match {
                     commit.running_matches.push((code, has_running_match));
                 }
-                commit.archive.extend(archive.into_iter().map(|write| (code, write)));
+                let statements = |write| writes::statements(code, write, unix_time());
+                commit.archive.extend(archive.into_iter().map(statements));
                 accepted.push((code, cells, has_running_match, !bytes.is_empty()));
                 if !bytes.is_empty() {
                     let effect = if replaces { Effect::Replace } else { Effect::Append };
@@ -302,11 +303,8 @@ impl Writer {
         self.rooms.iter().filter(move |(_, room)| !room.is_held && is_meant(room)).map(|it| *it.0)
     }
 
-    pub fn change_archive<T>(
-        &mut self,
-        change: impl FnOnce(ArchiveTables<'_>) -> rusqlite::Result<T>,
-    ) -> Result<T, StoreError> {
-        let changed = self.database.change_archive(change);
+    pub fn change_archive(&mut self, statements: &[Statement]) -> Result<(), StoreError> {
+        let changed = self.database.change_archive(statements);
         changed.map_err(|error| {
             OpenError::from(error).report("can't change the archive", &self.metrics)
         })
@@ -341,8 +339,8 @@ impl Writer {
         if was_failing {
             tracing::info!("commits work again");
         }
-        for (code, write) in postponed {
-            _ = self.change_archive(|tables| tables.write(code, &write));
+        for statements in postponed {
+            _ = self.change_archive(&statements);
         }
         self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
         self.next_row += 1;

@@ -1,11 +1,12 @@
 //! The tests that every driver must pass. A driver's own tests invoke the two macros.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cosweep_protocol::records::GameSummary;
 use cosweep_protocol::request::Create;
-use cosweep_protocol::{BoardSpec, Command, Move, Pos, Request, RoomCode};
-use cosweep_room::{Analysis, ArchiveWrite, Guest, Identity, Room, Storage};
+use cosweep_protocol::{BoardSpec, Command, Move, Pos, Preset, Request, RoomCode, Start};
+use cosweep_room::{Analysis, ArchiveWrite, Guest, Identity, Leaderboard, Room, Storage};
 use uuid::Uuid;
 
 use super::{Append, Lease, RoomLogs, Store, StoreError};
@@ -15,28 +16,34 @@ pub(crate) type Open = fn(&Path) -> Store;
 
 /// The tests of room logs. `$new` returns a pointer to an empty [`RoomLogs`].
 macro_rules! log_tests {
-    ($new:expr) => {
-        $crate::store::contract::log_tests! { &*$new() =>
+    (#[$test:meta] $argument:expr => $($name:ident,)*) => {
+        $(#[tokio::test]
+        #[$test]
+        async fn $name() {
+            $crate::store::contract::$name($argument).await;
+        })*
+    };
+    (#[$test:meta] $new:expr) => {
+        $crate::store::contract::log_tests! { #[$test] &*$new() =>
             a_log_reads_back_as_it_was_appended_and_replaced,
             an_old_lease_a_wrong_offset_and_a_taken_code_are_fenced_alone,
             only_rooms_that_nobody_holds_expire,
             a_running_match_is_listed_while_nobody_holds_its_room,
         }
     };
-    ($argument:expr => $($name:ident,)*) => {
-        $(#[tokio::test]
-        async fn $name() {
-            $crate::store::contract::$name($argument).await;
-        })*
-    };
 }
 
-/// The tests of a whole database that outlives its server. `$open` is an [`Open`].
+/// All tests, for a whole database that outlives its server. `$open` is an [`Open`].
 macro_rules! database_tests {
-    ($open:expr) => {
-        $crate::store::contract::log_tests! { $open =>
+    (#[$test:meta] $open:expr) => {
+        $crate::store::contract::log_tests!(
+            #[$test]
+            || $open(&$crate::store::contract::new_folder()).logs
+        );
+        $crate::store::contract::log_tests! { #[$test] $open =>
             logs_running_matches_and_the_clock_outlive_a_restart,
             a_game_is_archived_with_its_append_or_not_at_all,
+            a_leaderboard_keeps_each_owners_best_game_for_a_thousand_owners,
         }
     };
 }
@@ -44,6 +51,14 @@ macro_rules! database_tests {
 pub(crate) use {database_tests, log_tests};
 
 const ALWAYS: Duration = Duration::from_secs(1_000_000);
+
+/// A path that is deleted when the test ends.
+pub(crate) fn new_folder() -> PathBuf {
+    thread_local! {
+        static PARENT: tempfile::TempDir = tempfile::tempdir().unwrap();
+    }
+    PARENT.with(|parent| parent.path().join(Uuid::new_v4().to_string()))
+}
 
 fn code() -> RoomCode {
     RoomCode::random(&mut rand::rng())
@@ -135,8 +150,8 @@ pub(crate) async fn a_running_match_is_listed_while_nobody_holds_its_room(logs: 
 }
 
 pub(crate) async fn logs_running_matches_and_the_clock_outlive_a_restart(open: Open) {
-    let folder = tempfile::tempdir().unwrap();
-    let logs = open(folder.path()).logs;
+    let folder = new_folder();
+    let logs = open(&folder).logs;
     let (expired, lease) = new_room(&*logs).await;
     logs.release(expired, lease, false);
     logs.expire_rooms(Duration::ZERO).await.unwrap();
@@ -145,7 +160,7 @@ pub(crate) async fn logs_running_matches_and_the_clock_outlive_a_restart(open: O
     store(&*logs, Append { has_running_match: true, ..append(code, lease, "b") }).await;
     logs.close().await.unwrap();
 
-    let logs = open(folder.path()).logs;
+    let logs = open(&folder).logs;
     assert_eq!(logs.running_matches().await, Ok(vec![code]));
     assert!(logs.acquire(expired).await.unwrap().is_none());
     let log = logs.acquire(code).await.unwrap().unwrap();
@@ -165,8 +180,8 @@ fn won_game(secret: Uuid) -> Vec<ArchiveWrite> {
 }
 
 pub(crate) async fn a_game_is_archived_with_its_append_or_not_at_all(open: Open) {
-    let folder = tempfile::tempdir().unwrap();
-    let Store { logs, archive } = open(folder.path());
+    let folder = new_folder();
+    let Store { logs, archive } = open(&folder);
     let (code, lease) = new_room(&*logs).await;
     let secret = Uuid::new_v4();
     let win = || Append { archive: won_game(secret), ..append(code, lease, "b") };
@@ -184,4 +199,35 @@ pub(crate) async fn a_game_is_archived_with_its_append_or_not_at_all(open: Open)
     assert_eq!(archive.expire_games(Duration::ZERO).await, Ok(1));
     assert!(archive.game(entry.game).await.unwrap().is_none());
     assert_eq!(archive.save_analysis(entry.game, &Analysis::default()).await, Ok(()));
+}
+
+pub(crate) async fn a_leaderboard_keeps_each_owners_best_game_for_a_thousand_owners(open: Open) {
+    let Store { logs, archive } = open(&new_folder());
+    let leaderboard = Leaderboard { preset: Preset::Expert, start: Start::Opening, team: false };
+    let win = |(owner, time_ms): (u128, u64)| {
+        let mut writes = won_game(Uuid::from_u128(owner));
+        let [ArchiveWrite::Match(finished)] = &mut writes[..] else { panic!("no match") };
+        finished.games[0].leaderboard = Some(leaderboard);
+        finished.games[0].summary.time_ms = time_ms;
+        writes
+    };
+    let others = (1..=1001).map(|owner| (owner, 100 + owner as u64));
+    let wins = others.chain([(0, 20), (0, 10), (0, 30)]).flat_map(win).collect();
+    let (code, lease) = new_room(&*logs).await;
+    store(&*logs, Append { archive: wins, ..append(code, lease, "b") }).await;
+
+    let page = async |number| archive.top(leaderboard, Some(number)).await.unwrap();
+    let times = |games: &[GameSummary]| games.iter().map(|it| it.time_ms).collect::<Vec<_>>();
+    let (first, last) = (page(1).await, page(20).await);
+    assert_eq!(times(&first.entries[..2]), [10, 101]);
+    assert_eq!((times(&last.entries[49..]), last.more), (vec![1099], false));
+    assert_eq!(page(21).await.entries, []);
+
+    assert_eq!(archive.expire_games(ALWAYS).await, Ok(0));
+    assert_eq!(archive.remove_game(first.entries[0].game).await, Ok(true));
+    assert_eq!(archive.remove_game(first.entries[0].game).await, Ok(false));
+    assert_eq!(times(&page(1).await.entries[..2]), [20, 101]);
+    // The slower game of the best player goes, and the games of the two slowest players.
+    assert_eq!(archive.expire_games(Duration::ZERO).await, Ok(3));
+    assert_eq!(page(20).await.entries, last.entries);
 }

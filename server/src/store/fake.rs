@@ -170,5 +170,8 @@ impl RoomLogs for FakeStore {
 }
 
 mod keeps_the_contract {
-    crate::store::contract::log_tests!(|| std::sync::Arc::new(super::FakeStore::new()));
+    crate::store::contract::log_tests!(
+        #[cfg(test)]
+        || std::sync::Arc::new(super::FakeStore::new())
+    );
 }

@@ -1,30 +1,30 @@
-//! What the server needs from a database: a log for each room, and an archive of finished games.
+//! What the server needs from a database: a log for each room, and the tables of the archive.
 //!
-//! This module is the contract, and has no SQL. Every driver must pass the tests in `contract`.
+//! This module is the contract. Every driver must pass the tests in `contract`.
 
 #[cfg(test)]
 pub(crate) mod contract;
 #[cfg(test)]
 pub(crate) mod fake;
+mod sql;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use cosweep_protocol::game::BoardResult;
-use cosweep_protocol::records::{GameSummary, Page};
 use cosweep_protocol::{ErrorCode, Refusal, RoomCode};
-use cosweep_room::{Analysis, ArchiveWrite, GameLog, Identity, Leaderboard};
+use cosweep_room::ArchiveWrite;
 use futures::future::BoxFuture;
 use tokio::sync::watch;
-use uuid::Uuid;
 
+use crate::archive::Archive;
 use crate::clock::Clock;
+pub(crate) use sql::{Statement, Tables, Value, statement};
 
 /// Both halves of one database.
 #[derive(Clone)]
 pub(crate) struct Store {
     pub logs: Arc<dyn RoomLogs>,
-    pub archive: Arc<dyn Archive>,
+    pub archive: Archive,
 }
 
 /// A store's answer. A write is under way from the call on, whether or not this is awaited.
@@ -129,29 +129,4 @@ pub(crate) struct Append {
     /// The size of the room's board.
     pub cells: usize,
     pub has_running_match: bool,
-}
-
-/// Finished games. Reading them never waits for the rooms' commits.
-pub(crate) trait Archive: Send + Sync {
-    fn top(&self, leaderboard: Leaderboard, page: Option<u32>) -> Reply<Page<GameSummary>>;
-
-    fn history(&self, identity: Identity, page: Option<u32>) -> Reply<Page<GameSummary>>;
-
-    fn game(&self, game: Uuid) -> Reply<Option<ArchivedGame>>;
-
-    /// One part of a long game's moves, unless the game has been deleted since.
-    fn moves(&self, game: Uuid, part: u32) -> Reply<Option<Vec<u8>>>;
-
-    /// Keeps an analysis for as long as its game.
-    fn save_analysis(&self, game: Uuid, analysis: &Analysis) -> Reply<()>;
-
-    /// Deletes some of the games that are older than `lifetime` and on no leaderboard, and counts them.
-    fn expire_games(&self, lifetime: Duration) -> Reply<usize>;
-}
-
-pub(crate) struct ArchivedGame {
-    pub log: GameLog,
-    pub summary: GameSummary,
-    pub result: BoardResult,
-    pub analysis: Option<Analysis>,
 }

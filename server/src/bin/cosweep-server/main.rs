@@ -44,7 +44,11 @@ fn main() -> ExitCode {
 async fn serve(args: Args) -> anyhow::Result<()> {
     if let Some(game) = args.remove_game {
         let folder = args.config()?.data.unwrap_or_default();
-        anyhow::ensure!(remove_game(&folder, game)?, "{} holds no such game", folder.display());
+        anyhow::ensure!(
+            remove_game(&folder, game).await?,
+            "{} holds no such game",
+            folder.display()
+        );
         return Ok(writeln!(io::stdout(), "Removed {game}.")?);
     }
     match rlimit::increase_nofile_limit(u64::MAX) {
