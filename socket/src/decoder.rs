@@ -1,6 +1,6 @@
 //! From bytes to messages, through tokio-tungstenite's `WebSocketStream`.
 //!
-//! The stream reads from memory rather than from the network. A server's connection so needs one only
+//! The stream reads from memory rather than from the network. A connection so needs one only
 //! until all that it has received is decoded, and then passes it on to the thread's next connection.
 //! An idle player has no buffer, and a busy one finds the stream in the processor's cache.
 
@@ -25,8 +25,8 @@ const CLIENT_READ_BYTES: usize = 16 << 10;
 type Messages = WebSocketStream<Join<Received, Sink>>;
 
 thread_local! {
-    /// A server's stream that is between two messages, and that no connection is using.
-    static SPARE: Cell<Option<Box<Messages>>> = const { Cell::new(None) };
+    /// For each role, a stream that is between two messages, and that no connection is using.
+    static SPARES: [Cell<Option<Box<Messages>>>; 2] = const { [Cell::new(None), Cell::new(None)] };
 }
 
 pub(crate) struct Decoder {
@@ -66,8 +66,8 @@ impl Decoder {
         let header = FrameHeader { mask: is_server.then_some([0; 4]), ..FrameHeader::default() };
         let shortest_frame = header.len(message.len() as u64) + message.len();
         self.undecoded = self.undecoded.saturating_sub(shortest_frame);
-        if is_server && self.undecoded == 0 && !message.is_close() {
-            SPARE.set(self.messages.take());
+        if self.undecoded == 0 && !message.is_close() {
+            SPARES.with(|spares| spares[usize::from(is_server)].set(self.messages.take()));
         }
         Ok(Some(message))
     }
@@ -76,7 +76,7 @@ impl Decoder {
 /// The thread's spare stream if it suits, or else a new one.
 fn stream(role: Role, largest_message: usize) -> Box<Messages> {
     let is_server = role == Role::Server;
-    let spare = is_server.then(|| SPARE.take()).flatten();
+    let spare = SPARES.with(|spares| spares[usize::from(is_server)].take());
     spare.filter(|it| it.get_config().max_message_size == Some(largest_message)).unwrap_or_else(
         || {
             let config = WebSocketConfig::default()

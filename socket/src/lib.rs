@@ -124,6 +124,18 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
         self.queue_frame(Frame::message(text.into(), OpCode::Data(Data::Text), true));
     }
 
+    /// Adds a binary message to the outbox.
+    pub fn queue_binary(&mut self, bytes: Vec<u8>) {
+        self.queue_frame(Frame::message(bytes, OpCode::Data(Data::Binary), true));
+    }
+
+    /// Adds a close frame to the outbox. The peer's last messages can still be read.
+    pub fn queue_close(&mut self, code: u16, reason: &str) {
+        let frame = CloseFrame { code: code.into(), reason: reason.into() };
+        // The code that means "no code" is never sent.
+        self.queue_frame(Frame::close(Some(frame).filter(|it| it.code != CloseCode::Status)));
+    }
+
     /// [`Socket::queue`], for any kind of frame.
     pub fn queue_frame(&mut self, mut frame: Frame) {
         frame.header_mut().mask = (self.decoder.role == Role::Client).then(rand::random);
@@ -255,9 +267,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
 
     /// Sends what is queued, then a close frame.
     pub async fn close(mut self, code: u16, reason: &str) {
-        let frame = CloseFrame { code: code.into(), reason: reason.into() };
-        // The code that means "no code" is never sent.
-        self.queue_frame(Frame::close(Some(frame).filter(|it| it.code != CloseCode::Status)));
+        self.queue_close(code, reason);
         let orderly = async {
             poll_fn(|cx| self.poll_write_outbox(cx)).await.ok()?;
             self.stream.shutdown().await.ok()?;
