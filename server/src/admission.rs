@@ -1,111 +1,195 @@
 //! The way into a room: checks a `create`, `join`, `resume` or `quick`, and hands the connection to
-//! the worker that owns the room.
+//! the worker or the node that owns the room.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use cosweep_protocol::request::{Create, Quick};
-use cosweep_protocol::{Command, ErrorCode, Refusal, Request, RequestId, RoomCode};
+use cosweep_protocol::{Command, ErrorCode, Refusal, Request, RoomCode};
 use cosweep_room::{Guest, Room, Storage};
+use tokio::time::sleep;
 
-use crate::budget::{Budget, LARGE_BOARD, RateLimiter};
+use crate::budget::{Budget, LARGE_BOARD};
 use crate::client::Detached;
-use crate::live_room::{Admission, Way};
+use crate::cluster::{self, Cluster};
+use crate::live_room::{Admission, Way, no_such_room};
+use crate::postgres::{LEASE, Location};
 use crate::server::Shared;
+use crate::store::room_is_out_of_reach;
 use crate::worker::NewRoom;
 
-/// A client that no room has taken, and why. `None` means that a worker has the client now.
-type Returned = Option<(Detached, Refusal)>;
+/// A room whose owner has failed has a new one by then, so its players wait rather than be refused.
+const LONGEST_SEARCH: Duration = LEASE.saturating_add(Duration::from_secs(2));
+/// The pauses between two tries to reach a room's owner.
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
-struct Destination {
-    code: RoomCode,
-    new_room: Option<Box<NewRoom>>,
-    way: Way,
-}
+/// A client that no room has taken, and why. `None` means that a worker or a relay has the client now.
+pub(crate) type Returned = Option<(Detached, Refusal)>;
 
-/// Carries out a request from outside a room that is no query.
-pub(crate) async fn enter(request: &Request, client: Detached, shared: &Shared) -> Returned {
-    if let Command::Quick(quick) = &request.command {
-        return quick_play(quick, request.id, client, shared).await;
-    }
-    go(destination(&request.command, &client.limiter, shared), request.id, client, shared).await
-}
-
-fn destination(
-    command: &Command,
-    limiter: &RateLimiter,
-    shared: &Shared,
-) -> Result<Destination, Refusal> {
-    let existing = |code: &str, way| {
-        limiter.check_may_try_a_code().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
-        Ok(Destination { code: code.parse()?, new_room: None, way })
+/// The value of a `Result`. A refusal is returned to the caller instead, with the client.
+macro_rules! or_return {
+    ($client:ident, $result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(refusal) => return Some(($client, Refusal::from(refusal))),
+        }
     };
-    match command {
-        Command::Create(create) => open(create, Guest::try_from(create)?, &limiter.budget, shared),
-        Command::Join(join) => existing(&join.room, Way::Join(Guest::try_from(join)?)),
-        Command::Resume(resume) => existing(&resume.room, Way::Resume(resume.clone())),
-        _ => Err(Refusal::new(ErrorCode::NotInRoom, "create, join or resume a room first")),
-    }
 }
 
-fn open(
-    create: &Create,
-    host: Guest,
-    creator: &Budget,
-    shared: &Shared,
-) -> Result<Destination, Refusal> {
-    if create.board.area() >= LARGE_BOARD {
-        creator.check_debt().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
-    }
-    let is_stored = shared.store.is_some() && !create.scratch;
-    let storage = if is_stored { Storage::Stored } else { Storage::InMemory };
-    let code = RoomCode::random(&mut rand::rng());
-    let room = Room::new(code, create, storage, &mut rand::rng())?;
-    let reservation = shared.quotas.reserve_new(room.area(), creator);
-    let reservation = reservation.map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
-    let new_room = Box::new(NewRoom { room, reservation, is_scratch: create.scratch });
-    Ok(Destination { code, new_room: Some(new_room), way: Way::Join(host) })
+/// A request from outside a room that is no query.
+pub(crate) struct Entry<'a> {
+    pub request: &'a Request,
+    pub shared: &'a Arc<Shared>,
+    /// For a `quick` that another node has forwarded, the room that it has picked.
+    pub quick_room: Option<RoomCode>,
 }
 
-/// Takes a playing seat in the first room that still has one, or else opens a room.
-async fn quick_play(
-    quick: &Quick,
-    id: Option<RequestId>,
-    mut client: Detached,
-    shared: &Shared,
-) -> Returned {
-    let guest = match Guest::player(&quick.name, quick.identity) {
-        Ok(guest) => guest,
-        Err(refusal) => return Some((client, refusal)),
-    };
-    let mut newest = shared.lobby.newest_quick_rooms.lock().await;
-    let listed = shared.lobby.quick_play_rooms(quick.mode);
-    for code in listed.into_iter().chain(newest.get(&quick.mode).copied()) {
-        let candidate = Destination { code, new_room: None, way: Way::Quick(guest.clone()) };
-        (client, _) = go(Ok(candidate), id, client, shared).await?;
+impl Entry<'_> {
+    pub async fn carry_out(&self, client: Detached) -> Returned {
+        let (code, way) = match &self.request.command {
+            Command::Create(create) => return self.create(create, client).await,
+            Command::Quick(quick) => return self.quick_play(quick, client).await,
+            Command::Join(join) => {
+                (&join.room, Way::Join(or_return!(client, Guest::try_from(join))))
+            }
+            Command::Resume(resume) => (&resume.room, Way::Resume(resume.clone())),
+            _ => {
+                let advice = "create, join or resume a room first";
+                return Some((client, Refusal::new(ErrorCode::NotInRoom, advice)));
+            }
+        };
+        let may_try = client.limiter.check_may_try_a_code();
+        or_return!(client, may_try.map_err(|exceeded| exceeded.refusal(&self.shared.metrics)));
+        self.find_and_enter(or_return!(client, code.parse()), way, client).await
     }
-    let board = quick.mode.usual_board();
-    let create = Create { board, mode: Some(quick.mode), public: true, ..Create::default() };
-    let mut opened = open(&create, guest, &client.limiter.budget, shared);
-    if let Ok(Destination { code, new_room: Some(new), .. }) = &mut opened {
-        newest.insert(quick.mode, *code);
-        new.room.open_for_quick_play();
-    }
-    go(opened, id, client, shared).await
-}
 
-async fn go(
-    destination: Result<Destination, Refusal>,
-    id: Option<RequestId>,
-    client: Detached,
-    shared: &Shared,
-) -> Returned {
-    let Destination { code, new_room, way } = match destination {
-        Ok(destination) => destination,
-        Err(refusal) => return Some((client, refusal)),
-    };
-    let public_url = shared.config.public_url.clone();
-    let lan_url = shared.lan_url.clone().filter(|_| client.is_local && public_url.is_none());
-    let capacity = usize::try_from(shared.config.limits.members).unwrap_or(usize::MAX);
-    shared
-        .workers
-        .enter(code, new_room, client, Admission { id, way, capacity, public_url, lan_url })
-        .await
+    async fn create(&self, create: &Create, mut client: Detached) -> Returned {
+        let host = or_return!(client, Guest::try_from(create));
+        // A scratch room's only member is usually a program, which a hop would slow.
+        let cluster = self.cluster_for(&client).filter(|_| !create.scratch);
+        if let Some(peer) = cluster.and_then(Cluster::less_busy_peer) {
+            let refusal;
+            (client, refusal) = cluster::forward(&peer, self, None, client).await?;
+            if refusal != room_is_out_of_reach() {
+                return Some((client, refusal));
+            }
+        }
+        let new = or_return!(client, self.open(create, &client.limiter.budget).await);
+        self.enter_here(new.room.code(), Some(new), Way::Join(host), client).await
+    }
+
+    async fn open(&self, create: &Create, creator: &Arc<Budget>) -> Result<Box<NewRoom>, Refusal> {
+        let Shared { store, cluster, quotas, metrics, .. } = &**self.shared;
+        if create.board.area() >= LARGE_BOARD {
+            creator.check_debt().map_err(|exceeded| exceeded.refusal(metrics))?;
+        }
+        let is_stored = store.is_some() && !create.scratch;
+        let storage = if is_stored { Storage::Stored } else { Storage::InMemory };
+        let code = RoomCode::random(&mut rand::rng());
+        let room = Room::new(code, create, storage, &mut rand::rng())?;
+        cluster::refresh_quotas(self.shared, creator).await?;
+        let reservation = quotas.reserve_new(room.area(), creator);
+        let reservation = reservation.map_err(|exceeded| exceeded.refusal(metrics))?;
+        let scratch_entry = match cluster.as_ref().filter(|_| create.scratch) {
+            Some(cluster) => Some(cluster.directory.add_scratch_room(code).await?),
+            None => None,
+        };
+        Ok(Box::new(NewRoom { room, reservation, is_scratch: create.scratch, scratch_entry }))
+    }
+
+    /// Takes a playing seat in the first room that still has one, or else opens a room.
+    async fn quick_play(
+        &self,
+        &Quick { ref name, identity, mode }: &Quick,
+        mut client: Detached,
+    ) -> Returned {
+        let guest = or_return!(client, Guest::player(name, identity));
+        let way = || Way::Quick(guest.clone());
+        if let Some(code) = self.quick_room {
+            return self.enter_here(code, None, way(), client).await;
+        }
+        let lobby = &self.shared.lobby;
+        let _turn = self.shared.quick_play_turn.lock().await;
+        let mut opened = None;
+        loop {
+            // It is read first, so that a room which it replaced has been listed.
+            let newest = or_return!(client, lobby.newest_quick_room(mode).await);
+            let newest_code = newest.map(|newest| newest.code);
+            let listed = or_return!(client, lobby.quick_play_rooms(mode).await);
+            let mut is_missing = false;
+            for code in listed.into_iter().chain(newest_code) {
+                let refusal;
+                (client, refusal) = self.find_and_enter(code, way(), client).await?;
+                is_missing = refusal.code == ErrorCode::NoSuchRoom;
+            }
+            if is_missing && newest.is_some_and(|newest| newest.may_be_opening) {
+                sleep(FIRST_PAUSE).await;
+                continue;
+            }
+            let create = Create {
+                board: mode.usual_board(),
+                mode: Some(mode),
+                public: true,
+                ..Create::default()
+            };
+            let mut new = match opened.take() {
+                Some(new) => new,
+                None => or_return!(client, self.open(&create, &client.limiter.budget).await),
+            };
+            let code = new.room.code();
+            if or_return!(client, lobby.replace_newest_quick_room(mode, newest_code, code).await) {
+                new.room.open_for_quick_play();
+                return self.enter_here(code, Some(new), Way::Join(guest), client).await;
+            }
+            opened = Some(new);
+        }
+    }
+
+    /// Enters a room that exists, on whichever node owns it.
+    async fn find_and_enter(&self, code: RoomCode, way: Way, mut client: Detached) -> Returned {
+        let Some(cluster) = self.cluster_for(&client) else {
+            return self.enter_here(code, None, way, client).await;
+        };
+        // Quick play has other rooms to try.
+        let quick_room = matches!(way, Way::Quick(_)).then_some(code);
+        let gives_up_at = Instant::now() + quick_room.map_or(LONGEST_SEARCH, |_| Duration::ZERO);
+        let mut pause = FIRST_PAUSE;
+        loop {
+            let refusal;
+            (client, refusal) = match or_return!(client, cluster.directory.locate(code).await) {
+                Location::Here => self.enter_here(code, None, way.clone(), client).await?,
+                Location::At(owner) => {
+                    cluster::forward(&cluster.peer(&owner), self, quick_room, client).await?
+                }
+                Location::Nowhere => (client, no_such_room(code)),
+            };
+            let is_over = gives_up_at <= Instant::now() || *client.stopping.borrow();
+            if is_over || refusal != room_is_out_of_reach() {
+                return Some((client, refusal));
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(2 * pause);
+        }
+    }
+
+    async fn enter_here(
+        &self,
+        code: RoomCode,
+        new_room: Option<Box<NewRoom>>,
+        way: Way,
+        client: Detached,
+    ) -> Returned {
+        let Shared { config, lan_url, workers, .. } = &**self.shared;
+        let public_url = config.public_url.clone();
+        let lan_url = lan_url.clone().filter(|_| client.is_local() && public_url.is_none());
+        let capacity = usize::try_from(config.limits.members).unwrap_or(usize::MAX);
+        let admission = Admission { id: self.request.id, way, capacity, public_url, lan_url };
+        workers.enter(code, new_room, client, admission).await
+    }
+
+    /// The cluster, if the client may be sent on. Nobody is forwarded twice, so forwarding can't loop.
+    fn cluster_for(&self, client: &Detached) -> Option<&Cluster> {
+        self.shared.cluster.as_ref().filter(|_| !client.is_forwarded)
+    }
 }

@@ -1,6 +1,7 @@
 //! One WebSocket, as it moves between the threads that serve it.
 
 use std::io;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,13 +14,16 @@ use tokio::sync::watch;
 use crate::budget::{Claim, Cost, RateLimiter};
 use crate::live_room::Dismissal;
 use crate::metrics::Metrics;
+use crate::server::Shared;
 
 /// It is kept in a box, since it passes through many futures that would each have space for it.
 pub(crate) struct Client<Stream = TcpStream> {
     pub socket: Socket<Stream>,
     pub limiter: RateLimiter,
-    /// Whether it is on the server's own machine.
-    pub is_local: bool,
+    /// The client's own address, behind any proxy or node.
+    pub address: IpAddr,
+    /// Whether the socket leads to another node, which relays for the client.
+    pub is_forwarded: bool,
     /// When it connected or left its room. `None` while it is in one.
     pub outside_since: Option<Instant>,
     /// Turns true when the server stops. The server waits until every client has dropped this.
@@ -39,6 +43,11 @@ pub(crate) enum Closing {
 }
 
 impl<Stream> Client<Stream> {
+    /// Whether it is on the server's own machine.
+    pub fn is_local(&self) -> bool {
+        self.address.to_canonical().is_loopback()
+    }
+
     pub fn pay(&mut self, cost: Cost, now: Instant, metrics: &Metrics) {
         if self.limiter.pay(cost, now) {
             metrics.slowdowns.inc();
@@ -46,13 +55,14 @@ impl<Stream> Client<Stream> {
     }
 
     fn map_stream<T>(self, map: impl FnOnce(Stream) -> io::Result<T>) -> Option<Box<Client<T>>> {
-        let Self { socket, limiter, is_local, outside_since, stopping, claim } = self;
+        let Self { socket, limiter, address, is_forwarded, outside_since, stopping, claim } = self;
         let socket = socket.map_stream(map);
         let socket = socket.inspect_err(|error| tracing::warn!(%error, "can't move a connection"));
         Some(Box::new(Client {
             socket: socket.ok()?,
             limiter,
-            is_local,
+            address,
+            is_forwarded,
             outside_since,
             stopping,
             claim,
@@ -61,6 +71,23 @@ impl<Stream> Client<Stream> {
 }
 
 impl Client {
+    pub fn new(
+        socket: Socket<TcpStream>,
+        address: IpAddr,
+        claim: Arc<Claim>,
+        shared: &Shared,
+    ) -> Self {
+        Self {
+            socket,
+            limiter: RateLimiter::new(shared.budgets.of(address), &shared.config.limits),
+            address,
+            is_forwarded: false,
+            outside_since: None,
+            stopping: shared.stopping.subscribe(),
+            claim,
+        }
+    }
+
     /// `None` if that failed, which ends the connection.
     pub fn detach(self) -> Option<Detached> {
         self.map_stream(TcpStream::into_std)

@@ -1,20 +1,21 @@
 //! What an operator can set.
 
+use std::net::SocketAddr;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use cosweep_protocol::ServerUrl;
 use etcetera::BaseStrategy;
 use ipnet::IpNet;
 
-use crate::Limits;
+use crate::{DatabaseUrl, Limits};
 
 /// A server's settings.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
-    /// The folder that rooms are stored in. Without one, they end with the server.
-    pub data: Option<PathBuf>,
+    /// Where rooms and finished games are kept.
+    pub storage: Storage,
     /// The address for invitations, if clients can't tell it from how they connected.
     pub public_url: Option<ServerUrl>,
     /// Other sites whose pages may connect, each as `SCHEME://HOST[:PORT]`, or `*` for all.
@@ -25,6 +26,39 @@ pub struct Config {
     pub limits: Limits,
     /// How many threads own rooms. Without a number, there is one for each core.
     pub workers: Option<NonZero<usize>>,
+}
+
+/// Where a server keeps its rooms and finished games.
+#[derive(Clone, Debug, Default)]
+pub enum Storage {
+    /// Rooms end with the server, and no game is kept.
+    #[default]
+    Memory,
+    /// In a SQLite database in this folder.
+    Folder(PathBuf),
+    /// In a PostgreSQL database that other servers may share.
+    Cluster(Box<ClusterConfig>),
+}
+
+/// How a server takes part in a cluster.
+#[derive(Clone, Debug)]
+pub struct ClusterConfig {
+    /// The database that makes the cluster.
+    pub database: DatabaseUrl,
+    /// Where to listen for the other nodes. Port 0 picks a free port.
+    pub peer_listen: SocketAddr,
+    /// Where they should call, as `HOST:PORT`, if that isn't where the node listens.
+    pub peer_address: Option<String>,
+}
+
+impl fmt::Display for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Memory => f.write_str("memory"),
+            Self::Folder(folder) => folder.display().fmt(f),
+            Self::Cluster(cluster) => cluster.database.fmt(f),
+        }
+    }
 }
 
 /// Cosweep's folder among the user's data.

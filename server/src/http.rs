@@ -26,7 +26,7 @@ use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use crate::budget::{Claim, Exceeded, LONGEST_WAIT, RateLimiter, metered};
+use crate::budget::{Claim, Exceeded, LONGEST_WAIT, metered};
 use crate::client::Client;
 use crate::server::Shared;
 use crate::{api, metrics, outside, page};
@@ -151,9 +151,10 @@ async fn health(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str)
 }
 
 async fn report_metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    shared.metrics.rooms.set(shared.quotas.rooms() as i64);
+    let in_cluster = shared.cluster.as_ref().map(|it| it.directory.members().borrow().stored_rooms);
+    shared.metrics.rooms.set(shared.quotas.rooms().max(in_cluster.unwrap_or(0)) as i64);
     shared.metrics.rooms_in_memory.set(shared.quotas.rooms_in_memory() as i64);
-    shared.metrics.sockets.set(shared.stopping.receiver_count() as i64);
+    shared.metrics.sockets.set(shared.sockets() as i64);
     ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], shared.metrics.encode())
 }
 
@@ -192,14 +193,7 @@ async fn upgrade(
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Some(socket) = open_socket(upgraded).await {
-            let client = Client {
-                socket,
-                limiter: RateLimiter::new(budget, &shared.config.limits),
-                is_local: address.to_canonical().is_loopback(),
-                outside_since: None,
-                stopping: shared.stopping.subscribe(),
-                claim,
-            };
+            let client = Client::new(socket, address, claim, &shared);
             Box::pin(outside::serve(Box::new(client), shared)).await;
         }
     });

@@ -2,7 +2,6 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use cosweep_protocol::ServerUrl;
 use if_addrs::Interface;
 
 /// Bridges to containers and virtual machines, which nobody else's machine is on.
@@ -10,7 +9,7 @@ const HOST_ONLY_PREFIXES: [&str; 10] =
     ["docker", "br-", "bridge", "veth", "vEthernet", "virbr", "vmnet", "vboxnet", "lxc", "podman"];
 
 /// Where the local network reaches a server that listens on every interface at `listening`.
-pub(crate) fn url(listening: SocketAddr) -> Option<ServerUrl> {
+pub(crate) fn address(listening: SocketAddr) -> Option<SocketAddr> {
     if !listening.ip().is_unspecified() {
         return None;
     }
@@ -27,5 +26,5 @@ pub(crate) fn url(listening: SocketAddr) -> Option<ServerUrl> {
         (interface.is_p2p(), interface.ip().is_ipv6(), !is_home_range)
     };
     let best = if_addrs::get_if_addrs().ok()?.into_iter().filter(is_usable).min_by_key(rank)?;
-    Some(SocketAddr::new(best.ip(), listening.port()).into())
+    Some(SocketAddr::new(best.ip(), listening.port()))
 }

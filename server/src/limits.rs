@@ -37,6 +37,12 @@ macro_rules! limits {
     };
 }
 
+impl Limits {
+    pub(crate) fn bounds_stored_rooms(&self) -> bool {
+        [self.rooms, self.cells, self.address_rooms, self.address_cells] != [u64::MAX; 4]
+    }
+}
+
 const NONE: Option<u64> = Some(u64::MAX);
 const SAME: Option<u64> = None;
 

@@ -21,6 +21,11 @@ pub(crate) struct Metrics {
     pub commit_seconds: Histogram,
     pub failed_commits: Counter,
     pub damaged_reads: Counter,
+    pub nodes: Gauge,
+    pub owned_rooms: Gauge,
+    pub forwarded_connections: Gauge,
+    pub takeovers: Counter,
+    pub lost_leases: Counter,
     requests: Counter,
     /// Each worker counts for itself, so that the cores share no counter. `requests` is their sum.
     worker_requests: ByLabel,
@@ -83,6 +88,31 @@ impl Metrics {
                 "dismissals",
                 "WebSockets closed by the server",
                 ByLabel::default(),
+            ),
+            nodes: add(to, "nodes", "Nodes in the cluster", Gauge::default()),
+            owned_rooms: add(
+                to,
+                "owned_rooms",
+                "The cluster's rooms on this node",
+                Gauge::default(),
+            ),
+            forwarded_connections: add(
+                to,
+                "forwarded_connections",
+                "Clients relayed to other nodes",
+                Gauge::default(),
+            ),
+            takeovers: add(
+                to,
+                "takeovers",
+                "Rooms taken from nodes that failed",
+                Counter::default(),
+            ),
+            lost_leases: add(
+                to,
+                "lost_leases",
+                "Times that this node lost its rooms",
+                Counter::default(),
             ),
             registry,
         }

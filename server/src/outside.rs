@@ -11,17 +11,25 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 use tokio::time::{Sleep, sleep, sleep_until};
 
+use crate::admission::Entry;
 use crate::budget::metered;
 use crate::client::{Client, Closing, decode};
 use crate::live_room::Dismissal;
 use crate::server::Shared;
-use crate::{admission, queries};
+use crate::{cluster, queries};
 
-/// Moves a client that has left its room back to the threads that serve those outside.
+/// Moves a client that has left its room back to the threads that serve those outside, or to its own node.
 pub(crate) fn take_back(client: Box<Client>, shared: &Arc<Shared>) {
     let Some(client) = client.detach() else { return };
     let owned = Arc::clone(shared);
-    shared.runtime.spawn(async move { serve(client.attach()?, owned).await });
+    shared.runtime.spawn(async move {
+        let client = client.attach()?;
+        if client.is_forwarded {
+            cluster::send_back(client.socket).await;
+            return None;
+        }
+        serve(client, owned).await
+    });
 }
 
 /// Returns once the connection has ended, or belongs to a worker.
@@ -71,7 +79,8 @@ async fn answer(
             answer.await.map_err(|refusal| Refused { id, refusal })
         }
         Ok(request) => {
-            let (detached, refusal) = admission::enter(&request, client.detach()?, shared).await?;
+            let entry = Entry { request: &request, shared, quick_room: None };
+            let (detached, refusal) = Box::pin(entry.carry_out(client.detach()?)).await?;
             client = detached.attach()?;
             client.limiter.note_refused_entry(refusal.code);
             Err(Refused { id: request.id, refusal })

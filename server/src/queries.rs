@@ -18,7 +18,7 @@ use crate::server::Shared;
 /// No move takes fewer bytes of JSON.
 const SHORTEST_MOVE: usize = 64;
 /// What the store takes for a query on its own threads, about.
-const ARCHIVE_TIME: Duration = Duration::from_micros(300);
+const QUERY_TIME: Duration = Duration::from_micros(300);
 
 pub(crate) fn is_query(command: &Command) -> bool {
     matches!(
@@ -58,7 +58,10 @@ pub(crate) async fn answer(
             return if fits { Ok(text) } else { Err(too_large_for_the_socket(ask.game)) };
         }
         Command::Rooms(ask) => {
-            return Ok(Event::Rooms(Page { id, ..shared.lobby.page(ask.page) }).encode());
+            if shared.cluster.is_some() {
+                payer.spend(Cost::of_time(QUERY_TIME));
+            }
+            return Ok(Event::Rooms(Page { id, ..shared.lobby.page(ask.page).await? }).encode());
         }
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };
@@ -69,7 +72,7 @@ pub(crate) async fn answer(
 pub(crate) fn archive<'a>(shared: &'a Shared, payer: &Budget) -> Result<&'a Archive, Refusal> {
     let missing = || Refusal::new(ErrorCode::NotAllowed, "this server stores no games");
     let store = shared.store.as_ref().ok_or_else(missing)?;
-    payer.spend(Cost::of_time(ARCHIVE_TIME));
+    payer.spend(Cost::of_time(QUERY_TIME));
     Ok(&store.archive)
 }
 

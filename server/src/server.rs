@@ -9,20 +9,22 @@ use std::thread::available_parallelism;
 use std::time::Duration;
 
 use cosweep_protocol::ServerUrl;
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::runtime::Handle;
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 
 use crate::budget::{Budgets, RoomQuotas};
+use crate::cluster::{self, Cluster};
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
+use crate::postgres::{self, DatabaseError};
 use crate::recordings::LongAnalyses;
 use crate::solver_pool::SolverPool;
 use crate::sqlite::{self, OpenError};
 use crate::store::Store;
 use crate::worker::{self, Workers};
-use crate::{Config, http, lan, upkeep};
+use crate::{ClusterConfig, Config, Storage, http, lan, upkeep};
 
 /// Room for a crowd that connects at once.
 const BACKLOG: u32 = 4096;
@@ -30,6 +32,8 @@ const BACKLOG: u32 = 4096;
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 /// How long a stop waits for clients to take their last answers and their close frames.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(2500);
+/// How long a node waits for them before it hands its rooms over. One slow client must not hold up the others.
+const HANDOVER_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Why a server can't start.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +43,8 @@ pub enum StartError {
     Listen(SocketAddr, io::Error),
     #[error("can't use the data folder {folder}: {1}", folder = .0.display())]
     Store(PathBuf, OpenError),
+    #[error("can't use the database {0}: {1}")]
+    Database(String, DatabaseError),
     #[error("can't start a thread: {0}")]
     Thread(io::Error),
 }
@@ -47,10 +53,13 @@ pub enum StartError {
 pub(crate) struct Shared {
     pub config: Config,
     pub store: Option<Store>,
+    pub cluster: Option<Cluster>,
     pub workers: Workers,
     /// Where HTTP requests and connections outside a room are served.
     pub runtime: Handle,
     pub lobby: Lobby,
+    /// One `quick` holds this while it finds or opens its room, so that two at once don't open a room each.
+    pub quick_play_turn: Mutex<()>,
     pub budgets: Budgets,
     pub quotas: RoomQuotas,
     pub solver_pool: SolverPool,
@@ -65,34 +74,61 @@ pub(crate) struct Shared {
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
+    peer_port: Option<PeerPort>,
     pub(crate) shared: Arc<Shared>,
     /// Ends the workers. Each holds a receiver until it has ended.
     exit: watch::Sender<()>,
 }
 
+/// Where a node of a cluster listens for the others.
+struct PeerPort {
+    listener: TcpListener,
+    address: SocketAddr,
+    /// What the others are told to call.
+    announced: String,
+}
+
 impl Server {
     /// Listens on `address` and opens the store, within a tokio runtime. Port 0 picks a free port.
     pub fn bind(address: SocketAddr, config: Config) -> Result<Self, StartError> {
-        let (listener, address) =
-            listen(address).map_err(|error| StartError::Listen(address, error))?;
+        let (listener, address) = listen(address)?;
         let metrics = Arc::new(Metrics::new());
-        let open = |folder: &PathBuf| {
-            sqlite::open(folder, Arc::clone(&metrics))
-                .map_err(|error| StartError::Store(folder.clone(), error))
-        };
-        let (store, stored_rooms) = config.data.as_ref().map(open).transpose()?.unzip();
+        let (mut store, mut stored_rooms, mut directory, mut peer_port) =
+            (None, Vec::new(), None, None);
+        match &config.storage {
+            Storage::Memory => {}
+            Storage::Folder(folder) => {
+                let (opened, rooms) = sqlite::open(folder, Arc::clone(&metrics))
+                    .map_err(|error| StartError::Store(folder.clone(), error))?;
+                (store, stored_rooms) = (Some(opened), rooms);
+            }
+            Storage::Cluster(cluster) => {
+                let port = peer_port.insert(PeerPort::open(cluster)?);
+                let joined =
+                    postgres::open(&cluster.database, port.announced.clone(), Arc::clone(&metrics))
+                        .map_err(StartError::Thread)?
+                        .map_err(|error| {
+                            StartError::Database(cluster.database.to_string(), error)
+                        })?;
+                (store, directory) = Some(joined).unzip();
+            }
+        }
         let worker_count = config.workers.or(available_parallelism().ok()).map_or(1, NonZero::get);
         let (workers, inboxes) = Workers::new(worker_count);
         let shared = Arc::new(Shared {
             store,
             workers,
             runtime: Handle::current(),
-            lobby: Lobby::default(),
+            lobby: directory
+                .clone()
+                .map_or_else(|| Lobby::InMemory(Default::default()), Lobby::Shared),
+            cluster: directory.map(Cluster::new),
+            quick_play_turn: Mutex::new(()),
             budgets: Budgets::new(config.limits),
-            quotas: RoomQuotas::new(&config.limits, stored_rooms.unwrap_or_default()),
+            quotas: RoomQuotas::new(&config.limits, stored_rooms),
             solver_pool: SolverPool::new(Arc::clone(&metrics)),
             long_analyses: LongAnalyses::default(),
-            lan_url: lan::url(address),
+            lan_url: lan::address(address).map(ServerUrl::from),
             stopping: watch::Sender::new(false),
             metrics,
             config,
@@ -102,12 +138,17 @@ impl Server {
             worker::spawn(number, inbox, Arc::clone(&shared), exit.subscribe())
                 .map_err(StartError::Thread)?;
         }
-        Ok(Self { listener, address, shared, exit })
+        Ok(Self { listener, address, peer_port, shared, exit })
     }
 
     /// The address that it listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// In a cluster, the address that it listens on for the other nodes, and the one that they call.
+    pub fn peer_addresses(&self) -> Option<(SocketAddr, &str)> {
+        self.peer_port.as_ref().map(|port| (port.address, &*port.announced))
     }
 
     /// Where a client on this machine finds it.
@@ -124,43 +165,84 @@ impl Server {
     /// Serves until `stop` ends. Then it answers the requests that it has carried out, tells its clients
     /// to come back, and closes the store.
     pub async fn run_until(self, stop: impl Future<Output = ()>) {
-        let Self { listener, shared, exit, .. } = self;
+        let Self { listener, peer_port, shared, exit, .. } = self;
         tracing::info!(rooms = shared.quotas.rooms(), "ready");
+        let routes = http::routes(&shared);
+        let serve = |stream, from| http::serve(stream, from, Arc::clone(&shared), routes.clone());
         tokio::select! {
             () = stop => {}
-            _ = accept(listener, &shared) => {}
-            _ = upkeep::run(&shared) => {}
+            never = accept(listener, serve) => never,
+            Some(()) = serve_cluster(peer_port, &shared) => {}
+            never = upkeep::run(&shared) => never,
         }
-        tracing::info!(sockets = shared.stopping.receiver_count(), "stopping");
+        tracing::info!(sockets = shared.sockets(), "stopping");
         shared.stopping.send_replace(true);
         shared.workers.stop();
+        let close_store = async || {
+            if let Some(store) = &shared.store {
+                _ = store.logs.close().await;
+            }
+        };
+        if shared.cluster.is_some() {
+            _ = timeout(HANDOVER_TIMEOUT, shared.stopping.closed()).await;
+            close_store().await;
+        }
         _ = timeout(DRAIN_TIMEOUT, shared.stopping.closed()).await;
         exit.send_replace(());
         exit.closed().await;
-        if let Some(store) = &shared.store {
-            _ = store.logs.close().await;
-        }
+        close_store().await;
     }
 }
 
-fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // A restarted server gets its port back at once. On Windows it would steal a port in use.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    let address = socket.local_addr()?;
-    Ok((socket.listen(BACKLOG)?, address))
+impl Shared {
+    /// The sockets that are open, from clients and from other nodes.
+    pub fn sockets(&self) -> usize {
+        // A relay has a second receiver to wait on.
+        let relays = self.metrics.forwarded_connections.get() as usize;
+        self.stopping.receiver_count().saturating_sub(relays)
+    }
 }
 
-async fn accept(listener: TcpListener, shared: &Arc<Shared>) -> ! {
-    let (routes, mut is_failing) = (http::routes(shared), false);
+impl PeerPort {
+    fn open(cluster: &ClusterConfig) -> Result<Self, StartError> {
+        let (listener, address) = listen(cluster.peer_listen)?;
+        let own = lan::address(address).unwrap_or(address);
+        let announced = cluster.peer_address.clone().unwrap_or_else(|| own.to_string());
+        Ok(Self { listener, address, announced })
+    }
+}
+
+/// Returns `None` at once for a server that is alone.
+async fn serve_cluster(port: Option<PeerPort>, shared: &Arc<Shared>) -> Option<()> {
+    let serve = |stream, from| cluster::serve_peer(stream, from, Arc::clone(shared));
+    tokio::select! {
+        () = shared.cluster.as_ref()?.follow_members() => Some(()),
+        never = accept(port?.listener, serve) => never,
+    }
+}
+
+fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), StartError> {
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // A restarted server gets its port back at once. On Windows it would steal a port in use.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        let bound = socket.local_addr()?;
+        Ok((socket.listen(BACKLOG)?, bound))
+    };
+    bind().map_err(|error| StartError::Listen(address, error))
+}
+
+async fn accept<F>(listener: TcpListener, serve: impl Fn(TcpStream, SocketAddr) -> F) -> !
+where
+    F: Future<Output: Send> + Send + 'static,
+{
+    let mut is_failing = false;
     loop {
         let accepted = listener.accept().await;
         let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
         match accepted {
-            Ok((stream, peer)) => {
-                _ = tokio::spawn(http::serve(stream, peer, Arc::clone(shared), routes.clone()));
-            }
+            Ok((stream, from)) => _ = tokio::spawn(serve(stream, from)),
             Err(error) => {
                 if !was_failing {
                     tracing::warn!(%error, "can't accept connections; still trying");

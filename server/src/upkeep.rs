@@ -4,22 +4,29 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
+use crate::cluster::Cluster;
 use crate::server::Shared;
 use crate::store::Store;
 
-const INTERVAL: Duration = Duration::from_secs(60);
+const EXPIRY_INTERVAL: Duration = Duration::from_secs(60);
+const MATCH_INTERVAL: Duration = Duration::from_secs(5);
 
-/// The first expiry comes after one interval, so that the clients of the last run can
-/// resume first.
 pub(crate) async fn run(shared: &Shared) -> ! {
+    tokio::select! {
+        never = keep_resuming_matches(shared) => never,
+        never = keep_expiring(shared) => never,
+    }
+}
+
+/// The first expiry comes after one interval, so that the clients of the last run can resume first.
+async fn keep_expiring(shared: &Shared) -> ! {
     let limits = &shared.config.limits;
     let shortest_life = Duration::from_secs(limits.expiry_seconds.min(limits.recording_seconds));
     loop {
-        if let Some(store) = &shared.store {
-            resume_matches(store, shared).await;
-        }
-        sleep(INTERVAL.min(shortest_life)).await;
-        if let Some(store) = &shared.store {
+        sleep(EXPIRY_INTERVAL.min(shortest_life)).await;
+        if let Some(store) = &shared.store
+            && shared.cluster.as_ref().is_none_or(Cluster::is_oldest)
+        {
             expire(store, shared).await;
         }
         shared.budgets.prune();
@@ -27,9 +34,15 @@ pub(crate) async fn run(shared: &Shared) -> ! {
 }
 
 /// A match that was running at a crash must end and be recorded, even if nobody comes back to it.
-async fn resume_matches(store: &Store, shared: &Shared) {
-    for code in store.logs.running_matches().await.unwrap_or_default() {
-        shared.workers.load(code).await;
+async fn keep_resuming_matches(shared: &Shared) -> ! {
+    loop {
+        if let Some(store) = &shared.store {
+            for code in store.logs.running_matches().await.unwrap_or_default() {
+                shared.workers.load(code).await;
+            }
+        }
+        // A server that is alone has found them all at its start, unless a room fails.
+        sleep(if shared.cluster.is_some() { MATCH_INTERVAL } else { EXPIRY_INTERVAL }).await;
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Budgets {
 
 /// One address's part of the server.
 pub(crate) struct Budget {
+    /// For IPv6, the first address of its /64.
+    pub address: IpAddr,
     /// One place in each of the solver's queues.
     pub solver_places: [Arc<Semaphore>; Lane::COUNT],
     downloads: Arc<Semaphore>,
@@ -44,7 +46,9 @@ impl Budgets {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() & u128::MAX << 64).into(),
             v4 => v4,
         };
-        Arc::clone(self.lock().entry(subscriber).or_insert_with(|| Budget::new(&self.limits)))
+        Arc::clone(
+            self.lock().entry(subscriber).or_insert_with(|| Budget::new(subscriber, &self.limits)),
+        )
     }
 
     /// Forgets the addresses that a new budget would describe just as well.
@@ -59,12 +63,13 @@ impl Budgets {
 }
 
 impl Budget {
-    pub fn new(limits: &Limits) -> Arc<Self> {
+    fn new(address: IpAddr, limits: &Limits) -> Arc<Self> {
         let rooms = (limits.address_rooms, "address_rooms");
         let cells = (limits.address_cells, "address_cells");
         let too_many = "your address has too many connections open";
         let downloads = limits.address_downloads.min(Semaphore::MAX_PERMITS as u64);
         Arc::new(Self {
+            address,
             connections: Quota::new(limits.address_connections, "address_connections", too_many),
             space: Space::new(rooms, cells, "your address has too many rooms, or too large ones"),
             solver_places: std::array::from_fn(|_| Arc::new(Semaphore::new(1))),

@@ -14,7 +14,7 @@ use cosweep_protocol::{ErrorCode, Refusal};
 pub(crate) use address::{Budget, Budgets};
 pub(crate) use cost::{Cost, Stopwatch, metered};
 pub(crate) use limiter::RateLimiter;
-pub(crate) use quota::Claim;
+pub(crate) use quota::{Claim, Usage, counted_cells};
 pub(crate) use rooms::{Reservation, RoomQuotas};
 
 use crate::metrics::Metrics;

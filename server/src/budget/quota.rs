@@ -11,6 +11,8 @@ const FREE_CELLS: usize = 2500;
 
 pub(super) struct Quota {
     used: AtomicU64,
+    /// What a cluster's database has beyond the claims on this node.
+    used_elsewhere: AtomicU64,
     size: u64,
     exceeded: Exceeded,
 }
@@ -22,7 +24,8 @@ pub(crate) struct Claim {
 
 impl Quota {
     pub fn new(size: u64, limit: &'static str, message: &'static str) -> Arc<Self> {
-        Arc::new(Self { used: AtomicU64::new(0), size, exceeded: Exceeded { limit, message } })
+        let (used, used_elsewhere) = (AtomicU64::new(0), AtomicU64::new(0));
+        Arc::new(Self { used, used_elsewhere, size, exceeded: Exceeded { limit, message } })
     }
 
     pub fn take(self: &Arc<Self>, amount: u64) -> Result<Claim, Exceeded> {
@@ -38,14 +41,19 @@ impl Quota {
     pub fn used(&self) -> u64 {
         self.used.load(Relaxed)
     }
+
+    fn note_total(&self, total: u64) {
+        self.used_elsewhere.store(total.saturating_sub(self.used()), Relaxed);
+    }
 }
 
 impl Claim {
     /// Shrinking never fails.
     fn resize(&mut self, amount: u64) -> Result<(), Exceeded> {
-        let Quota { used, size, exceeded } = &*self.quota;
+        let Quota { used, used_elsewhere, size, exceeded } = &*self.quota;
+        let size = size.saturating_sub(used_elsewhere.load(Relaxed));
         let resized =
-            |used: u64| Some(used - self.amount + amount).filter(|&new| new <= used.max(*size));
+            |used: u64| Some(used - self.amount + amount).filter(|&new| new <= used.max(size));
         used.try_update(Relaxed, Relaxed, resized).map_err(|_| *exceeded)?;
         self.amount = amount;
         Ok(())
@@ -62,6 +70,13 @@ impl Drop for Claim {
 pub(super) struct Space {
     rooms: Arc<Quota>,
     cells: Arc<Quota>,
+}
+
+/// How much of a [`Space`] some rooms take.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    pub rooms: u64,
+    pub cells: u64,
 }
 
 /// One room's part of a [`Space`].
@@ -84,12 +99,18 @@ impl Space {
     }
 
     pub fn take(&self, cells: usize) -> Result<Footprint, Exceeded> {
-        Ok(Footprint { _room: self.rooms.take(1)?, cells: self.cells.take(counted(cells))? })
+        Ok(Footprint { _room: self.rooms.take(1)?, cells: self.cells.take(counted_cells(cells))? })
     }
 
     /// For a room that exists already, whatever the limits are now.
     pub fn force(&self, cells: usize) -> Footprint {
-        Footprint { _room: self.rooms.force(1), cells: self.cells.force(counted(cells)) }
+        Footprint { _room: self.rooms.force(1), cells: self.cells.force(counted_cells(cells)) }
+    }
+
+    /// Takes note of what the whole cluster has stored.
+    pub fn note_stored(&self, Usage { rooms, cells }: Usage) {
+        self.rooms.note_total(rooms);
+        self.cells.note_total(cells);
     }
 
     pub fn rooms(&self) -> u64 {
@@ -100,10 +121,11 @@ impl Space {
 impl Footprint {
     /// Shrinking never fails.
     pub fn resize(&mut self, cells: usize) -> Result<(), Exceeded> {
-        self.cells.resize(counted(cells))
+        self.cells.resize(counted_cells(cells))
     }
 }
 
-fn counted(cells: usize) -> u64 {
+/// What a board takes of a quota on cells.
+pub(crate) fn counted_cells(cells: usize) -> u64 {
     if cells <= FREE_CELLS { 0 } else { cells as u64 }
 }

@@ -2,26 +2,26 @@
 //! so no way of ending can leak it.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cosweep_protocol::RoomCode;
 
-use super::quota::{Footprint, Space};
+use super::quota::{Footprint, Space, Usage, counted_cells};
 use super::{Budget, Exceeded};
 use crate::Limits;
 
 pub(crate) struct RoomQuotas {
     all: Space,
     in_memory: Space,
-    /// What the rooms that are only in the store hold.
+    /// What the rooms that are only in the store hold. A cluster's database keeps that count itself.
     stored: Mutex<HashMap<RoomCode, Lasting>>,
 }
 
 /// What a room holds for as long as it exists.
 struct Lasting {
     server: Footprint,
-    /// Its part of its creator's quota. That isn't stored, so a restart forgives it.
-    creator: Option<Footprint>,
+    /// Its part of its creator's quota. SQLite doesn't store that, so a restart forgives it.
+    creator: Option<(Arc<Budget>, Footprint)>,
 }
 
 /// What a room in memory holds.
@@ -43,9 +43,13 @@ impl RoomQuotas {
         Self { all, in_memory, stored }
     }
 
-    pub fn reserve_new(&self, cells: usize, creator: &Budget) -> Result<Reservation, Exceeded> {
-        let lasting =
-            Lasting { creator: Some(creator.space.take(cells)?), server: self.all.take(cells)? };
+    pub fn reserve_new(
+        &self,
+        cells: usize,
+        creator: &Arc<Budget>,
+    ) -> Result<Reservation, Exceeded> {
+        let creators_part = (Arc::clone(creator), creator.space.take(cells)?);
+        let lasting = Lasting { creator: Some(creators_part), server: self.all.take(cells)? };
         let in_memory = self.in_memory.take(cells)?;
         creator.spend_on_room()?;
         Ok(Reservation { lasting, in_memory, cells })
@@ -69,6 +73,12 @@ impl RoomQuotas {
         self.lock().remove(&code);
     }
 
+    /// Takes note of what `all` rooms in a cluster take, and `payer`'s `own`.
+    pub fn note_stored(&self, all: Usage, payer: &Budget, own: Usage) {
+        self.all.note_stored(all);
+        payer.space.note_stored(own);
+    }
+
     pub fn rooms(&self) -> u64 {
         self.all.rooms()
     }
@@ -83,14 +93,24 @@ impl RoomQuotas {
 }
 
 impl Reservation {
+    /// Whose quota it counts against, if that is known.
+    pub fn payer(&self) -> Option<&Arc<Budget>> {
+        self.lasting.creator.as_ref().map(|(budget, _)| budget)
+    }
+
+    /// Whether a board of `cells` would take more of the quotas.
+    pub fn is_too_small_for(&self, cells: usize) -> bool {
+        counted_cells(cells) > counted_cells(self.cells)
+    }
+
     /// Makes space for a board of `cells`. If the room's creator is unknown, `asker` takes their place.
-    pub fn grow_to(&mut self, cells: usize, asker: &Budget) -> Result<(), Exceeded> {
+    pub fn grow_to(&mut self, cells: usize, asker: &Arc<Budget>) -> Result<(), Exceeded> {
         let before = self.cells;
         if cells <= before {
             return Ok(());
         }
         if self.lasting.creator.is_none() {
-            self.lasting.creator = Some(asker.space.take(before)?);
+            self.lasting.creator = Some((Arc::clone(asker), asker.space.take(before)?));
         }
         self.resize(cells).inspect_err(|_| _ = self.resize(before))
     }
@@ -105,6 +125,7 @@ impl Reservation {
     fn resize(&mut self, cells: usize) -> Result<(), Exceeded> {
         self.cells = cells;
         let Lasting { server, creator } = &mut self.lasting;
-        creator.iter_mut().chain([server, &mut self.in_memory]).try_for_each(|it| it.resize(cells))
+        let creators_part = creator.iter_mut().map(|(_, footprint)| footprint);
+        creators_part.chain([server, &mut self.in_memory]).try_for_each(|it| it.resize(cells))
     }
 }

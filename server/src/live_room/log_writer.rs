@@ -125,6 +125,7 @@ impl LogWriter {
             replaces,
             archive,
             cells: room.area(),
+            payer: None,
             has_running_match: room.has_running_clock(),
         })
     }

@@ -20,6 +20,7 @@ pub(crate) struct Admission {
     pub lan_url: Option<ServerUrl>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Way {
     Join(Guest),
     Resume(Resume),
@@ -44,6 +45,7 @@ pub(crate) struct Dismissal {
 
 impl Dismissal {
     pub const NOT_IN_ROOM: Self = Self::new(close::NOT_IN_ROOM, "too long outside a room");
+    pub const OWNER_LOST: Self = Self::new(close::INTERNAL_ERROR, "the room's server was lost");
     pub const REMOVED: Self = Self::new(close::REMOVED, "the host removed you");
     pub const RESTARTING: Self = Self::new(close::RESTARTING, "the server is stopping");
     pub const ROOM_FAILED: Self = Self::new(close::INTERNAL_ERROR, "the room failed");

@@ -29,7 +29,8 @@ use crate::archive::Archive;
 use crate::clock::{Clock, unix_time};
 use crate::metrics::Metrics;
 use crate::store::{
-    AcquiredLog, Append, Lease, Reply, RoomLogs, Statement, Store, StoreError, Tables, Value,
+    AcquiredLog, Append, Lease, Outcomes, Reply, RoomLogs, Statement, Store, StoreError, Tables,
+    Value,
 };
 pub use open::OpenError;
 use writer::{Job, Writer};
@@ -68,6 +69,15 @@ pub(crate) fn open(
     });
     thread::Builder::new().name("store".to_owned()).spawn(move || writer.run(&queue))?;
     Ok((Store { logs: sqlite.clone(), archive: Archive { tables: sqlite, metrics } }, rooms))
+}
+
+/// [`open`], but it starts no new database.
+pub(crate) fn open_existing(
+    folder: &Path,
+    metrics: Arc<Metrics>,
+) -> Result<(Store, Vec<(RoomCode, usize)>), OpenError> {
+    open::check_exists(folder)?;
+    open(folder, metrics)
 }
 
 /// Opens the archive of a server that may be running.
@@ -125,7 +135,7 @@ impl RoomLogs for Sqlite {
         self.write(move |writer| writer.acquire(code))
     }
 
-    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Vec<Result<(), StoreError>>> {
+    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Outcomes> {
         let count = batch.len();
         let (reply, answer) = oneshot::channel();
         _ = self.jobs.send(Job::Append(batch, reply));

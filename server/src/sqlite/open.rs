@@ -111,6 +111,8 @@ const MIGRATIONS: &[&str] = &[
 pub enum OpenError {
     #[error("another server is using it")]
     InUse,
+    #[error("it holds no rooms.db")]
+    Missing,
     #[error("its database has version {0}, from a newer Cosweep; this one reads up to {max}", max = MIGRATIONS.len())]
     Newer(u32),
     #[error("its rooms.db is another program's database")]
@@ -189,12 +191,17 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
 /// Opens the database of a server that may be running. A database from an older release is
 /// migrated first, which takes the folder's lock.
 pub(super) fn open_beside_server(folder: &Path) -> Result<Connection, OpenError> {
+    check_exists(folder)?;
     let sqlite = connect(folder)?;
     if (check(&sqlite)? as usize) < MIGRATIONS.len() {
         open(folder)?.accept()?;
     }
     sqlite.execute_batch("PRAGMA foreign_keys = ON")?;
     Ok(sqlite)
+}
+
+pub(super) fn check_exists(folder: &Path) -> Result<(), OpenError> {
+    folder.join("rooms.db").try_exists()?.then_some(()).ok_or(OpenError::Missing)
 }
 
 /// Another connection to a database that exists.

@@ -16,7 +16,7 @@ use super::sql::corrupt;
 use crate::archive::writes;
 use crate::clock::{Clock, RENEWAL_INTERVAL, RENEWAL_LASTS, Uptime, unix_time};
 use crate::metrics::Metrics;
-use crate::store::{AcquiredLog, Append, Lease, Statement, StoreError};
+use crate::store::{AcquiredLog, Append, Lease, Outcomes, Statement, StoreError};
 
 /// A commit compacts this many rooms more than it adds to at most, so compaction keeps up in short steps.
 const EXTRA_COMPACTIONS: usize = 32;
@@ -31,8 +31,6 @@ const IDLE_HEARTBEAT: Duration = Duration::from_secs(60);
 const PAUSE_AFTER_DAMAGE: Duration = Duration::from_secs(60);
 /// So that deleting a great many rooms is no one long commit.
 const EXPIRED_AT_ONCE: usize = 1000;
-
-type Outcomes = Vec<Result<(), StoreError>>;
 
 pub(super) enum Job {
     Append(Vec<Append>, oneshot::Sender<Outcomes>),
@@ -186,8 +184,9 @@ impl Writer {
         let mut replies = Vec::new();
         for (batch, reply) in batches {
             let mut check = |append: Append| {
-                let Append { code, lease, bytes, replaces, archive, cells, has_running_match } =
-                    append;
+                let Append {
+                    code, lease, bytes, replaces, archive, cells, has_running_match, ..
+                } = append;
                 let room = self.rooms.get(&code);
                 if room.map_or(Lease::NEW_ROOM, |room| room.lease) != lease {
                     return Err(StoreError::Fenced);

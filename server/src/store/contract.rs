@@ -64,7 +64,7 @@ fn code() -> RoomCode {
     RoomCode::random(&mut rand::rng())
 }
 
-fn append(code: RoomCode, lease: Lease, bytes: &str) -> Append {
+pub(crate) fn append(code: RoomCode, lease: Lease, bytes: &str) -> Append {
     Append {
         code,
         lease,
@@ -72,6 +72,7 @@ fn append(code: RoomCode, lease: Lease, bytes: &str) -> Append {
         replaces: lease == Lease::NEW_ROOM,
         archive: Vec::new(),
         cells: 9,
+        payer: None,
         has_running_match: false,
     }
 }
@@ -83,7 +84,7 @@ async fn store(logs: &dyn RoomLogs, append: Append) -> Lease {
     Lease { offset: lease.offset + 1, ..lease }
 }
 
-async fn new_room(logs: &dyn RoomLogs) -> (RoomCode, Lease) {
+pub(crate) async fn new_room(logs: &dyn RoomLogs) -> (RoomCode, Lease) {
     let code = code();
     (code, store(logs, append(code, Lease::NEW_ROOM, "a")).await)
 }

@@ -11,7 +11,7 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, ready};
 use tokio::sync::watch;
 
-use super::{AcquiredLog, Append, Lease, Reply, RoomLogs, StoreError};
+use super::{AcquiredLog, Append, Lease, Outcomes, Reply, RoomLogs, StoreError};
 use crate::clock::{Clock, Uptime};
 
 #[derive(Clone, Copy, Debug)]
@@ -131,7 +131,7 @@ impl RoomLogs for FakeStore {
         ready(self.attempt(|contents| Ok(contents.acquire(code)))).boxed()
     }
 
-    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Vec<Result<(), StoreError>>> {
+    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Outcomes> {
         let outcomes = batch.into_iter().map(|append| self.attempt(|it| it.append(append)));
         ready(outcomes.collect()).boxed()
     }

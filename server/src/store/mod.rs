@@ -8,6 +8,7 @@ pub(crate) mod contract;
 pub(crate) mod fake;
 mod sql;
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,10 +31,14 @@ pub(crate) struct Store {
 /// A store's answer. A write is under way from the call on, whether or not this is awaited.
 pub(crate) type Reply<T> = BoxFuture<'static, Result<T, StoreError>>;
 
+/// What became of each append in a batch.
+pub(crate) type Outcomes = Vec<Result<(), StoreError>>;
+
 /// Why an operation didn't succeed. The driver has logged the details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StoreError {
-    /// The lease isn't the room's latest, or the log doesn't end at its offset. Nothing was stored.
+    /// Another node owns the room, the lease isn't its latest, or its log doesn't end at the lease's
+    /// offset. Nothing was stored.
     Fenced,
     /// Nothing was stored, and another try may work.
     Unavailable,
@@ -50,12 +55,18 @@ impl From<StoreError> for Refusal {
                 ErrorCode::Damaged,
                 "the server's stored copy of this room or game is damaged",
             ),
+            StoreError::Fenced => room_is_out_of_reach(),
             _ => Self::new(
                 ErrorCode::Overloaded,
                 "the server can't use its storage, so nothing changed; try again soon",
             ),
         }
     }
+}
+
+/// The refusal for a room that is changing its owner, or whose owner doesn't answer.
+pub(crate) fn room_is_out_of_reach() -> Refusal {
+    Refusal::new(ErrorCode::Overloaded, "the room can't be reached just now; try again soon")
 }
 
 /// A log of bytes for each room. Only the holder of a room's latest lease can add to its log.
@@ -72,7 +83,7 @@ pub(crate) trait RoomLogs: Send + Sync {
 
     /// Stores each append whole or not at all, and gives their outcomes in order. Success means that
     /// the append would survive a loss of power. A batch has one append for a room at most.
-    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Vec<Result<(), StoreError>>>;
+    fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Outcomes>;
 
     /// Ends a lease, so that the room can expire. If the room `had_members` until this moment, they
     /// count as away from now on.
@@ -87,7 +98,8 @@ pub(crate) trait RoomLogs: Send + Sync {
     /// Whether the latest write failed.
     fn is_failing(&self) -> bool;
 
-    /// Finishes what is under way, and lets go of the database. It must be awaited.
+    /// Finishes what is under way, and lets go of the database. It must be awaited, and may be
+    /// called again.
     fn close(&self) -> Reply<()>;
 }
 
@@ -128,5 +140,7 @@ pub(crate) struct Append {
     pub archive: Vec<ArchiveWrite>,
     /// The size of the room's board.
     pub cells: usize,
+    /// The address whose quota the room counts against, if that is known.
+    pub payer: Option<IpAddr>,
     pub has_running_match: bool,
 }

@@ -20,8 +20,8 @@ use super::owned_room::{OwnedRoom, RoomRef};
 use crate::budget::{Cost, Exceeded, LARGE_BOARD, Reservation, Stopwatch};
 use crate::client::{Client, Closing, decode};
 use crate::live_room::{ConnectionId, Dismissal, Exit, LiveRoom};
-use crate::outside;
 use crate::solver_pool::Lane;
+use crate::{cluster, outside};
 
 /// After this much work, a connection lets the others have their turn.
 const TURN: Duration = Duration::from_micros(400);
@@ -34,8 +34,9 @@ pub(super) struct Connection {
     id: ConnectionId,
     client: Client,
     task: Waker,
-    /// A pause, or a request that needs the solver. Later requests stay unread, to keep their order.
-    waiting: Option<LocalBoxFuture<'static, Option<Solved>>>,
+    /// A pause, or a request that needs the solver or the database first. Later requests stay unread, to
+    /// keep their order.
+    waiting: Option<LocalBoxFuture<'static, Option<Prepared>>>,
     state: State,
     last_request: Instant,
     /// The socket takes no more for now. Nothing is read meanwhile, so a client that doesn't read
@@ -45,7 +46,7 @@ pub(super) struct Connection {
     awaits_commit: bool,
 }
 
-type Solved = (Request, Result<SolverResult, Refusal>);
+type Prepared = (Request, Result<Option<SolverResult>, Refusal>);
 
 enum State {
     Open,
@@ -242,7 +243,7 @@ impl Connection {
             let solved = ready!(waiting.poll_unpin(cx));
             self.waiting = None;
             match solved {
-                Some((request, Ok(solved))) => self.carry_out(request, Some(solved), room, now),
+                Some((request, Ok(solved))) => self.carry_out(request, solved, room, now),
                 Some((Request { id, .. }, Err(refusal))) => {
                     room.live.refuse(self.id, Refused { id, refusal });
                 }
@@ -251,7 +252,7 @@ impl Connection {
             return Poll::Ready(false);
         }
         match ready!(self.client.socket.poll_receive(cx)).map(|incoming| decode(&incoming)) {
-            Ok(Some(Ok(request))) => self.carry_out(request, None, room, now),
+            Ok(Some(Ok(request))) => self.begin(request, room, now),
             Ok(Some(Err(refused))) => room.live.refuse(self.id, refused),
             Ok(None) => return Poll::Ready(false),
             Err(cause) => {
@@ -260,6 +261,24 @@ impl Connection {
             }
         }
         Poll::Ready(true)
+    }
+
+    /// In a cluster, a board that grows needs fresh figures for the quotas first.
+    fn begin(&mut self, request: Request, room: &mut Surroundings<'_>, now: Instant) {
+        if let Command::Restart(Restart { board: Some(board), .. }) = &request.command
+            && let Some(reservation) = &room.reservation
+            && reservation.is_too_small_for(board.area())
+            && room.worker.shared.cluster.is_some()
+        {
+            let payer = Arc::clone(reservation.payer().unwrap_or(&self.client.limiter.budget));
+            let shared = Arc::clone(&room.worker.shared);
+            self.waiting = Some(Box::pin(async move {
+                let refreshed = cluster::refresh_quotas(&shared, &payer).await;
+                Some((request, refreshed.map(|()| None).map_err(Refusal::from)))
+            }));
+        } else {
+            self.carry_out(request, None, room, now);
+        }
     }
 
     fn carry_out(
@@ -278,7 +297,8 @@ impl Connection {
             let payer = Arc::clone(&self.client.limiter.budget);
             let solving =
                 shared.solver_pool.run(Lane::for_board(job.area()), payer, move || job.run());
-            self.waiting = Some(solving.map(|solved| Some((request, solved))).boxed_local());
+            self.waiting =
+                Some(solving.map(|solved| Some((request, solved.map(Some)))).boxed_local());
         }
     }
 

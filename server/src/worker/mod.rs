@@ -29,6 +29,7 @@ use crate::budget::Reservation;
 use crate::client::Detached;
 use crate::clock::Clock;
 use crate::live_room::{Admission, LiveRoom, no_such_room};
+use crate::postgres::ScratchEntry;
 use crate::server::Shared;
 use commits::Commits;
 use owned_room::{OwnedRoom, RoomRef};
@@ -61,6 +62,8 @@ pub(crate) struct NewRoom {
     pub room: Room,
     pub reservation: Reservation,
     pub is_scratch: bool,
+    /// How other nodes find a scratch room.
+    pub scratch_entry: Option<ScratchEntry>,
 }
 
 /// A connection that is waiting to enter a room.
@@ -243,7 +246,9 @@ impl Worker {
         let clock = store.map_or_else(Clock::wall, |store| store.logs.clock());
         let linger = if new.is_scratch { Duration::ZERO } else { self.linger() };
         let live = LiveRoom::create(new.room, clock, linger, Instant::now());
-        Ok(RoomRef::spawn(self, code, live, Some(new.reservation)))
+        let room = RoomRef::spawn(self, code, live, Some(new.reservation));
+        room.with(|room| room.scratch_entry = new.scratch_entry);
+        Ok(room)
     }
 
     /// A room that must be loaded is kept for `at_least`.
@@ -284,7 +289,9 @@ mod tests {
             let room = Room::new(RoomCode::random(rng), &create, Storage::InMemory, rng).unwrap();
             let creator = shared.budgets.of([127, 0, 0, 1].into());
             let reservation = shared.quotas.reserve_new(room.area(), &creator).ok().unwrap();
-            worker.create(NewRoom { room, reservation, is_scratch: false }).unwrap()
+            worker
+                .create(NewRoom { room, reservation, is_scratch: false, scratch_entry: None })
+                .unwrap()
         });
 
         assert_eq!(doomed.with(|_| panic!("a fault in the room")), None::<()>);

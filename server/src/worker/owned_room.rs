@@ -26,6 +26,7 @@ use super::connection::{self, Connection};
 use super::{Arrival, Worker};
 use crate::budget::{Budget, Cost, LARGE_BOARD, Reservation, Stopwatch};
 use crate::live_room::{ConnectionId, LiveRoom, Way};
+use crate::postgres::ScratchEntry;
 use crate::solver_pool::Lane;
 use crate::store::{AcquiredLog, Append, StoreError};
 
@@ -44,6 +45,7 @@ pub(super) struct OwnedRoom {
     pub arrivals: VecDeque<Arrival>,
     /// `None` until the room is loaded, and once it has ended.
     pub reservation: Option<Reservation>,
+    pub scratch_entry: Option<ScratchEntry>,
     code: RoomCode,
     /// Who pays for the room's bots and timers: the host, or until they come, the first to enter.
     sponsor: Option<Arc<Budget>>,
@@ -76,6 +78,7 @@ impl RoomRef {
             connections: Vec::new(),
             arrivals: VecDeque::new(),
             reservation,
+            scratch_entry: None,
             code,
             sponsor: None,
             pending: FuturesUnordered::new(),
@@ -123,7 +126,8 @@ impl RoomRef {
 impl OwnedRoom {
     pub fn take_append(&mut self) -> Option<Append> {
         self.is_queued_for_commit = false;
-        self.live.take_append()
+        let payer = self.reservation.as_ref().and_then(Reservation::payer);
+        Some(Append { payer: payer.map(|budget| budget.address), ..self.live.take_append()? })
     }
 
     pub fn flush(&mut self, now: Instant) {
@@ -183,10 +187,13 @@ impl OwnedRoom {
     fn retire(&mut self) {
         let Some(ended) = self.live.ended().filter(|_| !self.is_retired) else { return };
         self.is_retired = true;
+        self.scratch_entry = None;
         let shared = &self.worker.shared;
         self.worker.rooms.borrow_mut().remove(&self.code);
         let is_stored = ended.lease.is_some_and(|lease| lease.offset > 0);
-        if let Some(reservation) = self.reservation.take().filter(|_| is_stored) {
+        if let Some(reservation) =
+            self.reservation.take().filter(|_| is_stored && shared.cluster.is_none())
+        {
             shared.quotas.keep_stored(self.code, reservation);
         }
         if let (Some(store), Some(lease)) = (&shared.store, ended.lease) {

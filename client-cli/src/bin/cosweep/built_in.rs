@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use cosweep_protocol::{DEFAULT_PORT, ServerUrl};
-use cosweep_server::{Config, Limits, Server, StartError};
+use cosweep_server::{Config, Limits, Server, StartError, Storage};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
@@ -45,7 +45,8 @@ impl BuiltIn {
             // The usual port is the one that a firewall may already let through.
             Audience::LocalNetwork => (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT, Limits::default()),
         };
-        let config = Config { data, limits, workers: NonZero::new(1), ..Config::default() };
+        let storage = data.map_or(Storage::Memory, Storage::Folder);
+        let config = Config { storage, limits, workers: NonZero::new(1), ..Config::default() };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let bind = |port| {
             let _context = runtime.enter();

@@ -3,11 +3,11 @@
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Parser, ValueEnum};
 use cosweep_protocol::ServerUrl;
-use cosweep_server::{Config, Limits, default_data_folder};
+use cosweep_server::{ClusterConfig, Config, DatabaseUrl, Limits, Storage, default_data_folder};
 use ipnet::IpNet;
 use tracing::level_filters::LevelFilter;
 use uuid::Uuid;
@@ -18,6 +18,8 @@ Examples:
   cosweep-server --listen 0.0.0.0:7878              for the local network too
   cosweep-server --public-url https://example.com --trust-proxy 127.0.0.1
                                                     behind a TLS proxy
+  cosweep-server --listen 0.0.0.0:7878 --database postgres://cosweep@db/cosweep
+                                                    one node of several
   cosweep-server --limit members=50 --limit expiry_seconds=86400";
 
 /// Over 300 years. It keeps sums of times from overflowing.
@@ -39,6 +41,19 @@ pub struct Args {
     /// Store nothing: rooms end with the server
     #[arg(long, env = "COSWEEP_MEMORY", conflicts_with = "data", value_parser = BoolishValueParser::new())]
     memory: bool,
+    /// Store rooms in PostgreSQL, and act as one server with all others that use this database
+    // It is parsed later, since clap would show a URL that is wrong, password and all.
+    #[arg(long, env = "COSWEEP_DATABASE", hide_env_values = true, value_name = "URL", conflicts_with_all = ["data", "memory"])]
+    database: Option<String>,
+    /// Where to listen for the other nodes [default: the host of --listen, and a free port]
+    #[arg(long, env = "COSWEEP_PEER_LISTEN", value_name = "ADDR", requires = "database", value_parser = resolve)]
+    peer_listen: Option<SocketAddr>,
+    /// Where the other nodes should call, if that differs, as it does behind NAT
+    #[arg(long, env = "COSWEEP_PEER_ADDRESS", value_name = "HOST:PORT", requires = "database", value_parser = host_and_port)]
+    peer_address: Option<String>,
+    /// Copy the rooms and games of this data folder into --database, and exit
+    #[arg(long, value_name = "DIR", requires = "database", conflicts_with = "remove_game")]
+    pub import: Option<PathBuf>,
     /// Let pages of another site connect; * for any site
     #[arg(long, env = "COSWEEP_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
@@ -74,16 +89,25 @@ impl Args {
         for (name, value) in self.limit {
             *limits.get_mut(&name).expect("the name was checked") = value;
         }
-        let data = match (self.memory, self.data) {
-            (true, _) => None,
-            (_, Some(folder)) => Some(folder),
-            (_, None) => Some(
+        for folder in [&self.data, &self.import].into_iter().flatten() {
+            let is_url = DatabaseUrl::has_scheme(&folder.to_string_lossy());
+            ensure!(!is_url, "a postgres:// URL is no folder; it goes after --database");
+        }
+        let storage = match (self.memory, self.data, self.database) {
+            (true, ..) => Storage::Memory,
+            (_, Some(folder), _) => Storage::Folder(folder),
+            (_, _, Some(url)) => Storage::Cluster(Box::new(ClusterConfig {
+                database: url.parse()?,
+                peer_listen: self.peer_listen.unwrap_or(SocketAddr::new(self.listen.ip(), 0)),
+                peer_address: self.peer_address,
+            })),
+            (_, None, None) => Storage::Folder(
                 default_data_folder().context("found no data folder; use --data")?.join("server"),
             ),
         };
         let (public_url, allowed_origins, trusted_proxies) =
             (self.public_url, self.allow_origin, self.trust_proxy);
-        Ok(Config { data, public_url, allowed_origins, trusted_proxies, limits, workers: None })
+        Ok(Config { storage, public_url, allowed_origins, trusted_proxies, limits, workers: None })
     }
 }
 
@@ -91,6 +115,11 @@ fn resolve(text: &str) -> Result<SocketAddr, String> {
     let found =
         text.to_socket_addrs().map_err(|error| format!("{error}; write it as HOST:PORT"))?;
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".to_owned())
+}
+
+fn host_and_port(text: &str) -> Result<String, &'static str> {
+    let port = text.rsplit_once(':').and_then(|(_, port)| port.parse::<u16>().ok());
+    port.filter(|&port| port > 0).map(|_| text.to_owned()).ok_or("write it as HOST:PORT")
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cosweep_protocol::Reach;
-use cosweep_server::{Server, remove_game, stop_signal};
+use cosweep_server::{Imported, Server, Storage, import, remove_game, stop_signal};
 use tokio::runtime::Runtime;
 
 use args::{Args, LogFormat};
@@ -42,14 +42,15 @@ fn main() -> ExitCode {
 }
 
 async fn serve(args: Args) -> anyhow::Result<()> {
-    if let Some(game) = args.remove_game {
-        let folder = args.config()?.data.unwrap_or_default();
-        anyhow::ensure!(
-            remove_game(&folder, game).await?,
-            "{} holds no such game",
-            folder.display()
-        );
+    let (listen, game, folder) = (args.listen, args.remove_game, args.import.clone());
+    let config = args.config()?;
+    if let Some(game) = game {
+        let storage = &config.storage;
+        anyhow::ensure!(remove_game(storage, game).await?, "{storage} holds no such game");
         return Ok(writeln!(io::stdout(), "Removed {game}.")?);
+    }
+    if let (Some(folder), Storage::Cluster(cluster)) = (folder, &config.storage) {
+        return report(&import(&folder, &cluster.database).await?);
     }
     match rlimit::increase_nofile_limit(u64::MAX) {
         Ok(files) => tracing::info!(files, "open-file limit"),
@@ -60,16 +61,34 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(libc::SIGXFSZ))?);
 
     let stop = stop_signal()?;
-    let (listen, config) = (args.listen, args.config()?);
-    let storage = match &config.data {
-        Some(folder) => format!("Rooms are stored in {}", folder.display()),
-        None => "Rooms are not stored, and end with the server.".to_owned(),
+    let storage = match &config.storage {
+        Storage::Memory => "Rooms are not stored, and end with the server.".to_owned(),
+        storage => format!("Rooms are stored in {storage}"),
     };
     let server = Server::bind(listen, config)?;
     // Whoever reads only the first line may be gone before the rest, which is no reason to stop.
     _ = io::stdout().write_all(format!("{}{storage}\n", greeting(&server)).as_bytes());
     server.run_until(stop).await;
     tracing::info!("stopped");
+    Ok(())
+}
+
+fn report(imported: &Imported) -> anyhow::Result<()> {
+    let Imported { rooms, games, known_rooms, known_games, damaged_rooms } = imported;
+    let mut out = io::stdout();
+    writeln!(out, "Copied rooms: {rooms}. Copied finished games: {games}.")?;
+    if known_rooms + known_games > 0 {
+        writeln!(
+            out,
+            "Already in the database, and left as they were: rooms: {known_rooms}, games: {known_games}."
+        )?;
+    }
+    let damaged: Vec<_> = damaged_rooms.iter().map(ToString::to_string).collect();
+    anyhow::ensure!(
+        damaged.is_empty(),
+        "these rooms are damaged, and were left out: {}",
+        damaged.join(" ")
+    );
     Ok(())
 }
 
@@ -86,11 +105,16 @@ fn greeting(server: &Server) -> String {
             .to_owned(),
         Reach::Internet => format!("Anyone who can reach {url} can connect."),
     };
+    let peers = match server.peer_addresses() {
+        Some((own, called)) if own.to_string() == called => format!("Other nodes call {own}\n"),
+        Some((own, called)) => format!("Other nodes call {called}, which must lead to {own}\n"),
+        None => String::new(),
+    };
     format!(
         "listening on http://{address}\n\n\
          In a browser: {url}\n\
          Open a room:  cosweep play --server {url}\n\
          Join one:     cosweep join {url}/r/CODE\n\n\
-         {reach}\n"
+         {reach}\n{peers}"
     )
 }

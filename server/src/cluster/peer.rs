@@ -1,0 +1,121 @@
+//! Another node, and whether this one can reach it.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use super::handshake::{self, Visitor};
+use crate::postgres::{Directory, LEASE, Member};
+
+const PROBE_INTERVAL: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub(crate) struct Peer {
+    id: i64,
+    address: String,
+    directory: Directory,
+    /// Those that it last reported, and those that this node has sent it since.
+    rooms: AtomicU64,
+    state: watch::Sender<State>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Answering,
+    /// It hasn't been tried yet, or the latest try failed.
+    Doubtful,
+    /// It hasn't answered for as long as a lease lasts.
+    Unreachable,
+    /// Its lease has ended.
+    Left,
+}
+
+impl Peer {
+    /// Starts to probe it, until it leaves the cluster.
+    pub(super) fn watch(member: &Member, directory: &Directory) -> Arc<Self> {
+        let peer = Arc::new(Self {
+            id: member.id,
+            address: member.address.clone(),
+            directory: directory.clone(),
+            rooms: AtomicU64::new(member.owned_rooms),
+            state: watch::Sender::new(State::Doubtful),
+        });
+        let (watched, known_since, mut members) =
+            (Arc::clone(&peer), Instant::now(), directory.members());
+        tokio::spawn(async move {
+            let left = members.wait_for(|members| {
+                members.asked_at > known_since && members.nodes.iter().all(|it| it.id != watched.id)
+            });
+            tokio::select! {
+                _ = left => {}
+                never = watched.keep_probing() => never,
+            }
+            watched.state.send_replace(State::Left);
+        });
+        peer
+    }
+
+    async fn keep_probing(&self) -> ! {
+        let mut last_answer = Instant::now();
+        loop {
+            let was_unreachable = *self.state.borrow() == State::Unreachable;
+            let state = match self.connect(None).await {
+                Ok(_) => {
+                    if was_unreachable {
+                        tracing::info!(node = self.id, "can reach a node again");
+                    }
+                    last_answer = Instant::now();
+                    State::Answering
+                }
+                Err(_) if last_answer.elapsed() < LEASE => State::Doubtful,
+                Err(error) => {
+                    if !was_unreachable {
+                        tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node");
+                    }
+                    State::Unreachable
+                }
+            };
+            // Every relay to the node waits on this, so it must not wake them for nothing.
+            self.state.send_if_modified(|old| std::mem::replace(old, state) != state);
+            sleep(PROBE_INTERVAL).await;
+        }
+    }
+
+    pub(super) async fn connect(&self, visitor: Option<Visitor>) -> io::Result<TcpStream> {
+        let mut stream = timeout(CONNECT_TIMEOUT, TcpStream::connect(&self.address)).await??;
+        stream.set_nodelay(true)?;
+        handshake::call(&mut stream, self.directory.secret(), self.id, visitor).await?;
+        Ok(stream)
+    }
+
+    /// Ends once there is no point in waiting for the node.
+    pub(super) async fn lost(&self) {
+        _ = self
+            .state
+            .subscribe()
+            .wait_for(|it| matches!(it, State::Unreachable | State::Left))
+            .await;
+    }
+
+    pub(super) fn is_answering(&self) -> bool {
+        *self.state.borrow() == State::Answering
+    }
+
+    pub(super) fn has_left(&self) -> bool {
+        *self.state.borrow() == State::Left
+    }
+
+    pub(super) fn rooms(&self) -> u64 {
+        self.rooms.load(Relaxed)
+    }
+
+    pub(super) fn set_rooms(&self, rooms: u64) {
+        self.rooms.store(rooms, Relaxed);
+    }
+}

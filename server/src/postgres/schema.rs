@@ -1,0 +1,48 @@
+//! Creating and migrating the schema.
+
+use tokio_postgres::error::SqlState;
+
+use super::DatabaseError;
+use super::pool::Pool;
+
+/// Step `n` takes a database from version `n` to the next. A released step never changes.
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
+
+/// The lock lets one node migrate at a time. Its key is no node's id, since those start at 1.
+const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '10s'; SELECT pg_advisory_xact_lock(0)";
+const HAS_SCHEMA: &str = "SELECT current_setting('server_encoding'), EXISTS (SELECT FROM pg_tables
+    WHERE tablename = 'cosweep_cluster' AND schemaname = ANY (current_schemas(false)))";
+
+/// Brings the schema up to date, or leaves the database as it was. Several nodes may do so at once.
+pub(super) async fn migrate(pool: &Pool) -> Result<(), DatabaseError> {
+    let connection = pool.connect().await?;
+    connection.batch_execute(BEGIN).await?;
+    let found = connection.query_typed_one(HAS_SCHEMA, &[]).await?;
+    let (encoding, has_schema): (String, bool) = (found.get(0), found.get(1));
+    // SQL_ASCII stores any bytes as they are.
+    if encoding != "UTF8" && encoding != "SQL_ASCII" {
+        return Err(DatabaseError::Encoding(encoding));
+    }
+    let mut version = 0;
+    if has_schema {
+        version =
+            connection.query_typed_one("SELECT version FROM cosweep_cluster", &[]).await?.get(0);
+    }
+    if version > VERSION {
+        return Err(DatabaseError::Newer(version));
+    }
+    for (reached, step) in (1..).zip(MIGRATIONS).skip(version as usize) {
+        let step = format!("{step}; UPDATE cosweep_cluster SET version = {reached}");
+        connection.batch_execute(&step).await.map_err(|error| {
+            match DatabaseError::from(error) {
+                taken if taken.has_code(SqlState::DUPLICATE_TABLE.code()) => {
+                    DatabaseError::Foreign(taken.to_string())
+                }
+                other => other,
+            }
+        })?;
+    }
+    Ok(connection.batch_execute("COMMIT").await?)
+}
