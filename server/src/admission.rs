@@ -70,7 +70,8 @@ impl Entry<'_> {
         let cluster = self.cluster_for(&client).filter(|_| !create.scratch);
         if let Some(peer) = cluster.and_then(Cluster::less_busy_peer) {
             let refusal;
-            (client, refusal) = cluster::forward(&peer, self, None, client).await?;
+            (client, refusal) =
+                cluster::forward(&peer, self.request, None, client, self.shared).await?;
             if refusal != room_is_out_of_reach() {
                 return Some((client, refusal));
             }
@@ -147,8 +148,9 @@ impl Entry<'_> {
     }
 
     /// Enters a room that exists, on whichever node owns it.
-    async fn find_and_enter(&self, code: RoomCode, way: Way, mut client: Detached) -> Returned {
+    async fn find_and_enter(&self, code: RoomCode, mut way: Way, mut client: Detached) -> Returned {
         let Some(cluster) = self.cluster_for(&client) else {
+            yield_if_abandoned(&mut way, &client);
             return self.enter_here(code, None, way, client).await;
         };
         // Quick play has other rooms to try.
@@ -156,11 +158,24 @@ impl Entry<'_> {
         let gives_up_at = Instant::now() + quick_room.map_or(LONGEST_SEARCH, |_| Duration::ZERO);
         let mut pause = FIRST_PAUSE;
         loop {
+            let location = or_return!(client, cluster.directory.locate(code).await);
+            yield_if_abandoned(&mut way, &client);
             let refusal;
-            (client, refusal) = match or_return!(client, cluster.directory.locate(code).await) {
+            (client, refusal) = match location {
                 Location::Here => self.enter_here(code, None, way.clone(), client).await?,
                 Location::At(owner) => {
-                    cluster::forward(&cluster.peer(&owner), self, quick_room, client).await?
+                    let mut request = self.request.clone();
+                    if let Way::Resume(resume) = &way {
+                        request.command = Command::Resume(resume.clone());
+                    }
+                    cluster::forward(
+                        &cluster.peer(&owner),
+                        &request,
+                        quick_room,
+                        client,
+                        self.shared,
+                    )
+                    .await?
                 }
                 Location::Nowhere => (client, no_such_room(code)),
             };
@@ -191,5 +206,13 @@ impl Entry<'_> {
     /// The cluster, if the client may be sent on. Nobody is forwarded twice, so forwarding can't loop.
     fn cluster_for(&self, client: &Detached) -> Option<&Cluster> {
         self.shared.cluster.as_ref().filter(|_| !client.is_forwarded)
+    }
+}
+
+/// A client that gave up waiting has probably resumed on a new connection. Its old `resume` must not take
+/// the seat from that one, which would tell it never to come back.
+fn yield_if_abandoned(way: &mut Way, client: &Detached) {
+    if let Way::Resume(resume) = way {
+        resume.if_away |= client.has_hung_up();
     }
 }

@@ -106,6 +106,16 @@ impl Client {
 }
 
 impl Client<std::net::TcpStream> {
+    /// Whether the end of the connection is what comes next. It reads nothing.
+    pub fn has_hung_up(&self) -> bool {
+        const CLOSE_FRAME: [u8; 1] = [0x88];
+        let mut next = [0];
+        match self.socket.stream().peek(&mut next) {
+            Ok(length) => length == 0 || next == CLOSE_FRAME,
+            Err(error) => error.kind() != io::ErrorKind::WouldBlock,
+        }
+    }
+
     /// Registers it with the current thread's runtime. `None` if that failed, which ends the connection.
     pub fn attach(self) -> Option<Box<Client>> {
         self.map_stream(TcpStream::from_std)

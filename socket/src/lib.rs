@@ -90,6 +90,11 @@ pub struct Socket<S> {
 }
 
 impl<S> Socket<S> {
+    /// The connection that it reads and writes.
+    pub fn stream(&self) -> &S {
+        &self.stream
+    }
+
     /// Swaps the stream for another handle to the same connection, to move it to another runtime.
     pub fn map_stream<T>(self, map: impl FnOnce(S) -> io::Result<T>) -> io::Result<Socket<T>> {
         let Self { stream, decoder, outbox, is_flushed, beats_since_heard, .. } = self;

@@ -18,7 +18,7 @@ use tokio::time::{MissedTickBehavior, Sleep, interval_at, sleep_until};
 use super::LEFT_THE_ROOM;
 use super::handshake::Visitor;
 use super::peer::Peer;
-use crate::admission::{Entry, Returned};
+use crate::admission::Returned;
 use crate::budget::{Cost, Stopwatch};
 use crate::client::{Client, Closing, Detached};
 use crate::live_room::Dismissal;
@@ -34,20 +34,20 @@ const LONGEST_ERROR: usize = 1 << 10;
 /// Passes a request to enter a room on to `peer`, and relays the client if it gets in.
 pub(crate) async fn forward(
     peer: &Arc<Peer>,
-    entry: &Entry<'_>,
+    request: &Request,
     quick_room: Option<RoomCode>,
     client: Detached,
+    shared: &Arc<Shared>,
 ) -> Returned {
     let visitor = Visitor { address: client.address, quick_room };
-    let (owner, joined) = match knock(peer, entry.request, visitor).await {
+    let (owner, joined) = match knock(peer, request, visitor).await {
         Ok(entered) => entered,
         Err(refusal) => return Some((client, refusal)),
     };
     let mut client = client.attach()?;
     client.outside_since = None;
     client.socket.outbox.push(&joined);
-    let relay =
-        Relay { client, owner, shared: Arc::clone(entry.shared), pause: None, ending: None };
+    let relay = Relay { client, owner, shared: Arc::clone(shared), pause: None, ending: None };
     tokio::spawn(relay.run(Arc::clone(peer)));
     None
 }
