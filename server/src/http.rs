@@ -39,6 +39,8 @@ const LONGEST_HTTP_CONNECTION: Duration = Duration::from_secs(120);
 const EXCHANGE_TIME: Duration = Duration::from_micros(30);
 /// The longest that an urgent request waits for its address's budget.
 const LONGEST_URGENT_WAIT: Duration = Duration::from_millis(100);
+/// How long `/metrics` waits for a cluster's database to count its rooms.
+const LONGEST_COUNT: Duration = Duration::from_secs(1);
 
 /// The other end of a TCP connection.
 #[derive(Clone)]
@@ -151,8 +153,16 @@ async fn health(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str)
 }
 
 async fn report_metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    let in_cluster = shared.cluster.as_ref().map(|it| it.directory.members().borrow().stored_rooms);
-    shared.metrics.rooms.set(shared.quotas.rooms().max(in_cluster.unwrap_or(0)) as i64);
+    let stored = match &shared.cluster {
+        // The other figures matter most when the database is away.
+        Some(cluster) => {
+            timeout(LONGEST_COUNT, cluster.directory.stored_rooms()).await.ok().and_then(Result::ok)
+        }
+        None => Some(0),
+    };
+    if let Some(stored) = stored {
+        shared.metrics.rooms.set(shared.quotas.rooms().max(stored) as i64);
+    }
     shared.metrics.rooms_in_memory.set(shared.quotas.rooms_in_memory() as i64);
     shared.metrics.sockets.set(shared.sockets() as i64);
     ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], shared.metrics.encode())

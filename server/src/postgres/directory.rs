@@ -91,6 +91,11 @@ impl Directory {
         self.flush().await.map(|()| entry)
     }
 
+    pub async fn stored_rooms(&self) -> Result<u64, StoreError> {
+        let rows = self.query(statement!("SELECT rooms FROM totals")).await?;
+        Ok(rows[0].get::<_, i64>(0).unsigned_abs())
+    }
+
     /// What all stored rooms take, and what those that `payer` pays for take.
     pub async fn usage(&self, payer: IpAddr) -> Result<(Usage, Usage), StoreError> {
         let sql = "SELECT * FROM totals,

@@ -43,7 +43,6 @@ pub(crate) struct Members {
     pub nodes: Vec<Member>,
     /// When the database was asked. A node that joined later is missing.
     pub asked_at: Instant,
-    pub stored_rooms: u64,
     /// The database's time since 1970. A node's own date may be wrong.
     unix_time: Duration,
 }
@@ -220,9 +219,9 @@ async fn tick(pool: &Pool) -> Result<(Members, Vec<i64>), DatabaseError> {
     let sql = "WITH tick AS (
             UPDATE cosweep_cluster SET time_ms = cluster_time(), ticked = clock_timestamp() RETURNING time_ms
         )
-        SELECT id, address, owned_rooms, expires_ms < time_ms AS is_expired, totals.rooms,
+        SELECT id, address, owned_rooms, expires_ms < time_ms AS is_expired,
             (1000 * extract(epoch FROM now()))::bigint AS unix_ms
-        FROM tick, totals, nodes ORDER BY id";
+        FROM tick, nodes ORDER BY id";
     let asked_at = Instant::now();
     let rows = pool.query(sql, &[]).await?;
     let first =
@@ -230,7 +229,6 @@ async fn tick(pool: &Pool) -> Result<(Members, Vec<i64>), DatabaseError> {
     let members = Members {
         nodes: rows.iter().map(Member::from_row).collect(),
         asked_at,
-        stored_rooms: first.get::<_, i64>("rooms").unsigned_abs(),
         unix_time: from_millis(first.get("unix_ms")),
     };
     let expired = rows.iter().filter(|row| row.get("is_expired")).map(|row| row.get("id"));

@@ -26,9 +26,9 @@ pub struct DatabaseUrl {
 }
 
 impl DatabaseUrl {
-    /// Whether `text` is meant as one.
-    pub fn has_scheme(text: &str) -> bool {
-        text.starts_with("postgres://") || text.starts_with("postgresql://")
+    /// The end of `text`, from where it has the start of such a URL.
+    pub fn find_in(text: &str) -> Option<&str> {
+        Some(&text[text.find("postgres://").or_else(|| text.find("postgresql://"))?..])
     }
 }
 
@@ -38,7 +38,7 @@ impl FromStr for DatabaseUrl {
     fn from_str(text: &str) -> Result<Self, DatabaseError> {
         let invalid = |advice: &str| DatabaseError::Url(advice.to_owned());
         let text = text.trim();
-        if !Self::has_scheme(text) {
+        if Self::find_in(text) != Some(text) {
             return Err(invalid("write it as postgres://USER:PASSWORD@HOST/DATABASE"));
         }
         let (login, rest) = text.split_at(text.find('@').map_or(0, |at| at + 1));

@@ -84,13 +84,27 @@ pub enum LogFormat {
 }
 
 impl Args {
+    /// Exits if the command line is wrong. A database's URL in the wrong place is left out of the message.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let message = error.to_string();
+            let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+            let mut urls = words.filter_map(|word| Some(DatabaseUrl::find_in(&word)?.to_owned()));
+            let Some(url) = urls.find(|url| error.use_stderr() && message.contains(url)) else {
+                error.exit()
+            };
+            eprint!("{}", message.replace(&url, "postgres://…"));
+            std::process::exit(error.exit_code())
+        })
+    }
+
     pub fn config(self) -> anyhow::Result<Config> {
         let mut limits = if self.no_limits { Limits::none() } else { Limits::default() };
         for (name, value) in self.limit {
             *limits.get_mut(&name).expect("the name was checked") = value;
         }
         for folder in [&self.data, &self.import].into_iter().flatten() {
-            let is_url = DatabaseUrl::has_scheme(&folder.to_string_lossy());
+            let is_url = DatabaseUrl::find_in(&folder.to_string_lossy()).is_some();
             ensure!(!is_url, "a postgres:// URL is no folder; it goes after --database");
         }
         let storage = match (self.memory, self.data, self.database) {

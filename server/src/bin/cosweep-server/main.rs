@@ -5,7 +5,6 @@ mod args;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
 use cosweep_protocol::Reach;
 use cosweep_server::{Imported, Server, Storage, import, remove_game, stop_signal};
 use tokio::runtime::Runtime;
@@ -17,7 +16,7 @@ use args::{Args, LogFormat};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::read();
     // No bridge from the `log` crate is set up: tungstenite's records hold messages, tokens and all.
     // A log that can't be written, on a full disk say, is no reason to stop.
     let logs = tracing_subscriber::fmt()
