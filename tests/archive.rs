@@ -7,8 +7,8 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 
 use crate::common::{
-    Client, Server, assert_contains, assert_refused, binary, cosweep, eventually, folder,
-    recording_path, run,
+    Client, Server, assert_contains, assert_refused, cosweep, eventually, folder, recording_path,
+    run,
 };
 
 const ADA: &str = "00000000-0000-4000-8000-00000000000a";
@@ -77,13 +77,7 @@ fn a_leaderboard_holds_each_identitys_best_whatever_the_name_and_survives_a_kill
     let printed =
         run(&mut cosweep(&["top", "--start", "no-guess", "--server", &server.address]), "").stdout;
     assert!(printed.contains("3BV/s") && printed.contains(&format!("/g/{uuid}")), "{printed}");
-    let remove = || {
-        run(
-            binary("cosweep-server", &["--remove-game", uuid, "--data"]).arg(server.data.path()),
-            "",
-        )
-        .status
-    };
+    let remove = || run(&mut server.store.command(&["--remove-game", uuid]), "").status;
     assert_eq!([remove(), remove()], [0, 2]);
     // The owner's other win takes the place of the one that is gone.
     let mut rest: Vec<_> = results.iter().filter(|&it| it != best).collect();
@@ -223,21 +217,16 @@ fn mark_often(player: &mut Client, count: usize) {
     }
 }
 
-fn count(server: &Server, table: &str) -> u32 {
-    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
-    database.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
-}
-
 #[test]
 fn the_moves_of_an_unfinished_game_expire_with_its_room() {
     let server = Server::with(&["--no-limits", "--limit", "expiry_seconds=1"]);
     let mut host = server.host(&["*.."]);
     mark_often(&mut host, 10_000);
-    assert_eq!(count(&server, "move_parts"), 1);
+    assert_eq!(server.store.count("move_parts"), 1);
     // The store applies a deletion with a later commit, and commits while anyone is connected.
     let _other = server.host(&["*."]);
     drop(host);
-    eventually(|| count(&server, "move_parts") == 0);
+    eventually(|| server.store.count("move_parts") == 0);
 }
 
 #[test]
@@ -260,9 +249,9 @@ fn a_recording_keeps_every_move_and_its_parts_go_with_it() {
     assert_eq!(moves[35_000]["cells"], json!([[1, 1, "F10"]]));
     assert_refused(&server.connect().ask("recording", json!({"game": uuid})), "not_allowed");
 
-    assert_eq!(count(&server, "move_parts"), 3);
-    run(binary("cosweep-server", &["--remove-game", &uuid, "--data"]).arg(server.data.path()), "");
-    assert_eq!(count(&server, "move_parts"), 0);
+    assert_eq!(server.store.count("move_parts"), 3);
+    run(&mut server.store.command(&["--remove-game", &uuid]), "");
+    assert_eq!(server.store.count("move_parts"), 0);
 }
 
 #[test]
@@ -286,9 +275,9 @@ fn an_unread_download_holds_its_place_until_its_connection_ends() {
 fn a_game_is_analysed_once() {
     let server = Server::start();
     let path = recording_path(&server.host(&["*...", "...*"]).reveal(1, 1));
-    assert_eq!(count(&server, "analyses"), 0);
+    assert_eq!(server.store.count("analyses"), 0);
     let first = server.json(&path);
-    eventually(|| count(&server, "analyses") == 1);
+    eventually(|| server.store.count("analyses") == 1);
     assert_eq!(server.crash().json(&path), first);
 }
 

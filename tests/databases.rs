@@ -34,12 +34,12 @@ fn sql(data: &Path, statement: &str) {
 /// Each earlier version has a database, and beside it the last `joined` of a member of each of its rooms.
 #[test]
 fn a_database_of_each_earlier_version_opens_whole() {
-    let fresh = Server::start();
-    let database = rusqlite::Connection::open(fresh.data.path().join("rooms.db")).unwrap();
+    let fresh = Server::on_sqlite(&[]);
+    let database = rusqlite::Connection::open(fresh.data().join("rooms.db")).unwrap();
     let newest: u32 = database.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
     assert!(newest > 2);
     for version in 1..newest {
-        let server = Server::on(copy_of_version(version).into(), "127.0.0.1:0", &[]);
+        let server = Server::on(copy_of_version(version).into(), &[]);
         for line in fixture(&format!("database-v{version}.jsonl")).lines() {
             let then: Value = serde_json::from_str(line).unwrap();
             assert_contains(&server.resume(&then).joined, &then);
@@ -53,8 +53,8 @@ fn a_database_of_each_earlier_version_opens_whole() {
 
 #[test]
 fn a_second_server_on_one_folder_is_refused() {
-    let first = Server::start();
-    assert_refused_untouched(first.data.path(), "another server is using it");
+    let first = Server::on_sqlite(&[]);
+    assert_refused_untouched(first.data(), "another server is using it");
     first.host(&["*."]);
 }
 
@@ -74,13 +74,13 @@ fn a_newer_or_foreign_database_is_refused() {
 #[test]
 fn a_read_only_database_is_refused() {
     // Permissions wouldn't stop root. A later "write version" in its header makes it read-only for all.
-    let mut server = Server::start();
+    let mut server = Server::on_sqlite(&[]);
     server.process.signal("TERM");
     server.process.wait();
-    let mut file = fs::read(server.data.path().join("rooms.db")).unwrap();
+    let mut file = fs::read(server.data().join("rooms.db")).unwrap();
     file[18] = 3;
-    fs::write(server.data.path().join("rooms.db"), file).unwrap();
-    assert_refused_untouched(server.data.path(), "read-only");
+    fs::write(server.data().join("rooms.db"), file).unwrap();
+    assert_refused_untouched(server.data(), "read-only");
 }
 
 #[test]
@@ -101,18 +101,17 @@ fn a_corrupt_database_is_refused() {
 
 #[test]
 fn so_is_one_with_a_damaged_journal_in_its_wal() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     server.host(&["*."]);
-    sql(server.data.path(), "UPDATE journal SET crc = crc + 1");
-    drop(server.process);
-    assert_refused_untouched(server.data.path(), "corrupt");
+    sql(server.data(), "UPDATE journal SET crc = crc + 1");
+    assert_refused_untouched(server.kill().folder(), "corrupt");
 }
 
 #[test]
 fn a_damaged_room_is_an_error_and_never_an_empty_board() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     let seat = server.host(&["*."]).joined;
-    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    let database = rusqlite::Connection::open(server.data().join("rooms.db")).unwrap();
     eventually(|| database.execute("UPDATE chunks SET crc = crc + 1", []).unwrap() > 0);
     drop(database);
     let mut server = server.crash();
@@ -134,9 +133,9 @@ fn finish_a_game(server: &Server) -> String {
 
 #[test]
 fn a_damaged_recording_is_reported_as_damage_and_the_others_are_served() {
-    let mut server = Server::start();
+    let mut server = Server::on_sqlite(&[]);
     let damaged = finish_a_game(&server);
-    sql(server.data.path(), "UPDATE games SET crc = crc + 1");
+    sql(server.data(), "UPDATE games SET crc = crc + 1");
     let whole = finish_a_game(&server);
 
     assert!(server.get("/healthz").ends_with("ok\n"));
@@ -151,10 +150,10 @@ fn a_damaged_recording_is_reported_as_damage_and_the_others_are_served() {
 
 #[test]
 fn a_damaged_page_of_the_archive_stops_no_game() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     let recording = finish_a_game(&server);
     let server = server.crash_and(|data| {
-        let path = data.join("rooms.db");
+        let path = data.folder().join("rooms.db");
         let query =
             "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'games'";
         let (page, size): (u32, u32) = (rusqlite::Connection::open(&path).unwrap())
@@ -169,7 +168,7 @@ fn a_damaged_page_of_the_archive_stops_no_game() {
     let mut host = server.host(&["*."]);
     assert_eq!(host.reveal(1, 2)["status"], "won");
     assert!(server.get("/healthz").contains("damaged"));
-    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    let database = rusqlite::Connection::open(server.data().join("rooms.db")).unwrap();
     let compacted = "SELECT count(*) FROM rooms WHERE code = ?";
     // Games keep running into the damage, with pauses in which the store has time to compact.
     eventually(|| {

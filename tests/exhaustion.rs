@@ -15,7 +15,7 @@ fn set_limit(server: &Server, resource: Resource, soft: u64) {
 
 #[test]
 fn a_full_disk_refuses_changes_loses_nothing_and_recovers() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     let mut host = server.host(&["*....", ".....", "....*"]);
     let (mut guest, leaver) = (server.join(&host), server.join(&host));
     host.flag(1, 1);
@@ -64,7 +64,7 @@ fn a_full_disk_refuses_changes_loses_nothing_and_recovers() {
 
 #[test]
 fn nobody_is_told_of_a_removal_that_could_not_be_stored() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     let mut host = server.host(&["*.."]);
     let seat = server.join(&host).joined;
     let mut guest = server.connect();
@@ -78,7 +78,7 @@ fn nobody_is_told_of_a_removal_that_could_not_be_stored() {
 
 #[test]
 fn running_out_of_files_stops_only_new_connections() {
-    let mut server = Server::start();
+    let mut server = Server::on_sqlite(&[]);
     let mut host = server.host(&["*.."]);
     set_limit(&server, Resource::NOFILE, 40);
     let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&server.address).unwrap()).collect();

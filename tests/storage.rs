@@ -52,16 +52,16 @@ fn a_crash_loses_nothing_of_a_room_at_any_stage() {
 
 #[test]
 fn the_mines_stay_where_they_were() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     let mut host = server.create(json!({"board": {"rows": 30, "cols": 30, "mines": 400}}));
     host.reveal(15, 15);
     let copy = std::sync::Arc::new(tempfile::tempdir().unwrap());
     let server = server.crash_and(|data| {
-        for file in std::fs::read_dir(data).unwrap().map(Result::unwrap) {
+        for file in std::fs::read_dir(data.folder()).unwrap().map(Result::unwrap) {
             std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
         }
     });
-    let [one, other] = [server, Server::on(copy, "127.0.0.1:0", &[])].map(|server| {
+    let [one, other] = [server, Server::on(copy, &[])].map(|server| {
         let mut host = server.resume(&host.joined);
         (1..=30).find(|&col| host.reveal(1, col)["status"] == "lost").unwrap();
         host.grid
@@ -101,12 +101,12 @@ fn a_client_resumes_unaided_after_a_restart() {
 
 #[test]
 fn neither_a_token_nor_a_scratch_room_reaches_the_disk() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     let (stored, scratch) = (
         server.host(&["*."]),
         server.create(json!({"board": {"preset": "expert"}, "scratch": true})),
     );
-    let files = std::fs::read_dir(server.data.path()).unwrap();
+    let files = std::fs::read_dir(server.data()).unwrap();
     let disk: Vec<u8> =
         files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
     let holds = |bytes: &[u8]| disk.windows(bytes.len()).any(|window| window == bytes);
@@ -148,8 +148,7 @@ fn an_abandoned_room_expires_and_stays_gone() {
     eventually(|| server.metric("rooms") == 1.0);
     // Its commit comes after that of the deletion.
     let used = server.join(&used);
-    drop(server.process);
-    let server = Server::on(server.data, "127.0.0.1:0", &[]);
+    let server = Server::whole(server.kill(), "127.0.0.1:0", &[]);
     server.resume(&used.joined);
     assert_refused(
         &server.connect().ask("join", json!({"room": abandoned["room"], "name": "a"})),
@@ -159,7 +158,7 @@ fn an_abandoned_room_expires_and_stays_gone() {
 
 #[test]
 fn what_is_stored_follows_the_room_and_not_its_history() {
-    let server = Server::with(&["--no-limits"]);
+    let server = Server::on_sqlite(&["--no-limits"]);
     let mut host = server.host(&["*.."]);
     let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn.is_multiple_of(2) { "flag" } else { "question" }});
     for _ in 0..30 {
@@ -168,7 +167,7 @@ fn what_is_stored_follows_the_room_and_not_its_history() {
     }
     let seat = host.joined.clone();
     drop(host);
-    let database = rusqlite::Connection::open(server.data.path().join("rooms.db")).unwrap();
+    let database = rusqlite::Connection::open(server.data().join("rooms.db")).unwrap();
     let number = |query: &str| database.query_row(query, [], |row| row.get::<_, i64>(0)).unwrap();
     eventually(|| number("SELECT count(*) FROM journal") == 1);
     // The game's first 10,000 moves, and a log of at most twice that behind them.

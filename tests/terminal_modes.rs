@@ -54,9 +54,9 @@ fn a_duel_goes_on_after_the_server_is_killed() {
     terminal.sees("Your turn").press(" ");
     terminal.sees("1/2");
 
-    drop(server.process);
+    let (address, store) = (server.address.clone(), server.kill());
     terminal.sees("reconnecting");
-    let _server = Server::on(server.data, &server.address, &[]);
+    let _server = Server::whole(store, &address, &[]);
     terminal.press("l ");
     terminal.sees("You won");
 }

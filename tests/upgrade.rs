@@ -10,7 +10,7 @@ use crate::common::{
 };
 
 fn upgraded() -> Server {
-    Server::on(data_folder("matches-v2.db").into(), "127.0.0.1:0", &[])
+    Server::on(data_folder("matches-v2.db").into(), &[])
 }
 
 /// Resumes the seats from line `first` of the fixture on, and checks that each shows what it did.
@@ -112,7 +112,7 @@ fn an_old_win_takes_the_place_of_a_removed_one_even_before_the_first_start() {
     let removed =
         run(binary("cosweep-server", &["--remove-game", &best, "--data"]).arg(data.path()), "");
     assert_eq!(removed.status, 0, "{removed:?}");
-    assert_eq!(times(&Server::on(data.into(), "127.0.0.1:0", &[]), ""), json!([64, 73]));
+    assert_eq!(times(&Server::on(data.into(), &[]), ""), json!([64, 73]));
 }
 
 fn times(server: &Server, query: &str) -> Value {

@@ -15,7 +15,7 @@ const FRAMES: usize = 200;
 const PAUSE: Duration = Duration::from_millis(70);
 
 fn main() {
-    let server = Server::start();
+    let server = Server::on_sqlite(&[]);
     for (rows, cols, mines, window) in
         [(16, 30, 99, (80, 24)), (1000, 1000, 80_000, (80, 24)), (1000, 1000, 80_000, (240, 67))]
     {

@@ -16,12 +16,12 @@ const IDENTITY: &str = "00000000-0000-4000-8000-00000000000a";
 
 fn main() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let server = Server::with(&["--no-limits"]);
+    let server = Server::on_sqlite(&["--no-limits"]);
     let mut player = server.create(json!({"board": {"layout": ["*."]}, "identity": IDENTITY}));
     player.reveal(1, 2);
     let started = std::cell::Cell::new(Instant::now());
     let server = server.crash_and(|data| {
-        multiply(&rusqlite::Connection::open(data.join("rooms.db")).unwrap());
+        multiply(&rusqlite::Connection::open(data.folder().join("rooms.db")).unwrap());
         started.set(Instant::now());
     });
     println!("ready in {:.1?}", started.get().elapsed());

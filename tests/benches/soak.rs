@@ -123,7 +123,7 @@ async fn churn(world: Arc<World>) {
 async fn main() {
     let seconds =
         std::env::var("COSWEEP_SOAK_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
-    let server = common::Server::start();
+    let server = common::Server::on_sqlite(&[]);
     let (latencies, flooded, stalls, churned) = Default::default();
     let world =
         Arc::new(World { server: server.address.clone(), latencies, flooded, stalls, churned });
@@ -178,7 +178,7 @@ async fn main() {
             .unwrap()
             .parse()
             .unwrap();
-        let disk: u64 = std::fs::read_dir(server.data.path())
+        let disk: u64 = std::fs::read_dir(server.data())
             .unwrap()
             .map(|file| file.unwrap().metadata().unwrap().len())
             .sum();

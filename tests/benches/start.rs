@@ -14,7 +14,7 @@ const CREATORS: usize = 50;
 
 fn main() {
     for rooms in [10_000, 100_000] {
-        let mut server = Server::with(&["--no-limits", "--limit", "idle_seconds=1"]);
+        let mut server = Server::on_sqlite(&["--no-limits", "--limit", "idle_seconds=1"]);
         let seat = server.host(&["*.."]).joined;
         thread::scope(|scope| {
             for mut client in (0..CREATORS).map(|_| server.connect()) {
@@ -33,7 +33,7 @@ fn main() {
             let ready = started.elapsed();
             server.resume(&seat);
             let resumed = started.elapsed();
-            let size = std::fs::metadata(server.data.path().join("rooms.db")).unwrap().len() >> 20;
+            let size = std::fs::metadata(server.data().join("rooms.db")).unwrap().len() >> 20;
             println!(
                 "{} rooms, {size} MiB: ready in {ready:.0?}, resumed in {resumed:.0?}",
                 server.metric("rooms")

@@ -1,6 +1,8 @@
 //! What the tests drive the binaries with.
 
 mod client;
+#[cfg(unix)]
+pub mod postgres;
 mod process;
 mod relay;
 mod server;
@@ -13,12 +15,12 @@ use std::time::Duration;
 pub use client::{Client, assert_contains, assert_refused, recording_path};
 pub use process::{Finished, Running, binary, cosweep, run};
 pub use relay::Relay;
-pub use server::Server;
+pub use server::{Server, Store};
 #[cfg(unix)]
 pub use terminal::Terminal;
 
 /// How long a test waits for something that must happen. It bounds a hang, and measures nothing.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 pub fn project_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
