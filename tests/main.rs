@@ -5,6 +5,8 @@ mod common;
 
 mod archive;
 mod chat;
+#[cfg(target_os = "linux")]
+mod cluster;
 mod commands;
 mod contests;
 mod crashes;
