@@ -86,6 +86,11 @@ impl Steps {
 impl Crowd {
     /// Creates the rooms and fills them. Their members only listen until [`Crowd::begin`].
     pub async fn gather(endpoint: Endpoint, load: Load) -> Result<Rc<Self>> {
+        Self::gather_in(vec![(endpoint, None); load.rooms], load).await
+    }
+
+    /// The same, given where each room's members connect, and its code if it exists already.
+    pub async fn gather_in(rooms: Vec<(Endpoint, Option<String>)>, load: Load) -> Result<Rc<Self>> {
         let histogram = || Histogram::new(2);
         let crowd = Rc::new(Self {
             load,
@@ -97,12 +102,21 @@ impl Crowd {
             undelivered: Cell::new(0),
             failure: Cell::new(None),
         });
-        let rooms = stream::iter(0..load.rooms).map(Ok);
-        rooms.try_for_each_concurrent(AT_ONCE, |room| crowd.fill(endpoint, room)).await?;
+        let rooms = stream::iter(rooms).enumerate().map(Ok);
+        rooms
+            .try_for_each_concurrent(AT_ONCE, |(room, (endpoint, code))| {
+                crowd.fill(endpoint, room, code)
+            })
+            .await?;
         Ok(crowd)
     }
 
-    async fn fill(self: &Rc<Self>, endpoint: Endpoint, room: usize) -> Result<()> {
+    async fn fill(
+        self: &Rc<Self>,
+        endpoint: Endpoint,
+        room: usize,
+        code: Option<String>,
+    ) -> Result<()> {
         let (Load { rooms, members, actors, script, .. }, name) = (self.load, "player".to_owned());
         let board = script::board(script, room);
         let shared = match &board.layout {
@@ -128,9 +142,13 @@ impl Crowd {
             anyhow::Ok(code)
         };
         let create = Create { name: name.clone(), board, ..Create::default() };
-        let room = enter(0, &Command::Create(create)).await?;
+        let first_guest = usize::from(code.is_none());
+        let room = match code {
+            Some(code) => code,
+            None => enter(0, &Command::Create(create)).await?,
+        };
         let join = &Command::Join(Join { room, name, ..Join::default() });
-        let guests = stream::iter(1..members).map(|member| enter(member, join));
+        let guests = stream::iter(first_guest..members).map(|member| enter(member, join));
         guests.buffer_unordered(AT_ONCE).try_for_each(async |_| Ok(())).await
     }
 

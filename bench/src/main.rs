@@ -1,8 +1,10 @@
 //! Starts each server in turn, drives it with the same load, and prints what it measured as Markdown.
 
 mod client;
+mod cluster;
 mod dialect;
 mod load;
+mod postgres;
 mod process;
 mod replay;
 mod report;

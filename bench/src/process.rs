@@ -1,6 +1,7 @@
 //! Child processes, and what Linux says that they use.
 
 use std::fs;
+use std::iter::Sum;
 use std::ops::Sub;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -19,7 +20,7 @@ const TICK: Duration = Duration::from_millis(10);
 pub struct Process(pub Child);
 
 /// The processor time that all of a process's threads have used.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct CpuTime {
     /// In user space alone. It drifts far less from run to run than the total does.
     pub user: Duration,
@@ -34,13 +35,28 @@ impl Sub for CpuTime {
     }
 }
 
+impl Sum for CpuTime {
+    fn sum<I: Iterator<Item = Self>>(times: I) -> Self {
+        times.fold(Self::default(), |sum, it| Self {
+            user: sum.user + it.user,
+            total: sum.total + it.total,
+        })
+    }
+}
+
+/// It includes the children that the process has waited for.
+pub fn cpu_time(process: u32) -> Result<CpuTime> {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let mut fields = stat.rsplit(") ").next().unwrap_or("").split(' ').skip(11);
+    let mut next = || anyhow::Ok(TICK * fields.next().context("no CPU time")?.parse()?);
+    let [user, system, childrens_user, childrens_system] = [next()?, next()?, next()?, next()?];
+    let user = user + childrens_user;
+    Ok(CpuTime { user, total: user + system + childrens_system })
+}
+
 impl Process {
     pub fn cpu_time(&self) -> Result<CpuTime> {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;
-        let mut fields = stat.rsplit(") ").next().unwrap_or("").split(' ').skip(11);
-        let mut next = || anyhow::Ok(TICK * fields.next().context("no CPU time")?.parse()?);
-        let user = next()?;
-        Ok(CpuTime { user, total: user + next()? })
+        cpu_time(self.0.id())
     }
 
     pub fn resident_mib(&self) -> Result<f64> {

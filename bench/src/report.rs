@@ -25,15 +25,23 @@ impl Table {
 /// A cell is the median, then the median of the ratios to the yardstick in the same round.
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((_, first)) = self.0.first() else { return Ok(()) };
-        let names: Vec<_> = first[0].iter().map(|figure| figure.0).collect();
+        // Only some contenders have the last figure.
+        let Some(longest) = self.0.iter().map(|row| &row.1[0]).max_by_key(|it| it.len()) else {
+            return Ok(());
+        };
+        let names: Vec<_> = longest.iter().map(|figure| figure.0).collect();
         writeln!(f, "| | {} |\n|{}", names.join(" | "), "---|".repeat(names.len() + 1))?;
-        let yardstick = self.0.iter().find(|row| row.0.is_yardstick());
+        // Without a peer, PostgreSQL is compared with SQLite, and a hop with none.
+        let is_on_postgres = self.0.iter().any(|row| row.0 == Contender::Postgres);
+        let peer = self.0.iter().find(|row| row.0.is_yardstick());
+        let yardstick = peer.or(self.0.first().filter(|_| is_on_postgres));
         for (contender, rounds) in &self.0 {
             write!(f, "| {contender} |")?;
-            for column in 0..names.len() {
+            for column in 0..rounds[0].len() {
                 write!(f, " {}", three_digits(median(rounds.iter().map(|round| round[column].1))))?;
-                if let Some((_, theirs)) = yardstick.filter(|row| row.0 != *contender) {
+                let is_comparable =
+                    |row: &&(_, Vec<Figures>)| row.0 != *contender && column < row.1[0].len();
+                if let Some((_, theirs)) = yardstick.filter(is_comparable) {
                     let pairs = rounds.iter().zip(theirs);
                     let ratio =
                         median(pairs.map(|(ours, theirs)| ours[column].1 / theirs[column].1));
@@ -41,7 +49,7 @@ impl fmt::Display for Table {
                 }
                 write!(f, " |")?;
             }
-            writeln!(f)?;
+            writeln!(f, "{}", " |".repeat(names.len() - rounds[0].len()))?;
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use crate::dialect::Dialect;
+use crate::postgres::Postgres;
 use crate::process::{self, GENERATOR_CORE, Process, SERVER_CORE};
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
@@ -19,6 +20,10 @@ pub enum Contender {
     Stored,
     /// Cosweep with --memory
     Memory,
+    /// Cosweep with --database
+    Postgres,
+    /// The same, through a node that doesn't own the room
+    Forwarded,
     Bun,
     Colyseus,
     /// The command in --baseline
@@ -36,6 +41,8 @@ impl fmt::Display for Contender {
         f.write_str(match self {
             Self::Stored => "Cosweep",
             Self::Memory => "Cosweep `--memory`",
+            Self::Postgres => "Cosweep on PostgreSQL",
+            Self::Forwarded => "The same, forwarded",
             Self::Bun => "Bun",
             Self::Colyseus => "Colyseus",
             Self::Baseline => "Baseline",
@@ -53,6 +60,7 @@ pub struct Endpoint {
 pub struct Server {
     pub endpoint: Endpoint,
     pub process: Process,
+    pub database: Option<Postgres>,
     data: TempDir,
 }
 
@@ -60,7 +68,13 @@ impl Server {
     /// Starts it for a load test: on one core with its limits lifted, and this process on the other.
     pub fn start(contender: Contender) -> Result<Self> {
         process::pin_self(GENERATOR_CORE)?;
-        Self::start_with(contender, SERVER_CORE, &["--no-limits"], data_folder()?)
+        // The database shares the server's core, as SQLite does.
+        let database =
+            (contender == Contender::Postgres).then(|| Postgres::start(SERVER_CORE)).transpose()?;
+        let mut options = vec!["--no-limits"];
+        options.extend(database.iter().flat_map(|it| ["--database", &it.url]));
+        let server = Self::start_with(contender, SERVER_CORE, &options, data_folder()?)?;
+        Ok(Self { database, ..server })
     }
 
     /// Kills Cosweep, and starts it again on what it had stored.
@@ -77,12 +91,13 @@ impl Server {
     ) -> Result<Self> {
         let mut command = process::pinned(cores);
         match contender {
-            Contender::Stored | Contender::Memory => {
+            Contender::Stored | Contender::Memory | Contender::Postgres | Contender::Forwarded => {
                 command.arg(process::binary("cosweep-server")?).args(options);
                 command.args(["--listen", "127.0.0.1:0", "--log-level", "warn"]);
                 match contender {
                     Contender::Stored => command.arg("--data").arg(data.path()),
-                    _ => command.arg("--memory"),
+                    Contender::Memory => command.arg("--memory"),
+                    _ => &mut command,
                 }
             }
             Contender::Bun => command.args(["node_modules/.bin/bun", "bun.js"]),
@@ -97,7 +112,12 @@ impl Server {
             line.trim().strip_prefix("listening on http://").context("it didn't start")?;
         let dialect =
             if contender == Contender::Colyseus { Dialect::Colyseus } else { Dialect::Json };
-        Ok(Self { endpoint: Endpoint { address: address.parse()?, dialect }, process, data })
+        Ok(Self {
+            endpoint: Endpoint { address: address.parse()?, dialect },
+            process,
+            database: None,
+            data,
+        })
     }
 }
 

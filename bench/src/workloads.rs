@@ -12,11 +12,14 @@ use tokio::time::sleep;
 
 use crate::client::Client;
 use crate::load::{Crowd, Load};
+use crate::process::CpuTime;
 use crate::report::{Figures, median};
 use crate::script::{self, Script};
-use crate::server::Contender::{self, Baseline, Bun, Colyseus, Memory, Stored};
+use crate::server::Contender::{
+    self, Baseline, Bun, Colyseus, Forwarded, Memory, Postgres, Stored,
+};
 use crate::server::Server;
-use crate::{Args, replay};
+use crate::{Args, cluster, replay};
 
 /// Time for a collector, or an allocator, to give back what it is going to.
 const REST: Duration = Duration::from_secs(5);
@@ -31,6 +34,7 @@ pub struct Workload {
 #[derive(Clone, Copy)]
 pub enum Job {
     Act(Load),
+    Cluster { nodes: usize, load: Load },
     Enter(Load),
     Idle(Load),
     Resume(Load),
@@ -85,6 +89,22 @@ pub fn all() -> Vec<Workload> {
     for (side, mines) in [(316, 100), (1000, 1000), (316, 5000), (1000, 50_000)] {
         add(&format!("click-{side}-{mines}"), &[Stored, Memory], Job::Click { side, mines });
     }
+    for (name, load) in [
+        ("rooms", rooms(1000, 4)),
+        ("games", Load { script: Script::Games, ..rooms(1000, 4) }),
+        ("people", Load { pace: Some(second), ..rooms(2500, 4) }),
+        ("lone", rooms(1, 1)),
+    ] {
+        add(&format!("postgres-{name}"), &[Stored, Postgres], Job::Act(load));
+    }
+    add("hop-lone", &[Postgres, Forwarded], Job::Cluster { nodes: 2, load: rooms(1, 1) });
+    let people = Load { pace: Some(second), ..rooms(1000, 4) };
+    add("hop-people", &[Postgres, Forwarded], Job::Cluster { nodes: 2, load: people });
+    for nodes in [1, 2, 4, 8] {
+        let contenders = if nodes == 1 { &[Postgres][..] } else { &[Postgres, Forwarded] };
+        let load = Load { rooms: 100 * nodes, ..people };
+        add(&format!("nodes-{nodes}"), contenders, Job::Cluster { nodes, load });
+    }
     all
 }
 
@@ -99,6 +119,7 @@ impl fmt::Display for Job {
                     None => write!(f, "each with {ahead} in flight"),
                 }
             }
+            Self::Cluster { nodes, load } => write!(f, "on {nodes} nodes, {}", Self::Act(load)),
             Self::Enter(load) => {
                 write!(f, "{} x {} players connect and enter", load.rooms, load.members)
             }
@@ -124,6 +145,9 @@ impl Job {
         let server = || Server::start(contender);
         match self {
             Self::Act(load) => act(&server()?, load, args.seconds).await,
+            Self::Cluster { nodes, load } => {
+                cluster::run(contender, nodes, load, args.seconds).await
+            }
             Self::Enter(load) => enter(&server()?, load).await,
             Self::Idle(load) => idle(&server()?, load).await,
             Self::Resume(load) => resume(server()?, load).await,
@@ -135,17 +159,27 @@ impl Job {
     }
 }
 
-/// An action counts once all of its room has heard it.
 async fn act(server: &Server, load: Load, time: Duration) -> Result<Figures> {
     let crowd = Crowd::gather(server.endpoint, load).await?;
+    let database_time = || server.database.as_ref().map(|it| it.cpu_time()).transpose();
+    measure(&crowd, load, time, || Ok((server.process.cpu_time()?, database_time()?))).await
+}
+
+/// An action counts once all of its room has heard it. `cpu_time` gives the servers', and their database's.
+pub async fn measure(
+    crowd: &Crowd,
+    load: Load,
+    time: Duration,
+    cpu_time: impl Fn() -> Result<(CpuTime, Option<CpuTime>)>,
+) -> Result<Figures> {
     crowd.begin();
     sleep(time / 2).await;
-    let (_, cpu, started) = (crowd.take_tally(), server.process.cpu_time()?, Instant::now());
+    let (before, _, started) = (cpu_time()?, crowd.take_tally(), Instant::now());
     sleep(time).await;
-    let (tally, cpu, time) =
-        (crowd.take_tally(), server.process.cpu_time()? - cpu, started.elapsed());
+    let (tally, time, after) = (crowd.take_tally(), started.elapsed(), cpu_time()?);
     crowd.end().await?;
 
+    let cpu = after.0 - before.0;
     let actions = tally.heard as f64 / load.members as f64;
     let mut figures = vec![
         ("Actions/s", actions / time.as_secs_f64()),
@@ -157,6 +191,9 @@ async fn act(server: &Server, load: Load, time: Duration) -> Result<Figures> {
     ];
     if load.members > 1 {
         figures.push(("Others' p99, ms", tally.others.value_at_quantile(0.99) as f64 / 1e3));
+    }
+    if let (Some(before), Some(after)) = (before.1, after.1) {
+        figures.push(("Database, µs", 1e3 * millis((after - before).total) / actions));
     }
     Ok(figures)
 }
