@@ -19,7 +19,7 @@ use crate::server::Contender::{
     self, Baseline, Bun, Colyseus, Forwarded, Memory, Postgres, Stored,
 };
 use crate::server::Server;
-use crate::{Args, cluster, replay};
+use crate::{Args, cluster, postgres, replay};
 
 /// Time for a collector, or an allocator, to give back what it is going to.
 const REST: Duration = Duration::from_secs(5);
@@ -161,7 +161,7 @@ impl Job {
 
 async fn act(server: &Server, load: Load, time: Duration) -> Result<Figures> {
     let crowd = Crowd::gather(server.endpoint, load).await?;
-    let database_time = || server.database.as_ref().map(|it| it.cpu_time()).transpose();
+    let database_time = || server.database.as_ref().map(postgres::Postgres::cpu_time).transpose();
     measure(&crowd, load, time, || Ok((server.process.cpu_time()?, database_time()?))).await
 }
 

@@ -76,7 +76,7 @@ impl Peer {
                 Err(_) if last_answer.elapsed() < LEASE => State::Doubtful,
                 Err(error) => {
                     if !was_unreachable {
-                        tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node");
+                        tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; see its --peer-listen");
                     }
                     State::Unreachable
                 }

@@ -122,7 +122,7 @@ impl Relay {
         match (owners_end, ending) {
             (_, Some(Ending::Close(closing))) => client.close(closing, &shared.metrics).await,
             (Some(Ended::Closed { code: LEFT_THE_ROOM, .. }), _) => {
-                outside::take_back(client, &shared)
+                outside::take_back(client, &shared);
             }
             (Some(Ended::Closed { code, reason }), _) => client.socket.close(code, &reason).await,
             _ => client.close(Closing::ByServer(Dismissal::OWNER_LOST), &shared.metrics).await,

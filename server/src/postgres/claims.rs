@@ -51,7 +51,7 @@ pub(super) async fn run(node: &Node, session: &Session, mut queue: UnboundedRece
                     wanted.push((code, reply));
                 }
                 Job::Release { code, lease, had_members } => {
-                    release(session, code, lease, had_members)
+                    release(session, code, lease, had_members);
                 }
                 Job::Compact(reply) => waiting.push(reply),
             }

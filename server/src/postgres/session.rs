@@ -104,7 +104,7 @@ pub(super) async fn persist<T, F: Future<Output = Result<T, DatabaseError>>>(
     loop {
         match attempt().await {
             Err(error) if !error.is_permanent() => {
-                tracing::debug!(%error, "trying the database again")
+                tracing::debug!(%error, "trying the database again");
             }
             outcome => return outcome,
         }
