@@ -111,7 +111,8 @@ impl Entry<'_> {
             return self.enter_here(code, None, way(), client).await;
         }
         let lobby = &self.shared.lobby;
-        let _turn = self.shared.quick_play_turn.lock().await;
+        let turn = Arc::clone(self.shared.quick_play_turns.lock().await.entry(mode).or_default());
+        let _turn = turn.lock().await;
         let mut opened = None;
         loop {
             // It is read first, so that a room which it replaced has been listed.
@@ -163,6 +164,11 @@ impl Entry<'_> {
             let refusal;
             (client, refusal) = match location {
                 Location::Here => self.enter_here(code, None, way.clone(), client).await?,
+                Location::At(owner)
+                    if quick_room.is_some() && !cluster.peer(&owner).is_answering() =>
+                {
+                    (client, room_is_out_of_reach())
+                }
                 Location::At(owner) => {
                     let mut request = self.request.clone();
                     if let Way::Resume(resume) = &way {

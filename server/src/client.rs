@@ -11,7 +11,7 @@ use cosweep_socket::{Ended, Incoming, Socket};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 
-use crate::budget::{Claim, Cost, RateLimiter};
+use crate::budget::{Claim, RateLimiter};
 use crate::live_room::Dismissal;
 use crate::metrics::Metrics;
 use crate::server::Shared;
@@ -46,12 +46,6 @@ impl<Stream> Client<Stream> {
     /// Whether it is on the server's own machine.
     pub fn is_local(&self) -> bool {
         self.address.to_canonical().is_loopback()
-    }
-
-    pub fn pay(&mut self, cost: Cost, now: Instant, metrics: &Metrics) {
-        if self.limiter.pay(cost, now) {
-            metrics.slowdowns.inc();
-        }
     }
 
     fn map_stream<T>(self, map: impl FnOnce(Stream) -> io::Result<T>) -> Option<Box<Client<T>>> {

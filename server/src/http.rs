@@ -164,7 +164,7 @@ async fn report_metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse 
         shared.metrics.rooms.set(shared.quotas.rooms().max(stored) as i64);
     }
     shared.metrics.rooms_in_memory.set(shared.quotas.rooms_in_memory() as i64);
-    shared.metrics.sockets.set(shared.sockets() as i64);
+    shared.metrics.sockets.set(shared.stopping.receiver_count() as i64);
     ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], shared.metrics.encode())
 }
 

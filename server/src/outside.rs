@@ -56,7 +56,7 @@ pub(crate) async fn serve(mut client: Box<Client>, shared: Arc<Shared>) -> Optio
         };
         client = remaining;
         cost.sent_bytes = client.socket.outbox.len() as u64;
-        client.pay(cost, Instant::now(), &shared.metrics);
+        client.limiter.pay(cost, Instant::now(), &shared.metrics);
         yield_now().await;
     };
     client.close(closing, &shared.metrics).await;

@@ -19,6 +19,9 @@ use crate::server::Shared;
 const SHORTEST_MOVE: usize = 64;
 /// What the store takes for a query on its own threads, about.
 const QUERY_TIME: Duration = Duration::from_micros(300);
+/// What a cluster's database takes to pass over one room of the lobby, and more rooms than any lobby has.
+const SKIP_TIME: Duration = Duration::from_nanos(500);
+const MOST_CHARGED_SKIPS: usize = 200_000;
 
 pub(crate) fn is_query(command: &Command) -> bool {
     matches!(
@@ -59,7 +62,8 @@ pub(crate) async fn answer(
         }
         Command::Rooms(ask) => {
             if shared.cluster.is_some() {
-                payer.spend(Cost::of_time(QUERY_TIME));
+                let skipped = Page::<()>::skipped(ask.page).min(MOST_CHARGED_SKIPS) as u32;
+                payer.spend(Cost::of_time(QUERY_TIME + SKIP_TIME * skipped));
             }
             return Ok(Event::Rooms(Page { id, ..shared.lobby.page(ask.page).await? }).encode());
         }

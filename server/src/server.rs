@@ -1,5 +1,6 @@
 //! The listener: it accepts connections until told to stop, then sees them off.
 
+use std::collections::HashMap;
 use std::io;
 use std::net::SocketAddr;
 use std::num::NonZero;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
-use cosweep_protocol::ServerUrl;
+use cosweep_protocol::{Mode, ServerUrl};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::runtime::Handle;
 use tokio::sync::{Mutex, watch};
@@ -58,8 +59,8 @@ pub(crate) struct Shared {
     /// Where HTTP requests and connections outside a room are served.
     pub runtime: Handle,
     pub lobby: Lobby,
-    /// One `quick` holds this while it finds or opens its room, so that two at once don't open a room each.
-    pub quick_play_turn: Mutex<()>,
+    /// One `quick` holds its mode's turn while it finds or opens its room, so that two at once don't open a room each.
+    pub quick_play_turns: Mutex<HashMap<Mode, Arc<Mutex<()>>>>,
     pub budgets: Budgets,
     pub quotas: RoomQuotas,
     pub solver_pool: SolverPool,
@@ -123,7 +124,7 @@ impl Server {
                 .clone()
                 .map_or_else(|| Lobby::InMemory(Default::default()), Lobby::Shared),
             cluster: directory.map(Cluster::new),
-            quick_play_turn: Mutex::new(()),
+            quick_play_turns: Mutex::default(),
             budgets: Budgets::new(config.limits),
             quotas: RoomQuotas::new(&config.limits, stored_rooms),
             solver_pool: SolverPool::new(Arc::clone(&metrics)),
@@ -175,7 +176,7 @@ impl Server {
             Some(()) = serve_cluster(peer_port, &shared) => {}
             never = upkeep::run(&shared) => never,
         }
-        tracing::info!(sockets = shared.sockets(), "stopping");
+        tracing::info!(sockets = shared.stopping.receiver_count(), "stopping");
         shared.stopping.send_replace(true);
         shared.workers.stop();
         let close_store = async || {
@@ -191,15 +192,6 @@ impl Server {
         exit.send_replace(());
         exit.closed().await;
         close_store().await;
-    }
-}
-
-impl Shared {
-    /// The sockets that are open, from clients and from other nodes.
-    pub fn sockets(&self) -> usize {
-        // A relay has a second receiver to wait on.
-        let relays = self.metrics.forwarded_connections.get() as usize;
-        self.stopping.receiver_count().saturating_sub(relays)
     }
 }
 

@@ -142,6 +142,60 @@ fn a_node_that_is_sent_to_itself_refuses_rather_than_loop() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_client_that_is_forwarded_to_the_wrong_node_is_handed_back_and_not_sent_on() {
+    let mut cluster = Cluster::start(3);
+    let host = cluster.nodes[0].host(&["*."]);
+    cluster.nodes[0].stop();
+    cluster.nodes[0].start();
+    let [first, wrong, right] = &cluster.nodes[..] else { unreachable!() };
+    let give_to = |node: &Node| {
+        let id = format!("SELECT id FROM nodes WHERE address = '{}'", node.peer_link.address);
+        sql(&cluster.postgres.url(), &format!("UPDATE rooms SET node = ({id})"));
+    };
+    give_to(wrong);
+    wrong.peer_link.stall();
+    let mut guest = first.connect();
+    guest.send("join", json!({"room": host.room(), "name": "a"}));
+    sleep(MOMENT);
+    give_to(right);
+    wrong.peer_link.delay(Duration::ZERO);
+
+    assert_eq!(guest.answer(1)["type"], "joined");
+    eventually(|| first.metric("forwarded_connections") == 1.0);
+    assert_eq!(wrong.metric("forwarded_connections"), 0.0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_lock_on_the_archive_holds_up_only_the_moves_that_end_games() {
+    let cluster = Cluster::start(1);
+    let node = &cluster.nodes[0];
+    let (mut winner, mut other) = (node.host(&["*."]), node.host(&["*.."]));
+    let mut psql = Running::start(postgres_program("psql").arg(cluster.postgres.url()));
+    psql.type_in("BEGIN; LOCK games IN SHARE MODE;\n");
+    psql.stdout.line_with("LOCK");
+    assert_refused(&winner.reveal(1, 2), "overloaded");
+    assert_eq!(other.flag(1, 1)["type"], "diff");
+
+    psql.finish();
+    assert_eq!(winner.reveal(1, 2)["status"], "won");
+    assert_eq!((node.store.count("games"), node.metric("lost_leases_total")), (1, 0.0));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_relayed_player_plays_on_while_the_owner_can_open_no_connection() {
+    let cluster = Cluster::start(2);
+    let host = cluster.nodes[0].host(&["*.."]);
+    let mut guest = cluster.nodes[1].join(&host);
+    sleep(3 * MOMENT);
+    cluster.nodes[0].peer_link.redirect("127.0.0.1:0");
+    sleep(BEYOND_LEASE);
+    assert_eq!(guest.flag(1, 1)["type"], "diff");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_commit_whose_reply_is_lost_is_confirmed_once_on_the_same_connection() {
     let cluster = Cluster::start(1);
     let node = &cluster.nodes[0];
@@ -171,6 +225,7 @@ fn a_commit_whose_reply_is_lost_is_confirmed_once_on_the_same_connection() {
 fn a_node_that_is_cut_off_from_the_database_says_so_and_gives_way() {
     let (cluster, crowd) = playing();
     let cut_off = &cluster.nodes[0];
+    let scratch = cut_off.create(json!({"board": {"preset": "expert"}, "scratch": true}));
     cut_off.database_link.stall();
     eventually(|| cut_off.metric("lost_leases_total") == 1.0);
     assert!(!cut_off.is_healthy());
@@ -181,6 +236,7 @@ fn a_node_that_is_cut_off_from_the_database_says_so_and_gives_way() {
     cut_off.database_link.delay(Duration::ZERO);
     cluster.wait_until_whole();
     crowd.check(cut_off);
+    cluster.nodes[1].watch(&scratch);
 }
 
 #[test]
@@ -329,9 +385,9 @@ fn a_seeded_mix_of_faults_loses_nothing() {
         match kind {
             0 | 1 => {
                 if kind == 0 {
-                    node.kill()
+                    node.kill();
                 } else {
-                    node.stop()
+                    node.stop();
                 }
                 sleep(time / 4);
                 node.start();
@@ -344,9 +400,9 @@ fn a_seeded_mix_of_faults_loses_nothing() {
             3..=6 => {
                 let link = if kind < 5 { &node.database_link } else { &node.peer_link };
                 if kind % 2 == 0 {
-                    link.stall()
+                    link.stall();
                 } else {
-                    link.delay(time / 30)
+                    link.delay(time / 30);
                 }
                 sleep(time);
                 link.delay(Duration::ZERO);

@@ -2,8 +2,8 @@
 
 use std::thread;
 
-use crate::common::postgres::{Postgres, new_database, sql};
-use crate::common::{Finished, Server, Store, binary, eventually, folder, run};
+use crate::common::postgres::{Postgres, new_database, sql, url_at};
+use crate::common::{Finished, Relay, Server, Store, binary, eventually, folder, run};
 
 /// Starts a node that must refuse to, and returns what it said.
 fn refusal(url: &str) -> String {
@@ -31,7 +31,7 @@ fn nodes_that_start_at_once_make_one_schema_and_find_each_other() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_database_that_is_newer_foreign_or_in_another_encoding_is_refused_untouched() {
+fn a_database_that_is_newer_foreign_or_set_up_otherwise_is_refused_untouched() {
     let newer = new_database();
     drop(Server::node(Store::Database(newer.clone()), &[]));
     sql(&newer, "UPDATE cosweep_cluster SET version = version + 1");
@@ -46,6 +46,28 @@ fn a_database_that_is_newer_foreign_or_in_another_encoding_is_refused_untouched(
     let name = foreign.rsplit('/').next().unwrap();
     sql(&foreign, &format!("CREATE DATABASE {name}_latin ENCODING LATIN1 TEMPLATE template0"));
     assert!(refusal(&format!("{foreign}_latin")).contains("LATIN1"));
+    sql(
+        &foreign,
+        &format!("ALTER DATABASE {name} SET default_transaction_isolation = serializable"),
+    );
+    assert!(refusal(&foreign).contains("read committed"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_node_finds_the_primary_behind_a_silent_host_and_a_standby_and_follows_a_promotion() {
+    let primary = Postgres::start();
+    let (standby, silent) = (primary.start_standby(), Relay::to(&primary.address));
+    silent.stall();
+    let hosts = format!("{},{},{}", silent.address, standby.address, primary.address);
+    let node = Server::node(Store::Database(url_at(&hosts)), &[]);
+    let mut host = node.host(&["*.."]);
+    host.flag(1, 1);
+
+    primary.crash();
+    standby.promote();
+    let resume = serde_json::json!({"room": host.room(), "token": host.joined["token"]});
+    eventually(|| node.connect().ask("resume", resume.clone())["seq"] == 1);
 }
 
 #[test]

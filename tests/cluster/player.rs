@@ -81,7 +81,7 @@ impl Player {
                 Some(None) => backoff = Duration::from_millis(250),
                 None => {
                     backoff =
-                        (2 * backoff).clamp(Duration::from_millis(250), Duration::from_secs(5))
+                        (2 * backoff).clamp(Duration::from_millis(250), Duration::from_secs(5));
                 }
             }
             sleep(rand::random_range(backoff / 2..backoff));

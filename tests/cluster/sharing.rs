@@ -75,6 +75,21 @@ fn one_connection_goes_from_room_to_room_wherever_they_are() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn each_relayed_stay_counts_as_a_new_connection_since_it_gets_new_allowances() {
+    let [owner, other] = nodes(&["--limit", "address_connect_rate=1"]);
+    let (host, mut visitor) = (owner.host(&["*."]), other.connect());
+    let answers = (0..1000).map(|_| {
+        let answer = visitor.ask("join", json!({"room": host.room(), "name": "a"}));
+        visitor.ask("leave", json!({}));
+        answer
+    });
+    let refusal =
+        answers.filter_map(|mut it| it.get_mut("message").map(Value::take)).next().unwrap();
+    assert!(refusal.as_str().unwrap().contains("address_connect_rate"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn new_rooms_spread_although_all_are_created_through_one_node() {
     let nodes: [_; 3] = nodes(&[]);
     let _hosts: Vec<_> = (0..60).map(|_| nodes[0].host(&["*."])).collect();

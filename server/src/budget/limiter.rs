@@ -12,6 +12,7 @@ use cosweep_protocol::ErrorCode;
 use super::bucket::Bucket;
 use super::{Budget, Cost, Exceeded, LONGEST_WAIT};
 use crate::Limits;
+use crate::metrics::Metrics;
 
 /// Microseconds of work a second.
 const OWN_WORK_RATE: u64 = 1_000;
@@ -34,6 +35,7 @@ pub(crate) struct RateLimiter {
     deliveries: Bucket,
     chat: Bucket,
     has_failed_to_enter: bool,
+    has_been_relayed: bool,
 }
 
 impl RateLimiter {
@@ -47,16 +49,17 @@ impl RateLimiter {
             deliveries: Bucket::new(limits.delivery_rate, 3),
             chat: Bucket::new(limits.chat_rate, 10),
             has_failed_to_enter: false,
+            has_been_relayed: false,
         }
     }
 
-    /// Returns whether the connection must pause for it.
-    pub fn pay(&mut self, cost: Cost, now: Instant) -> bool {
+    /// The connection may have to pause for it.
+    pub fn pay(&mut self, cost: Cost, now: Instant, metrics: &Metrics) {
         self.unpaid += cost;
         let work = self.unpaid.work();
         let Cost { stored_bytes, deliveries, .. } = self.unpaid;
         if work.max(stored_bytes).max(deliveries) < SMALLEST_PAYMENT {
-            return false;
+            return;
         }
         self.unpaid = Cost::default();
         let mut wait = self.deliveries.spend(deliveries, now);
@@ -71,8 +74,8 @@ impl RateLimiter {
         }
         if !wait.is_zero() {
             self.paused_until = Some(now + wait.min(LONGEST_WAIT));
+            metrics.slowdowns.inc();
         }
-        !wait.is_zero()
     }
 
     pub fn spend_on_chat(&mut self, now: Instant) -> Result<(), Exceeded> {
@@ -88,6 +91,19 @@ impl RateLimiter {
             self.has_failed_to_enter && !self.budget.failures.debt(Instant::now()).is_zero();
         let message = "too many wrong codes from your address; connect again to retry";
         if is_barred { Err(Exceeded { limit: "address_failure_rate", message }) } else { Ok(()) }
+    }
+
+    /// Another node gives each stay fresh allowances, so each after the first counts as a new connection.
+    pub fn pay_for_last_relay(&mut self) -> Result<(), Exceeded> {
+        if self.has_been_relayed {
+            self.budget.spend_on_socket()?;
+        }
+        self.has_been_relayed = false;
+        Ok(())
+    }
+
+    pub fn note_relay(&mut self) {
+        self.has_been_relayed = true;
     }
 
     /// Counts a refusal of a way into a room, if it was for a wrong code or token.

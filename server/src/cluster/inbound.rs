@@ -9,13 +9,15 @@ use std::time::Duration;
 use cosweep_protocol::event::Refused;
 use cosweep_protocol::{Event, MAX_REQUEST_BYTES, Refusal, Request};
 use cosweep_socket::{Role, Socket};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use super::{LEFT_THE_ROOM, handshake};
+use super::{ASK_AGAIN, LEFT_THE_ROOM, handshake};
 use crate::admission::Entry;
 use crate::budget::metered;
 use crate::client::{Client, decode};
+use crate::postgres::LEASE;
 use crate::server::Shared;
 use crate::store::room_is_out_of_reach;
 
@@ -35,7 +37,8 @@ pub(crate) async fn serve_peer(
                 shared.metrics.count_refusal("peer_proof");
             }
         })
-        .ok()??;
+        .ok()?;
+    let Some(visitor) = visitor else { return answer_probes(stream).await };
 
     let mut socket = Socket::new(stream, &[], Role::Server, MAX_REQUEST_BYTES);
     let patience = Duration::from_secs(shared.config.limits.handshake_seconds);
@@ -57,9 +60,20 @@ pub(crate) async fn serve_peer(
     refuse(client.attach()?.socket, &request, refusal).await
 }
 
+async fn answer_probes(mut stream: TcpStream) -> Option<()> {
+    loop {
+        let byte = timeout(2 * LEASE, stream.read_u8()).await.ok()?.ok()?;
+        stream.write_u8(byte).await.ok()?;
+    }
+}
+
 async fn refuse(mut socket: Socket<TcpStream>, request: &Request, refusal: Refusal) -> Option<()> {
-    socket.outbox.push(&Event::Error(Refused { id: request.id, refusal }).encode());
-    send_back(socket).await;
+    if refusal == room_is_out_of_reach() {
+        socket.close(ASK_AGAIN, "").await;
+    } else {
+        socket.outbox.push(&Event::Error(Refused { id: request.id, refusal }).encode());
+        send_back(socket).await;
+    }
     None
 }
 

@@ -1,11 +1,13 @@
 //! Another node, and whether this one can reach it.
 
 use std::io;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -13,7 +15,9 @@ use tokio::time::{sleep, timeout};
 use super::handshake::{self, Visitor};
 use crate::postgres::{Directory, LEASE, Member};
 
-const PROBE_INTERVAL: Duration = Duration::from_secs(1);
+const PROBE_INTERVAL: Duration = Duration::from_millis(500);
+/// A peer that has been silent for this long is given no new work.
+const DOUBTFUL_AFTER: Duration = Duration::from_secs(1);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Peer {
@@ -28,7 +32,6 @@ pub(crate) struct Peer {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     Answering,
-    /// It hasn't been tried yet, or the latest try failed.
     Doubtful,
     /// It hasn't answered for as long as a lease lasts.
     Unreachable,
@@ -44,7 +47,7 @@ impl Peer {
             address: member.address.clone(),
             directory: directory.clone(),
             rooms: AtomicU64::new(member.owned_rooms),
-            state: watch::Sender::new(State::Doubtful),
+            state: watch::Sender::new(State::Answering),
         });
         let (watched, known_since, mut members) =
             (Arc::clone(&peer), Instant::now(), directory.members());
@@ -62,29 +65,50 @@ impl Peer {
     }
 
     async fn keep_probing(&self) -> ! {
+        let mut line = None;
         let mut last_answer = Instant::now();
         loop {
             let was_unreachable = *self.state.borrow() == State::Unreachable;
-            let state = match self.connect(None).await {
-                Ok(_) => {
+            let mut probe = pin!(self.probe(line.take()));
+            let probed = match timeout(DOUBTFUL_AFTER, &mut probe).await {
+                Ok(probed) => probed,
+                Err(_) if was_unreachable => probe.await,
+                Err(_) => {
+                    self.set_state(State::Doubtful);
+                    probe.await
+                }
+            };
+            match probed {
+                Ok(stream) => {
                     if was_unreachable {
                         tracing::info!(node = self.id, "can reach a node again");
                     }
-                    last_answer = Instant::now();
-                    State::Answering
+                    (line, last_answer) = (Some(stream), Instant::now());
+                    self.set_state(State::Answering);
                 }
-                Err(_) if last_answer.elapsed() < LEASE => State::Doubtful,
+                Err(_) if last_answer.elapsed() < LEASE => self.set_state(State::Doubtful),
+                Err(_) if was_unreachable => {}
                 Err(error) => {
-                    if !was_unreachable {
-                        tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; see its --peer-listen");
-                    }
-                    State::Unreachable
+                    tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; see its --peer-listen");
+                    self.set_state(State::Unreachable);
                 }
-            };
-            // Every relay to the node waits on this, so it must not wake them for nothing.
-            self.state.send_if_modified(|old| std::mem::replace(old, state) != state);
+            }
             sleep(PROBE_INTERVAL).await;
         }
+    }
+
+    /// Has the node echo a byte. The connection is kept, so that a node which can open no more isn't
+    /// taken for dead.
+    async fn probe(&self, line: Option<TcpStream>) -> io::Result<TcpStream> {
+        let Some(mut stream) = line else { return self.connect(None).await };
+        stream.write_u8(0).await?;
+        timeout(LEASE, stream.read_u8()).await??;
+        Ok(stream)
+    }
+
+    /// Every relay to the node waits on its state, so this must not wake them for nothing.
+    fn set_state(&self, state: State) {
+        self.state.send_if_modified(|old| std::mem::replace(old, state) != state);
     }
 
     pub(super) async fn connect(&self, visitor: Option<Visitor>) -> io::Result<TcpStream> {
@@ -103,7 +127,7 @@ impl Peer {
             .await;
     }
 
-    pub(super) fn is_answering(&self) -> bool {
+    pub fn is_answering(&self) -> bool {
         *self.state.borrow() == State::Answering
     }
 

@@ -13,15 +13,17 @@ use cosweep_protocol::{
 use cosweep_socket::{Ended, HEARTBEAT, Incoming, Role, Socket, Utf8Bytes};
 use futures::FutureExt;
 use tokio::net::TcpStream;
+use tokio::sync::watch;
 use tokio::time::{MissedTickBehavior, Sleep, interval_at, sleep_until};
 
-use super::LEFT_THE_ROOM;
 use super::handshake::Visitor;
 use super::peer::Peer;
+use super::{ASK_AGAIN, LEFT_THE_ROOM};
 use crate::admission::Returned;
-use crate::budget::{Cost, Stopwatch};
+use crate::budget::{Cost, RateLimiter, Stopwatch};
 use crate::client::{Client, Closing, Detached};
 use crate::live_room::Dismissal;
+use crate::metrics::Metrics;
 use crate::outside;
 use crate::server::Shared;
 use crate::store::room_is_out_of_reach;
@@ -36,9 +38,12 @@ pub(crate) async fn forward(
     peer: &Arc<Peer>,
     request: &Request,
     quick_room: Option<RoomCode>,
-    client: Detached,
+    mut client: Detached,
     shared: &Arc<Shared>,
 ) -> Returned {
+    if let Err(exceeded) = client.limiter.pay_for_last_relay() {
+        return Some((client, exceeded.refusal(&shared.metrics)));
+    }
     let visitor = Visitor { address: client.address, quick_room };
     let (owner, joined) = match knock(peer, request, visitor).await {
         Ok(entered) => entered,
@@ -47,8 +52,8 @@ pub(crate) async fn forward(
     let mut client = client.attach()?;
     client.outside_since = None;
     client.socket.outbox.push(&joined);
-    let relay = Relay { client, owner, shared: Arc::clone(shared), pause: None, ending: None };
-    tokio::spawn(relay.run(Arc::clone(peer)));
+    client.limiter.note_relay();
+    tokio::spawn(relay(client, owner, Arc::clone(peer), Arc::clone(shared)));
     None
 }
 
@@ -73,6 +78,8 @@ async fn knock(
             incoming = owner.receive() => match incoming {
                 Ok(Incoming::Text(answer)) => break answer,
                 Ok(_) => {}
+                // A node that is stopping answers all that it has carried out.
+                Err(Ended::Closed { code: ASK_AGAIN | close::RESTARTING, .. }) => return Err(room_is_out_of_reach()),
                 Err(_) => return Err(no_answer(request)),
             },
             () = &mut lost => return Err(no_answer(request)),
@@ -84,7 +91,8 @@ async fn knock(
     }
 }
 
-/// The owner may have carried the request out. Only a second `join` would do harm: it takes a second seat.
+/// The owner may have carried the request out. A `join` isn't repeated, since its member would then be in
+/// the room twice. A `create` or a `quick` goes elsewhere, and may leave a room or a seat behind to expire.
 fn no_answer(request: &Request) -> Refusal {
     match request.command {
         Command::Join(_) => {
@@ -94,10 +102,33 @@ fn no_answer(request: &Request) -> Refusal {
     }
 }
 
-struct Relay {
-    client: Box<Client>,
+async fn relay(
+    mut client: Box<Client>,
     owner: Socket<TcpStream>,
+    peer: Arc<Peer>,
     shared: Arc<Shared>,
+) {
+    let metrics = &shared.metrics;
+    let Client { socket, limiter, stopping, .. } = &mut *client;
+    let mut relay = Relay { client: socket, limiter, owner, metrics, pause: None, ending: None };
+    metrics.forwarded_connections.inc();
+    let owners_end = relay.pass_messages(&peer, stopping).await;
+    metrics.forwarded_connections.dec();
+
+    drop(relay.owner);
+    match (owners_end, relay.ending) {
+        (_, Some(Ending::Close(closing))) => client.close(closing, metrics).await,
+        (Some(Ended::Closed { code: LEFT_THE_ROOM, .. }), _) => outside::take_back(client, &shared),
+        (Some(Ended::Closed { code, reason }), _) => client.socket.close(code, &reason).await,
+        _ => client.close(Closing::ByServer(Dismissal::OWNER_LOST), metrics).await,
+    }
+}
+
+struct Relay<'a> {
+    client: &'a mut Socket<TcpStream>,
+    limiter: &'a mut RateLimiter,
+    owner: Socket<TcpStream>,
+    metrics: &'a Metrics,
     /// The client has sent too much, and is read again after this.
     pause: Option<Pin<Box<Sleep>>>,
     /// Once this is set the client isn't read, and the owner's last answers are awaited.
@@ -110,28 +141,13 @@ enum Ending {
     Close(Closing),
 }
 
-impl Relay {
-    async fn run(mut self, peer: Arc<Peer>) {
-        let forwarded = self.shared.metrics.forwarded_connections.clone();
-        forwarded.inc();
-        let owners_end = self.pass_messages(&peer).await;
-        forwarded.dec();
-
-        let Self { client, owner, shared, ending, .. } = self;
-        drop(owner);
-        match (owners_end, ending) {
-            (_, Some(Ending::Close(closing))) => client.close(closing, &shared.metrics).await,
-            (Some(Ended::Closed { code: LEFT_THE_ROOM, .. }), _) => {
-                outside::take_back(client, &shared);
-            }
-            (Some(Ended::Closed { code, reason }), _) => client.socket.close(code, &reason).await,
-            _ => client.close(Closing::ByServer(Dismissal::OWNER_LOST), &shared.metrics).await,
-        }
-    }
-
+impl Relay<'_> {
     /// Returns how the owner ended the connection, if it did.
-    async fn pass_messages(&mut self, peer: &Peer) -> Option<Ended> {
-        let mut stopping = self.client.stopping.clone();
+    async fn pass_messages(
+        &mut self,
+        peer: &Peer,
+        stopping: &mut watch::Receiver<bool>,
+    ) -> Option<Ended> {
         let mut stop = pin!(stopping.wait_for(|&is_stopping| is_stopping).map(drop).fuse());
         let mut lost = pin!(peer.lost());
         let mut heartbeat = interval_at((Instant::now() + HEARTBEAT).into(), HEARTBEAT);
@@ -159,7 +175,7 @@ impl Relay {
                 && let Poll::Ready(incoming) = self.owner.poll_receive(cx)
             {
                 match incoming {
-                    Ok(Incoming::Text(event)) => self.client.socket.outbox.push(&event),
+                    Ok(Incoming::Text(event)) => self.client.outbox.push(&event),
                     Ok(_) => {}
                     Err(ended) => return Poll::Ready(Some(ended)),
                 }
@@ -168,7 +184,7 @@ impl Relay {
             let was_reading = (self.reads_owner(), self.reads_client());
             // If this fails, reading tells why, after what the owner has said already.
             _ = self.owner.poll_flush(cx);
-            if let Poll::Ready(Err(cause)) = self.client.socket.poll_flush(cx) {
+            if let Poll::Ready(Err(cause)) = self.client.poll_flush(cx) {
                 self.ending = Some(Ending::Close(Closing::ByPeer(cause)));
                 return Poll::Ready(None);
             }
@@ -182,7 +198,7 @@ impl Relay {
     fn take_requests(&mut self, cx: &mut Context<'_>) {
         let stopwatch = Stopwatch::start();
         while self.reads_client()
-            && let Poll::Ready(incoming) = self.client.socket.poll_receive(cx)
+            && let Poll::Ready(incoming) = self.client.poll_receive(cx)
         {
             match incoming {
                 Ok(Incoming::Text(text)) => {
@@ -199,9 +215,8 @@ impl Relay {
             }
         }
         let now = Instant::now();
-        self.client.pay(Cost::of_time(stopwatch.stop(now)), now, &self.shared.metrics);
-        if let Some(end) = self.client.limiter.paused_until.take().filter(|_| self.pause.is_none())
-        {
+        self.limiter.pay(Cost::of_time(stopwatch.stop(now)), now, self.metrics);
+        if let Some(end) = self.limiter.paused_until.take().filter(|_| self.pause.is_none()) {
             self.pause = Some(Box::pin(sleep_until(end.into())));
         }
     }
@@ -217,7 +232,7 @@ impl Relay {
     /// Returns whether both sides are alive. A side that isn't being read can't be heard to answer.
     fn beat(&mut self) -> bool {
         let is_clients_turn = self.reads_client() || !self.reads_owner();
-        if is_clients_turn && let Err(cause) = self.client.socket.beat() {
+        if is_clients_turn && let Err(cause) = self.client.beat() {
             self.ending = Some(Ending::Close(Closing::ByPeer(cause)));
             return false;
         }
@@ -225,7 +240,7 @@ impl Relay {
     }
 
     fn reads_owner(&self) -> bool {
-        self.client.socket.outbox.len() < BUFFER_BYTES
+        self.client.outbox.len() < BUFFER_BYTES
     }
 
     fn reads_client(&self) -> bool {

@@ -138,7 +138,7 @@ async fn acquire(
 fn hold(session: &Session, code: RoomCode, claim: i64, row: &Row) -> AcquiredLog {
     let mut rooms = session.rooms();
     let room = rooms.entry(code).or_insert_with(|| HeldRoom {
-        // No lease of an earlier stay on this node comes near this epoch.
+        // No earlier lease on the room in this session comes near this epoch.
         lease: Lease { epoch: (claim as u64) << 24, offset: 1 },
         is_released: false,
         claim,

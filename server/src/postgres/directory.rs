@@ -41,12 +41,12 @@ pub(super) type Search = (RoomCode, oneshot::Sender<Result<Location, StoreError>
 /// Keeps a scratch room known to the other nodes.
 pub(crate) struct ScratchEntry {
     code: RoomCode,
-    listings: UnboundedSender<Job>,
+    node: Arc<Node>,
 }
 
 impl Drop for ScratchEntry {
     fn drop(&mut self) {
-        _ = self.listings.send(Job::Scratch { code: self.code, exists: false });
+        self.node.set_scratch_room(self.code, false);
     }
 }
 
@@ -86,8 +86,8 @@ impl Directory {
     }
 
     pub async fn add_scratch_room(&self, code: RoomCode) -> Result<ScratchEntry, StoreError> {
-        let entry = ScratchEntry { code, listings: self.node.session().listings.clone() };
-        _ = entry.listings.send(Job::Scratch { code, exists: true });
+        let entry = ScratchEntry { code, node: Arc::clone(&self.node) };
+        self.node.set_scratch_room(code, true);
         self.flush().await.map(|()| entry)
     }
 

@@ -26,6 +26,8 @@ pub enum DatabaseError {
     Newer(i64),
     #[error("its encoding is {0}, and players' names need UTF8")]
     Encoding(String),
+    #[error("its default_transaction_isolation is '{0}', and Cosweep needs 'read committed'")]
+    Isolation(String),
     #[error("{0}; give Cosweep a database of its own")]
     Foreign(String),
     /// The server itself has refused.
@@ -40,6 +42,11 @@ pub enum DatabaseError {
 impl DatabaseError {
     pub(super) fn has_code(&self, prefix: &str) -> bool {
         matches!(self, Self::Refused { code, .. } if code.starts_with(prefix))
+    }
+
+    /// Whether it gave up waiting for a lock, or was in a deadlock.
+    pub(super) fn is_blocked(&self) -> bool {
+        self.has_code("55P03") || self.has_code("40P01")
     }
 
     /// Whether the fault is in the data, so that the same statement would fail again.

@@ -151,8 +151,10 @@ impl Import<'_> {
         for table in &TABLES {
             self.copy_table(table).await?;
         }
-        // What follows locks rows that running nodes need, so it comes last.
-        for board in self.source.archive.tables.query(leaderboards::all()).await?.concat() {
+        let boards = self.source.archive.tables.query(leaderboards::all()).await?.concat();
+        // What follows locks rows that running nodes need, so it comes last, and mustn't stall.
+        self.target.run("SET LOCAL idle_in_transaction_session_timeout = '3s'", &[]).await?;
+        for board in boards {
             for statement in board.text().into_iter().flat_map(leaderboards::rebuild) {
                 self.target.run(&statement.sql, &parameters_of(&statement)).await?;
             }

@@ -3,7 +3,7 @@
 //! Commits are numbered, and the database takes each number once. So a commit whose reply is lost is
 //! simply sent again, and rooms see only a delay.
 
-use std::collections::hash_map::Entry;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -30,17 +30,20 @@ const ENTRY_BYTES: usize = 100;
 
 pub(super) struct Job(pub Vec<Append>, pub oneshot::Sender<Outcomes>);
 
-#[derive(Default)]
 struct Commit {
     uptime: i64,
-    codes: Vec<String>,
-    replaces: Vec<bool>,
-    parts: Vec<Vec<u8>>,
-    changes: Vec<RoomChange>,
-    /// The statements of each write to the archive.
-    archive: Vec<Vec<Statement>>,
-    /// The new rooms whose codes turned out to be taken.
-    refused: Vec<RoomCode>,
+    entries: Vec<Entry>,
+    /// The appends that had to be left out after all.
+    refused: Vec<(RoomCode, StoreError)>,
+}
+
+/// One room's part of a commit.
+struct Entry {
+    code: RoomCode,
+    bytes: Vec<u8>,
+    replaces: bool,
+    change: Option<RoomChange>,
+    archive: Vec<Statement>,
 }
 
 /// A room that is new, or whose row in `rooms` is out of date.
@@ -93,7 +96,7 @@ pub(super) async fn run(
 impl Journal<'_> {
     async fn append(&mut self, jobs: Vec<Job>) -> Result<(), DatabaseError> {
         let _turn = self.session.commit_turn.lock().await;
-        let mut commit = Commit { uptime: self.session.uptime_ms(), ..Commit::default() };
+        let mut commit = Commit::new(self.session.uptime_ms());
         let mut replies = Vec::new();
         for Job(batch, reply) in jobs {
             let checks = batch.into_iter().map(|it| (it.code, self.add(it, &mut commit)));
@@ -107,6 +110,8 @@ impl Journal<'_> {
             .unwrap_or(Err(DatabaseError::Timeout))?;
         self.node.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
 
+        self.note_stored(&commit);
+
         let now = Instant::now();
         // A reply may have waited while the process was frozen, so it vouches only for when it was asked for.
         let lasts = (self.renewed_at + RENEWAL_LASTS).saturating_duration_since(now);
@@ -114,18 +119,33 @@ impl Journal<'_> {
             self.node.clock_changes.send_replace(());
         }
         for (checks, reply) in replies {
-            let outcome = |(code, check)| match commit.refused.contains(&code) {
-                true => Err(StoreError::Fenced),
-                false => check,
+            let outcome = |(code, check): (RoomCode, Result<(), StoreError>)| {
+                let refusal = commit.refused.iter().find(|refusal| refusal.0 == code);
+                check.and(refusal.map_or(Ok(()), |refusal| Err(refusal.1)))
             };
             _ = reply.send(checks.into_iter().map(outcome).collect());
         }
-        let added: usize = commit.parts.iter().map(|part| ENTRY_BYTES + part.len()).sum();
+        Ok(())
+    }
+
+    fn note_stored(&self, commit: &Commit) {
+        let mut rooms = self.session.rooms();
+        let mut added = 0;
+        for Entry { code, bytes, change, .. } in &commit.entries {
+            let Some(room) = rooms.get_mut(code) else { continue };
+            if let Some(change) = change {
+                (room.counted_cells, room.has_running_match) =
+                    (change.counted_cells, change.has_running_match);
+            }
+            if !bytes.is_empty() {
+                room.used_ms = room.used_ms.max(room.clock_offset + commit.uptime);
+                added += ENTRY_BYTES + bytes.len();
+            }
+        }
         let before = self.session.journal_bytes.fetch_add(added, Relaxed);
         if (before..before + added).contains(&LARGEST_JOURNAL) {
             _ = self.session.claims.send(claims::Job::Compact(oneshot::channel().0));
         }
-        Ok(())
     }
 
     /// Puts `append` into `commit`, unless it is fenced.
@@ -135,10 +155,10 @@ impl Journal<'_> {
         let mut rooms = self.session.rooms();
         let is_new = lease == Lease::NEW_ROOM;
         let room = match rooms.entry(code) {
-            Entry::Occupied(room) if room.get().lease == lease && !room.get().is_released => {
+            Occupied(room) if room.get().lease == lease && !room.get().is_released => {
                 room.into_mut()
             }
-            Entry::Vacant(entry) if is_new => entry.insert(HeldRoom {
+            Vacant(entry) if is_new => entry.insert(HeldRoom {
                 lease,
                 is_released: false,
                 claim: 0,
@@ -149,39 +169,44 @@ impl Journal<'_> {
             }),
             _ => return Err(StoreError::Fenced),
         };
-        // A commit either works in the end or ends the session, so there is nothing to undo.
         room.lease.offset += 1;
         let counted_cells = counted_cells(cells) as i64;
-        if is_new
-            || (room.counted_cells, room.has_running_match) != (counted_cells, has_running_match)
-        {
-            commit.changes.push(RoomChange {
-                code,
-                is_new,
-                clock_offset: room.clock_offset,
-                has_running_match,
-                counted_cells,
-                payer: payer.map(|address| address.to_string()),
-                added_cells: counted_cells - room.counted_cells,
-            });
-            (room.counted_cells, room.has_running_match) = (counted_cells, has_running_match);
-        }
-        if !bytes.is_empty() {
-            room.used_ms = room.clock_offset + commit.uptime;
-            commit.codes.push(code.to_string());
-            commit.replaces.push(replaces);
-            commit.parts.push(bytes);
-        }
+        let has_changed =
+            (room.counted_cells, room.has_running_match) != (counted_cells, has_running_match);
+        let change = (is_new || has_changed).then(|| RoomChange {
+            code,
+            is_new,
+            clock_offset: room.clock_offset,
+            has_running_match,
+            counted_cells,
+            payer: payer.map(|address| address.to_string()),
+            added_cells: counted_cells - room.counted_cells,
+        });
         let statements = |write| writes::statements(code, write, self.node.unix_time());
-        commit.archive.extend(archive.into_iter().map(statements));
+        let archive = archive.into_iter().flat_map(statements).collect();
+        commit.entries.push(Entry { code, bytes, replaces, change, archive });
         Ok(())
     }
 
-    /// Returns an error only if the node has been retired.
+    /// Takes the entries that are meant out of `commit`.
+    fn refuse(&self, commit: &mut Commit, error: StoreError, is_meant: impl Fn(&Entry) -> bool) {
+        let mut rooms = self.session.rooms();
+        for Entry { code, change, .. } in commit.entries.extract_if(.., |entry| is_meant(entry)) {
+            commit.refused.push((code, error));
+            if change.is_some_and(|change| change.is_new) {
+                rooms.remove(&code);
+            } else if let Some(room) = rooms.get_mut(&code) {
+                room.lease.offset -= 1;
+            }
+        }
+    }
+
+    /// Tries until it works or the node has been retired. The caller limits the time.
     async fn store(&mut self, commit: &mut Commit) -> Result<(), DatabaseError> {
-        let mut postponed = Vec::new();
-        let nothing = Commit { uptime: commit.uptime, ..Commit::default() };
-        let mut is_stored = false;
+        let nothing = Commit::new(commit.uptime);
+        let writes_archive = |entry: &Entry| !entry.archive.is_empty();
+        // A try that got no answer may yet be stored, so nothing in it can be called refused.
+        let (mut is_stored, mut is_in_doubt) = (false, false);
         while let Err(error) = self.send(if is_stored { &nothing } else { commit }).await {
             if error.has_code(RETIRED) {
                 return Err(error);
@@ -190,42 +215,48 @@ impl Journal<'_> {
                 self.last_number += 1;
                 is_stored = true;
             } else if let Some(code) = taken_code(&error) {
-                self.session.rooms().remove(&code);
-                commit.refuse(code);
-            } else if error.is_permanent() && !commit.archive.is_empty() {
-                // A fault in the archive must not stop every game.
-                postponed = std::mem::take(&mut commit.archive);
+                self.refuse(commit, StoreError::Fenced, |entry| entry.code == code);
+            } else if (error.is_permanent() || error.is_blocked())
+                && !is_in_doubt
+                && commit.entries.iter().any(writes_archive)
+            {
+                // A fault or a lock in the archive must not stop the rooms that don't need it.
+                error.report("can't change the archive", &self.node.metrics);
+                self.refuse(commit, StoreError::Unavailable, writes_archive);
             } else {
+                is_in_doubt = true;
                 self.node.note_failed_commit(&error);
                 sleep(RETRY_PAUSE).await;
             }
         }
         self.node.note_successful_commit();
-        for statements in postponed {
-            drop(self.node.archive.execute(statements));
-        }
         Ok(())
     }
 
-    async fn send(&mut self, commit: &Commit) -> Result<(), DatabaseError> {
+    async fn send(&mut self, Commit { uptime, entries, .. }: &Commit) -> Result<(), DatabaseError> {
         let owned_rooms = self.session.rooms().len() as i64;
         self.node.metrics.owned_rooms.set(owned_rooms);
+        let logged = entries.iter().filter(|entry| !entry.bytes.is_empty());
+        let (codes, replaces, parts): (Vec<_>, Vec<_>, Vec<_>) =
+            logged.map(|it| (it.code.to_string(), it.replaces, &it.bytes[..])).collect();
+        let changes: Vec<_> = entries.iter().filter_map(|entry| entry.change.as_ref()).collect();
+        let archive: Vec<_> = entries.iter().flat_map(|entry| &entry.archive).collect();
         let parameters: [&dyn Parameter; 11] = [
             &self.session.id,
             &(self.last_number + 1),
             &millis(LEASE),
-            &commit.uptime,
+            uptime,
             &owned_rooms,
-            &commit.codes,
-            &commit.replaces,
-            &commit.parts,
-            &writes::to_json(&commit.changes),
-            &(commit.changes.iter().filter(|change| change.is_new).count() as i64),
-            &commit.changes.iter().map(|change| change.added_cells).sum::<i64>(),
+            &codes,
+            &replaces,
+            &parts,
+            &writes::to_json(&changes),
+            &(changes.iter().filter(|change| change.is_new).count() as i64),
+            &changes.iter().map(|change| change.added_cells).sum::<i64>(),
         ];
         let sql = "SELECT commit_to_journal($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)";
         let sent_at = Instant::now();
-        self.node.pool.transaction(Some((sql, &parameters)), &commit.archive.concat()).await?;
+        self.node.pool.transaction(Some((sql, &parameters)), &archive).await?;
         self.last_number += 1;
         self.renewed_at = sent_at;
         Ok(())
@@ -233,14 +264,8 @@ impl Journal<'_> {
 }
 
 impl Commit {
-    fn refuse(&mut self, code: RoomCode) {
-        self.refused.push(code);
-        self.changes.retain(|change| change.code != code);
-        if let Some(entry) = self.codes.iter().position(|it| *it == code.to_string()) {
-            self.codes.remove(entry);
-            self.replaces.remove(entry);
-            self.parts.remove(entry);
-        }
+    fn new(uptime: i64) -> Self {
+        Self { uptime, entries: Vec::new(), refused: Vec::new() }
     }
 }
 

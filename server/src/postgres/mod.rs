@@ -11,6 +11,7 @@
 mod claims;
 mod directory;
 mod error;
+mod hosts;
 mod import;
 mod journal;
 mod listings;

@@ -1,11 +1,13 @@
 //! A node's place in the cluster: it joins, watches the other nodes' leases, and joins again after
 //! it has lost its own.
 
-use std::sync::Arc;
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use cosweep_protocol::RoomCode;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tokio_postgres::Row;
@@ -32,6 +34,8 @@ pub(super) struct Node {
     pub metrics: Arc<Metrics>,
     pub clock_changes: watch::Sender<()>,
     pub members: watch::Sender<Members>,
+    /// They outlive a session, since they need no database.
+    scratch_rooms: Mutex<HashSet<RoomCode>>,
     /// Between two sessions, this is the one that has ended.
     session: watch::Sender<Arc<Session>>,
     address: String,
@@ -80,6 +84,7 @@ impl Node {
             session: watch::Sender::new(session),
             clock_changes: watch::Sender::new(()),
             last_commit_failed: AtomicBool::new(false),
+            scratch_rooms: Mutex::default(),
             pool,
             secret,
             metrics,
@@ -90,6 +95,21 @@ impl Node {
 
     pub fn session(&self) -> Arc<Session> {
         Arc::clone(&self.session.borrow())
+    }
+
+    /// Adds or removes one of this node's scratch rooms, and tells the other nodes.
+    pub fn set_scratch_room(&self, code: RoomCode, exists: bool) {
+        let mut rooms = self.scratch_rooms();
+        if exists {
+            rooms.insert(code)
+        } else {
+            rooms.remove(&code)
+        };
+        _ = self.session().listings.send(listings::Job::Scratch { code, exists });
+    }
+
+    fn scratch_rooms(&self) -> MutexGuard<'_, HashSet<RoomCode>> {
+        self.scratch_rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn unix_time(&self) -> Duration {
@@ -163,6 +183,10 @@ impl Node {
                 Ok((session, queues)) => {
                     tracing::info!(node = session.id, "joined the cluster again");
                     self.last_commit_failed.store(false, Relaxed);
+                    let scratch_rooms = self.scratch_rooms();
+                    for &code in scratch_rooms.iter() {
+                        _ = session.listings.send(listings::Job::Scratch { code, exists: true });
+                    }
                     self.session.send_replace(session);
                     return queues;
                 }
@@ -176,10 +200,17 @@ impl Node {
         }
     }
 
-    /// A failure is only tried again here: the commits run into it too, and report it.
     async fn watch_members(&self, own_id: i64) -> ! {
+        let mut was_failing = false;
         loop {
-            if let Ok((mut members, expired)) = tick(&self.pool).await {
+            let ticked = tick(&self.pool).await;
+            if let Err(error) = &ticked
+                && !was_failing
+            {
+                tracing::warn!(%error, "can't check the other nodes' leases; still trying");
+            }
+            was_failing = ticked.is_err();
+            if let Ok((mut members, expired)) = ticked {
                 for id in expired.into_iter().filter(|&id| id != own_id) {
                     match self.retire(id, true, PAUSE_AFTER_FAILURE).await {
                         Ok(Some(rooms)) => {

@@ -3,39 +3,49 @@
 //! No statement is prepared under a name, so that a pooler may give each transaction another server
 //! connection. The statements on the hot path are in functions, whose plans the server keeps.
 
+use std::borrow::Borrow;
 use std::error::Error;
 use std::ops::Deref;
 use std::time::Duration;
 
 use bytes::BytesMut;
-use deadpool_postgres::{Manager, Object};
+use deadpool_postgres::{Manager, ManagerConfig, Object};
 use futures::future::try_join_all;
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
-use tokio_postgres::{Client, Row};
+use tokio_postgres::{Client, Config, Row};
+use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::hosts::Hosts;
 use super::{DatabaseError, DatabaseUrl, tls};
 use crate::store::{Statement, Value};
 
 /// How long a statement may take, with the wait for a connection.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// The timeout frees the locks of a node that freezes before its `COMMIT`.
-const BEGIN: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s'";
+/// A node that freezes before its `COMMIT` loses its locks, and one that meets another's lock goes on.
+const BEGIN: &str =
+    "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s'; SET LOCAL lock_timeout = '500ms'";
 
 #[derive(Clone)]
-pub(super) struct Pool(deadpool_postgres::Pool);
+pub(super) struct Pool {
+    connections: deadpool_postgres::Pool,
+    tls: MakeRustlsConnect,
+}
 
 impl Pool {
     /// It connects when it is first used.
     pub fn new(url: &DatabaseUrl, size: usize) -> Result<Self, DatabaseError> {
-        let manager = Manager::new(url.config.clone(), tls::connector(url)?);
+        let tls = tls::connector(url)?;
+        let hosts = Hosts::new(url.configs.clone(), tls.clone());
+        let manager = Manager::from_connect(Config::new(), hosts, ManagerConfig::default());
         let pool = deadpool_postgres::Pool::builder(manager).max_size(size).build();
-        Ok(Self(pool.expect("a pool without timeouts needs no runtime")))
+        Ok(Self { connections: pool.expect("a pool without timeouts needs no runtime"), tls })
     }
 
     /// A connection for as long as the caller likes. It is closed afterwards.
     pub async fn connect(&self) -> Result<Connection, DatabaseError> {
-        Ok(Connection(Some(patiently(async { Ok(self.0.get().await?) }).await?)))
+        Ok(Connection(Some(patiently(async { Ok(self.connections.get().await?) }).await?)))
     }
 
     pub async fn query(
@@ -45,20 +55,38 @@ impl Pool {
     ) -> Result<Vec<Row>, DatabaseError> {
         patiently(async {
             let connection = self.connect().await?;
-            let rows = connection.run(sql, parameters).await?;
+            let rows = self.or_cancel(&connection, connection.run(sql, parameters)).await?;
             connection.keep();
             Ok(rows)
         })
         .await
     }
 
+    /// Cancels `work` on the server if it is dropped. Closing the connection wouldn't end a wait for a lock.
+    async fn or_cancel<T>(&self, connection: &Connection, work: impl Future<Output = T>) -> T {
+        struct Guard<'a>(Option<&'a Client>, &'a MakeRustlsConnect);
+        impl Drop for Guard<'_> {
+            fn drop(&mut self) {
+                if let (Some(client), Ok(runtime)) = (self.0, Handle::try_current()) {
+                    let (token, tls) = (client.cancel_token(), self.1.clone());
+                    runtime.spawn(async move { timeout(PATIENCE, token.cancel_query(tls)).await });
+                }
+            }
+        }
+        let mut guard = Guard(Some(connection), &self.tls);
+        let outcome = work.await;
+        guard.0 = None;
+        outcome
+    }
+
     /// Runs `first` and then the `others` as one transaction. They are sent without waiting for each other.
     pub async fn transaction(
         &self,
         first: Option<(&str, &[&dyn Parameter])>,
-        others: &[Statement],
+        others: &[impl Borrow<Statement> + Sync],
     ) -> Result<(), DatabaseError> {
-        let parameters: Vec<_> = others.iter().map(parameters_of).collect();
+        let others: Vec<&Statement> = others.iter().map(Borrow::borrow).collect();
+        let parameters: Vec<_> = others.iter().copied().map(parameters_of).collect();
         let others = others.iter().zip(&parameters).map(|(it, values)| (&*it.sql, &values[..]));
         let statements: Vec<_> = first.into_iter().chain(others).collect();
         if let [(sql, parameters)] = statements[..] {
@@ -78,7 +106,7 @@ impl Pool {
 
     /// Closes the idle connections, which may lead to a server that is gone.
     pub fn clear(&self) {
-        self.0.retain(|_, _| false);
+        self.connections.retain(|_, _| false);
     }
 }
 
@@ -146,6 +174,7 @@ parameters! {
     Vec<i64> => INT8_ARRAY,
     Vec<String> => TEXT_ARRAY,
     Vec<Vec<u8>> => BYTEA_ARRAY,
+    Vec<&[u8]> => BYTEA_ARRAY,
 }
 
 pub(super) fn parameters_of(statement: &Statement) -> Vec<&dyn Parameter> {

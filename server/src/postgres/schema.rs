@@ -11,8 +11,10 @@ pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
 
 /// The lock lets one node migrate at a time. Its key is no node's id, since those start at 1.
 const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL idle_in_transaction_session_timeout = '10s'; SELECT pg_advisory_xact_lock(0)";
-const HAS_SCHEMA: &str = "SELECT current_setting('server_encoding'), EXISTS (SELECT FROM pg_tables
+    SET LOCAL idle_in_transaction_session_timeout = '10s';
+    SELECT pg_advisory_xact_lock(0)";
+const HAS_SCHEMA: &str = "SELECT current_setting('server_encoding'),
+    current_setting('default_transaction_isolation'), EXISTS (SELECT FROM pg_tables
     WHERE tablename = 'cosweep_cluster' AND schemaname = ANY (current_schemas(false)))";
 
 /// Brings the schema up to date, or leaves the database as it was. Several nodes may do so at once.
@@ -20,7 +22,11 @@ pub(super) async fn migrate(pool: &Pool) -> Result<(), DatabaseError> {
     let connection = pool.connect().await?;
     connection.batch_execute(BEGIN).await?;
     let found = connection.query_typed_one(HAS_SCHEMA, &[]).await?;
-    let (encoding, has_schema): (String, bool) = (found.get(0), found.get(1));
+    let (encoding, isolation, has_schema): (String, String, bool) =
+        (found.get(0), found.get(1), found.get(2));
+    if isolation != "read committed" {
+        return Err(DatabaseError::Isolation(isolation));
+    }
     // SQL_ASCII stores any bytes as they are.
     if encoding != "UTF8" && encoding != "SQL_ASCII" {
         return Err(DatabaseError::Encoding(encoding));

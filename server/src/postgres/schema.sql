@@ -161,6 +161,16 @@ BEGIN
     END IF;
 END $$;
 
+-- Until the transaction ends, this keeps out every other claim, compaction and retirement of a node, but
+-- not its commits. The statements that follow must see what the lock's last holder did.
+CREATE FUNCTION lock_node(node_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        RAISE 'Cosweep needs the isolation level read committed' USING ERRCODE = '22023';
+    END IF;
+    PERFORM require_durability(), pg_advisory_xact_lock(node_id);
+END $$;
+
 -- Renews a node's lease and stores its next commit. Updating the node's row is the fence: it fails
 -- once the node has been retired, and for a commit that is sent a second time.
 CREATE FUNCTION commit_to_journal(
@@ -212,12 +222,10 @@ BEGIN
     END LOOP;
 END $$;
 
--- Moves a node's journal into chunks. Until the transaction ends, it keeps out every other claim,
--- compaction and retirement of that node, but not its commits.
+-- Moves a node's journal into chunks. The caller has locked the node.
 CREATE FUNCTION compact_journal(node_id bigint) RETURNS void LANGUAGE plpgsql
 SET work_mem = '64MB' SET enable_nestloop = off SET jit = off AS $$
 BEGIN
-    PERFORM pg_advisory_xact_lock(node_id);
     WITH commits AS (
         DELETE FROM journal WHERE node = node_id RETURNING *
     ), entries AS (
@@ -241,7 +249,7 @@ RETURNS TABLE (
 DECLARE
     now_ms bigint := cluster_time();
 BEGIN
-    PERFORM require_durability(), pg_advisory_xact_lock(node_id);
+    PERFORM lock_node(node_id);
     IF NOT EXISTS (SELECT FROM nodes WHERE id = node_id) THEN
         RAISE 'the node has been retired' USING ERRCODE = 'CS002';
     END IF;
@@ -267,7 +275,8 @@ RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     now_ms bigint := cluster_time();
 BEGIN
-    PERFORM require_durability(), compact_journal(node_id);
+    PERFORM lock_node(node_id);
+    PERFORM compact_journal(node_id);
     FOR i IN 1..cardinality(codes) LOOP
         UPDATE rooms SET node = NULL, used_ms = used[i],
             time_ms = time_ms + greatest(uptime - as_of_ms, 0), as_of_ms = now_ms
@@ -285,7 +294,7 @@ DECLARE
     freed bigint;
     now_ms bigint := cluster_time();
 BEGIN
-    PERFORM require_durability(), pg_advisory_xact_lock(node_id);
+    PERFORM lock_node(node_id);
     -- A node that was cut off in the middle of a commit would keep its row locked for hours.
     PERFORM pg_terminate_backend(pid) FROM pg_stat_activity, nodes
     WHERE id = node_id AND backend_xid = nodes.xmax AND (expires_ms < now_ms OR NOT only_if_expired);

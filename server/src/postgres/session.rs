@@ -32,7 +32,8 @@ pub(super) struct Session {
     pub commit_turn: tokio::sync::Mutex<()>,
     /// The size of the journal since it was last compacted, about.
     pub journal_bytes: AtomicUsize,
-    /// A room has one operation under way at most, which bounds these queues.
+    /// A room has one operation under way at most, which bounds the first two queues. The third
+    /// grows only while the database is away, which soon ends the session.
     pub appends: UnboundedSender<journal::Job>,
     pub claims: UnboundedSender<claims::Job>,
     pub listings: UnboundedSender<listings::Job>,

@@ -19,7 +19,8 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 /// Where a PostgreSQL database is, and how to log in. It is displayed without the password.
 #[derive(Clone)]
 pub struct DatabaseUrl {
-    pub(super) config: Config,
+    /// One for each host.
+    pub(super) configs: Vec<Config>,
     pub(super) checks: Checks,
     /// A file of certificates to trust, in place of the system's.
     pub(super) root_certificates: Option<PathBuf>,
@@ -42,11 +43,15 @@ impl FromStr for DatabaseUrl {
             return Err(invalid("write it as postgres://USER:PASSWORD@HOST/DATABASE"));
         }
         let (login, rest) = text.split_at(text.find('@').map_or(0, |at| at + 1));
-        // The rest of the password would otherwise be taken for the host, and be shown.
-        if rest.contains('@') || login.contains("password=") {
-            return Err(invalid("write an @ in a name or a password as %40"));
+        // What follows a stray @ would be taken for the host, and be shown.
+        let is_in_query = login.split_once('?').is_some_and(|(_, query)| query.contains('='));
+        if rest.contains('@') || is_in_query {
+            return Err(invalid("in a name or a password, write @ as %40 and ? as %3F"));
         }
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+        if place.contains(['&', '=']) {
+            return Err(invalid("its parameters must follow a ?"));
+        }
 
         // The client knows neither `sslrootcert` nor the modes that check a certificate.
         let (mut mode, mut root_certificates, mut others) = ("prefer".into(), None, Vec::new());
@@ -75,32 +80,36 @@ impl FromStr for DatabaseUrl {
             }
         };
 
-        let mut config: Config = format!("{login}{place}?{}", others.join("&"))
-            .parse()
-            .map_err(|error| DatabaseError::Url(DatabaseError::from(error).to_string()))?;
-        if config.get_hosts().is_empty() {
-            return Err(invalid("it names no host"));
-        }
-        config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
-        config.keepalives_idle(config.get_keepalives_idle().min(KEEPALIVE));
-        config.connect_timeout(*config.get_connect_timeout().unwrap_or(&CONNECT_TIMEOUT));
-        config.application_name(config.get_application_name().unwrap_or("cosweep").to_owned());
+        let (hosts, database) = place.split_once('/').unwrap_or((place, ""));
+        let config = |host| {
+            let mut config: Config = format!("{login}{host}/{database}?{}", others.join("&"))
+                .parse()
+                .map_err(|error| DatabaseError::Url(DatabaseError::from(error).to_string()))?;
+            if config.get_hosts().is_empty() {
+                return Err(invalid("it names no host"));
+            }
+            config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
+            config.keepalives_idle(config.get_keepalives_idle().min(KEEPALIVE));
+            config.connect_timeout(*config.get_connect_timeout().unwrap_or(&CONNECT_TIMEOUT));
+            config.application_name(config.get_application_name().unwrap_or("cosweep").to_owned());
+            Ok(config)
+        };
+        let configs = hosts.split(',').map(config).collect::<Result<_, _>>()?;
         let root_certificates =
             root_certificates.filter(|it| it != "system").map(|it| it.into_owned().into());
-        Ok(Self { config, checks, root_certificates })
+        Ok(Self { configs, checks, root_certificates })
     }
 }
 
 impl fmt::Display for DatabaseUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ports = self.config.get_ports().iter().chain([&5432]).cycle();
-        let place = |(host, port): (&Host, &u16)| match host {
-            Host::Tcp(name) => format!("{name}:{port}"),
+        let place = |config: &Config| match &config.get_hosts()[0] {
+            Host::Tcp(name) => format!("{name}:{}", config.get_ports().first().unwrap_or(&5432)),
             #[cfg(unix)]
             Host::Unix(folder) => folder.display().to_string(),
         };
-        let places: Vec<_> = self.config.get_hosts().iter().zip(ports).map(place).collect();
-        write!(f, "postgres://{}/{}", places.join(","), self.config.get_dbname().unwrap_or(""))
+        let places: Vec<_> = self.configs.iter().map(place).collect();
+        write!(f, "postgres://{}/{}", places.join(","), self.configs[0].get_dbname().unwrap_or(""))
     }
 }
 
@@ -123,12 +132,14 @@ mod tests {
             ("postgres://db/games?user=ada&password=s3cret", "s3cret"),
         ] {
             let url: DatabaseUrl = url.parse().unwrap();
-            assert_eq!(url.config.get_password(), Some(password.as_bytes()));
+            assert_eq!(url.configs[0].get_password(), Some(password.as_bytes()));
             assert_eq!(format!("{url:?}"), "postgres://db:5432/games");
         }
         for url in [
             "postgres://ada:s3@cret@db/games",
             "postgres://db/games?password=s3@cret",
+            "postgres://db:5432/games?user=ada@corp&password=s3cret",
+            "postgres://ada@db/games&password=s3cret",
             "postgres://ada:s3cret/games",
             "postgres://ada:s3cret@db/games?sslmode=yes",
             "mysql://ada:s3cret@db/games",

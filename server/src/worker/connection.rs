@@ -89,7 +89,7 @@ async fn leave(room: RoomRef, id: ConnectionId) {
         let stopwatch = Stopwatch::start();
         room.live.disconnect(id, stopwatch.0);
         let now = Instant::now();
-        client.pay(
+        client.limiter.pay(
             Cost { time: stopwatch.stop(now), ..room.live.take_cost() },
             now,
             &shared.metrics,
@@ -215,7 +215,11 @@ impl Connection {
             now = Instant::now();
         }
         let time = stopwatch.stop(now) + WRITE_TIME;
-        self.client.pay(Cost { time, ..room.live.take_cost() }, now, &room.worker.shared.metrics);
+        self.client.limiter.pay(
+            Cost { time, ..room.live.take_cost() },
+            now,
+            &room.worker.shared.metrics,
+        );
         if !self.client.socket.outbox.is_empty() {
             // These are pongs.
             self.write();

@@ -234,7 +234,9 @@ impl OwnedRoom {
         let cost = Cost { time: stopwatch.stop(done), ..self.live.take_cost() };
         match (&self.sponsor, self.arrivals.front_mut()) {
             (Some(sponsor), _) => sponsor.spend(cost),
-            (None, Some(first)) => first.client.pay(cost, done, &self.worker.shared.metrics),
+            (None, Some(first)) => {
+                first.client.limiter.pay(cost, done, &self.worker.shared.metrics);
+            }
             (None, None) => {}
         }
 
@@ -321,7 +323,11 @@ impl OwnedRoom {
             }
         };
         let now = Instant::now();
-        client.pay(Cost { time: stopwatch.stop(now), ..self.live.take_cost() }, now, metrics);
+        client.limiter.pay(
+            Cost { time: stopwatch.stop(now), ..self.live.take_cost() },
+            now,
+            metrics,
+        );
         let Some(client) = client.attach() else { return self.live.disconnect(id, now) };
         self.connections.resize_with(self.connections.len().max(id + 1), || None);
         self.connections[id] = Some(Connection::new(id, *client, now));
