@@ -35,8 +35,9 @@ pub async fn run(
         sleep(Duration::from_millis(2)).await;
     }
     let hop = usize::from(contender == Contender::Forwarded);
-    // The nodes have their ids in the order in which they were started, from 1.
-    let owners = database.query("SELECT code, node - 1 FROM rooms")?;
+    // The nodes' ids are in the order in which they were started.
+    let owners =
+        database.query("SELECT code, (SELECT count(*) FROM nodes WHERE id < node) FROM rooms")?;
     let rooms = owners.lines().map(|row| {
         let (code, owner) = row.split_once('|').context("no owner")?;
         Ok((nodes[(owner.parse::<usize>()? + hop) % count].endpoint, Some(code.to_owned())))

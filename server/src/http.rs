@@ -28,6 +28,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 use crate::budget::{Claim, Exceeded, LONGEST_WAIT, metered};
 use crate::client::Client;
+use crate::cluster::Cluster;
 use crate::server::Shared;
 use crate::{api, metrics, outside, page};
 
@@ -163,6 +164,8 @@ async fn report_metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse 
     if let Some(stored) = stored {
         shared.metrics.rooms.set(shared.quotas.rooms().max(stored) as i64);
     }
+    let unreachable = shared.cluster.as_ref().map_or(0, Cluster::unreachable_nodes);
+    shared.metrics.unreachable_nodes.set(unreachable as i64);
     shared.metrics.rooms_in_memory.set(shared.quotas.rooms_in_memory() as i64);
     shared.metrics.sockets.set(shared.stopping.receiver_count() as i64);
     ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], shared.metrics.encode())

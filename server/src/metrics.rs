@@ -22,6 +22,7 @@ pub(crate) struct Metrics {
     pub failed_commits: Counter,
     pub damaged_reads: Counter,
     pub nodes: Gauge,
+    pub unreachable_nodes: Gauge,
     pub owned_rooms: Gauge,
     pub forwarded_connections: Gauge,
     pub takeovers: Counter,
@@ -90,6 +91,12 @@ impl Metrics {
                 ByLabel::default(),
             ),
             nodes: add(to, "nodes", "Nodes in the cluster", Gauge::default()),
+            unreachable_nodes: add(
+                to,
+                "unreachable_nodes",
+                "Nodes that this one can't reach",
+                Gauge::default(),
+            ),
             owned_rooms: add(
                 to,
                 "owned_rooms",

@@ -42,6 +42,8 @@ const HANDOVER_TIMEOUT: Duration = Duration::from_millis(300);
 pub enum StartError {
     #[error("can't listen on {0}: {1}")]
     Listen(SocketAddr, io::Error),
+    #[error("can't listen for other nodes on {0}: {1}")]
+    PeerListen(SocketAddr, io::Error),
     #[error("can't use the data folder {folder}: {1}", folder = .0.display())]
     Store(PathBuf, OpenError),
     #[error("can't use the database {0}: {1}")]
@@ -92,7 +94,8 @@ struct PeerPort {
 impl Server {
     /// Listens on `address` and opens the store, within a tokio runtime. Port 0 picks a free port.
     pub fn bind(address: SocketAddr, config: Config) -> Result<Self, StartError> {
-        let (listener, address) = listen(address)?;
+        let (listener, address) =
+            listen(address).map_err(|error| StartError::Listen(address, error))?;
         let metrics = Arc::new(Metrics::new());
         let (mut store, mut stored_rooms, mut directory, mut peer_port) =
             (None, Vec::new(), None, None);
@@ -197,7 +200,8 @@ impl Server {
 
 impl PeerPort {
     fn open(cluster: &ClusterConfig) -> Result<Self, StartError> {
-        let (listener, address) = listen(cluster.peer_listen)?;
+        let (listener, address) = listen(cluster.peer_listen)
+            .map_err(|error| StartError::PeerListen(cluster.peer_listen, error))?;
         let own = lan::address(address).unwrap_or(address);
         let announced = cluster.peer_address.clone().unwrap_or_else(|| own.to_string());
         Ok(Self { listener, address, announced })
@@ -213,16 +217,13 @@ async fn serve_cluster(port: Option<PeerPort>, shared: &Arc<Shared>) -> Option<(
     }
 }
 
-fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), StartError> {
-    let bind = || {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // A restarted server gets its port back at once. On Windows it would steal a port in use.
-        socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(address)?;
-        let bound = socket.local_addr()?;
-        Ok((socket.listen(BACKLOG)?, bound))
-    };
-    bind().map_err(|error| StartError::Listen(address, error))
+fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // A restarted server gets its port back at once. On Windows it would steal a port in use.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    let bound = socket.local_addr()?;
+    Ok((socket.listen(BACKLOG)?, bound))
 }
 
 async fn accept<F>(listener: TcpListener, serve: impl Fn(TcpStream, SocketAddr) -> F) -> !

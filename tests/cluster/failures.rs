@@ -245,6 +245,7 @@ fn a_node_that_its_peers_cannot_reach_keeps_its_rooms_for_those_who_can() {
     let (mut cluster, crowd) = playing();
     cluster.nodes[0].peer_link.stall();
     cluster.nodes[1].log_line_with("can't reach a node");
+    eventually(|| cluster.nodes[1].metric("unreachable_nodes") == 1.0);
     // No new room is sent its way, although it has the fewest.
     (0..10).for_each(|_| _ = cluster.nodes[1].host(&["*."]));
     cluster.entrances.lock().unwrap().truncate(1);

@@ -72,6 +72,33 @@ fn a_node_finds_the_primary_behind_a_silent_host_and_a_standby_and_follows_a_pro
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_running_node_leaves_an_emptied_database_alone_and_joins_the_next_cluster_in_it() {
+    let url = new_database();
+    let mut old = Server::node(Store::Database(url.clone()), &[]);
+    sql(&url, "DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    old.process.stderr.line_with("tables are gone");
+
+    let new = Server::node(Store::Database(url), &[]);
+    old.process.stderr.line_with("joined the cluster again");
+    old.join(&new.host(&["*."]));
+}
+
+#[test]
+fn an_option_for_clusters_is_refused_without_a_database() {
+    let data = folder(&[]);
+    let path = data.path().to_str().unwrap();
+    for option in
+        [["--import", path], ["--peer-listen", "127.0.0.1:0"], ["--peer-address", "localhost:1"]]
+    {
+        for storage in [&[][..], &["--memory"], &["--data", path]] {
+            let mut command = binary("cosweep-server", &["--listen", "127.0.0.1:0"]);
+            assert_eq!(run(command.args(option).args(storage), "").status, 2);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn tls_checks_what_sslmode_says_and_the_password_is_never_shown() {
     let [own, other] =
         [(); 2].map(|()| rcgen::generate_simple_self_signed(["localhost".into()]).unwrap());

@@ -48,7 +48,13 @@ pub(super) async fn call(
         stream.write_all(&[&length[..], &greeting, &proof].concat()).await?;
         check_proof(stream, sign(secret, "listener", challenge, &greeting)).await
     };
-    timeout(PATIENCE, exchange).await?
+    let outcome = timeout(PATIENCE, exchange).await.unwrap_or_else(|late| Err(late.into()));
+    outcome.map_err(|error| {
+        io::Error::new(
+            error.kind(),
+            format!("what listens there didn't prove to be that node: {error}"),
+        )
+    })
 }
 
 pub(super) async fn answer(

@@ -29,7 +29,7 @@ pub(crate) async fn serve_peer(
 ) -> Option<()> {
     let directory = &shared.cluster.as_ref()?.directory;
     stream.set_nodelay(true).ok()?;
-    let answered = handshake::answer(&mut stream, directory.secret(), directory.own_id()).await;
+    let answered = handshake::answer(&mut stream, &directory.secret(), directory.own_id()).await;
     let visitor = answered
         .inspect_err(|error| {
             tracing::debug!(%error, %from, "turned a caller away from the port for peers");

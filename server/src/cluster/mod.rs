@@ -71,6 +71,10 @@ impl Cluster {
         })
     }
 
+    pub fn unreachable_nodes(&self) -> usize {
+        self.lock().values().filter(|peer| peer.is_unreachable()).count()
+    }
+
     /// The oldest node does the chores that one is enough for.
     pub fn is_oldest(&self) -> bool {
         let oldest = self.directory.members().borrow().nodes.first().map(|member| member.id);

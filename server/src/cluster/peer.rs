@@ -68,7 +68,7 @@ impl Peer {
         let mut line = None;
         let mut last_answer = Instant::now();
         loop {
-            let was_unreachable = *self.state.borrow() == State::Unreachable;
+            let was_unreachable = self.is_unreachable();
             let mut probe = pin!(self.probe(line.take()));
             let probed = match timeout(DOUBTFUL_AFTER, &mut probe).await {
                 Ok(probed) => probed,
@@ -89,7 +89,7 @@ impl Peer {
                 Err(_) if last_answer.elapsed() < LEASE => self.set_state(State::Doubtful),
                 Err(_) if was_unreachable => {}
                 Err(error) => {
-                    tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; see its --peer-listen");
+                    tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; check its --peer-listen and --peer-address");
                     self.set_state(State::Unreachable);
                 }
             }
@@ -114,7 +114,7 @@ impl Peer {
     pub(super) async fn connect(&self, visitor: Option<Visitor>) -> io::Result<TcpStream> {
         let mut stream = timeout(CONNECT_TIMEOUT, TcpStream::connect(&self.address)).await??;
         stream.set_nodelay(true)?;
-        handshake::call(&mut stream, self.directory.secret(), self.id, visitor).await?;
+        handshake::call(&mut stream, &self.directory.secret(), self.id, visitor).await?;
         Ok(stream)
     }
 
@@ -129,6 +129,10 @@ impl Peer {
 
     pub fn is_answering(&self) -> bool {
         *self.state.borrow() == State::Answering
+    }
+
+    pub(super) fn is_unreachable(&self) -> bool {
+        *self.state.borrow() == State::Unreachable
     }
 
     pub(super) fn has_left(&self) -> bool {

@@ -52,8 +52,8 @@ impl Drop for ScratchEntry {
 
 impl Directory {
     /// What only those who can read the database know.
-    pub fn secret(&self) -> &[u8] {
-        &self.node.secret
+    pub fn secret(&self) -> Vec<u8> {
+        self.node.session().secret.clone()
     }
 
     /// It changes when the node joins again.

@@ -30,13 +30,23 @@ pub enum DatabaseError {
     Isolation(String),
     #[error("{0}; give Cosweep a database of its own")]
     Foreign(String),
+    #[error("{0}; make Cosweep's user the OWNER of the database")]
+    NotOwner(String),
+    #[error(
+        "Cosweep's tables are gone from the database; restore them, or restart this node to start afresh"
+    )]
+    Emptied,
     /// The server itself has refused.
     #[error("{message}")]
     Refused { code: String, message: String, detail: Option<String> },
     #[error("{0}")]
     Connection(String),
-    #[error("it didn't answer in time")]
+    #[error("the database didn't answer in time")]
     Timeout,
+    #[error(
+        "nothing was committed for as long as a lease lasts; the database was away, or this process frozen"
+    )]
+    LeaseExpired,
 }
 
 impl DatabaseError {

@@ -107,7 +107,7 @@ impl Journal<'_> {
         let lease_ends = self.renewed_at + LEASE;
         timeout_at(lease_ends.into(), self.store(&mut commit))
             .await
-            .unwrap_or(Err(DatabaseError::Timeout))?;
+            .unwrap_or(Err(DatabaseError::LeaseExpired))?;
         self.node.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
 
         self.note_stored(&commit);

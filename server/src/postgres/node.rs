@@ -30,7 +30,6 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(40);
 pub(super) struct Node {
     pub pool: Pool,
     pub archive: ArchiveTables,
-    pub secret: Vec<u8>,
     pub metrics: Arc<Metrics>,
     pub clock_changes: watch::Sender<()>,
     pub members: watch::Sender<Members>,
@@ -75,7 +74,6 @@ impl Node {
     ) -> Result<(Self, Queues), DatabaseError> {
         let pool = Pool::new(url, OWN_CONNECTIONS)?;
         schema::migrate(&pool).await?;
-        let secret = pool.query("SELECT secret FROM cosweep_cluster", &[]).await?[0].get(0);
         let (session, queues) = Session::start(&pool, &address).await?;
         tracing::info!(node = session.id, address, "joined the cluster");
         let node = Self {
@@ -86,7 +84,6 @@ impl Node {
             last_commit_failed: AtomicBool::new(false),
             scratch_rooms: Mutex::default(),
             pool,
-            secret,
             metrics,
             address,
         };
@@ -175,7 +172,7 @@ impl Node {
             self.archive.pool.clear();
             let attempt = async {
                 // A newer node may have migrated the schema meanwhile.
-                patiently(schema::migrate(&self.pool)).await?;
+                patiently(schema::check(&self.pool)).await?;
                 self.retire(old_id, false, PAUSE_AFTER_FAILURE).await?;
                 Session::start(&self.pool, &self.address).await
             };

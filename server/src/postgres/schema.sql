@@ -18,9 +18,10 @@ CREATE UNIQUE INDEX cosweep_cluster_has_one_row ON cosweep_cluster ((true));
 INSERT INTO cosweep_cluster
 VALUES (1, uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()), 0, now(), 0, 0);
 
--- A row is a lease. A node that has lost its row joins again under a new id.
+-- A row is a lease. A node that has lost its row joins again under a new id. An id is the microsecond of
+-- joining, since a sequence would give the same one out again after a restore.
 CREATE TABLE nodes (
-    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    id bigint PRIMARY KEY DEFAULT 1000000 * extract(epoch FROM clock_timestamp()),
     address text NOT NULL,
     expires_ms bigint NOT NULL,
     last_commit bigint NOT NULL DEFAULT 0,

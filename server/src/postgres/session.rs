@@ -25,6 +25,8 @@ pub(super) const RETRY_PAUSE: Duration = Duration::from_millis(100);
 pub(super) struct Session {
     /// The node's id.
     pub id: i64,
+    /// What only those who can read the database know.
+    pub secret: Vec<u8>,
     pub uptime: Arc<Uptime>,
     /// How far the clocks of new rooms are ahead of the uptime.
     pub clock_offset: i64,
@@ -64,7 +66,7 @@ pub(super) struct HeldRoom {
 impl Session {
     pub async fn start(pool: &Pool, address: &str) -> Result<(Arc<Self>, Queues), DatabaseError> {
         let sql = "INSERT INTO nodes (address, expires_ms) VALUES ($1, cluster_time() + $2)
-            RETURNING id, cluster_time()";
+            RETURNING id, cluster_time(), (SELECT secret FROM cosweep_cluster)";
         let joined = pool.query(sql, &[&address.to_owned(), &millis(LEASE)]).await?;
         let (appends, append_queue) = unbounded_channel();
         let (claims, claim_queue) = unbounded_channel();
@@ -73,6 +75,7 @@ impl Session {
             id: joined[0].get(0),
             uptime: Uptime::start(Instant::now(), RENEWAL_LASTS),
             clock_offset: joined[0].get(1),
+            secret: joined[0].get(2),
             commit_turn: tokio::sync::Mutex::new(()),
             journal_bytes: AtomicUsize::new(0),
             appends,

@@ -27,6 +27,13 @@ pub struct DatabaseUrl {
 }
 
 impl DatabaseUrl {
+    /// Sets the password, unless the URL has one.
+    pub fn set_default_password(&mut self, password: &str) {
+        for config in self.configs.iter_mut().filter(|config| config.get_password().is_none()) {
+            config.password(password);
+        }
+    }
+
     /// The end of `text`, from where it has the start of such a URL.
     pub fn find_in(text: &str) -> Option<&str> {
         Some(&text[text.find("postgres://").or_else(|| text.find("postgresql://"))?..])

@@ -111,7 +111,7 @@ const MIGRATIONS: &[&str] = &[
 pub enum OpenError {
     #[error("another server is using it")]
     InUse,
-    #[error("it holds no rooms.db")]
+    #[error("it is no folder with a rooms.db in it")]
     Missing,
     #[error("its database has version {0}, from a newer Cosweep; this one reads up to {max}", max = MIGRATIONS.len())]
     Newer(u32),
@@ -201,7 +201,9 @@ pub(super) fn open_beside_server(folder: &Path) -> Result<Connection, OpenError>
 }
 
 pub(super) fn check_exists(folder: &Path) -> Result<(), OpenError> {
-    folder.join("rooms.db").try_exists()?.then_some(()).ok_or(OpenError::Missing)
+    (folder.is_dir() && folder.join("rooms.db").try_exists()?)
+        .then_some(())
+        .ok_or(OpenError::Missing)
 }
 
 /// Another connection to a database that exists.

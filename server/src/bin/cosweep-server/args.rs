@@ -46,13 +46,13 @@ pub struct Args {
     #[arg(long, env = "COSWEEP_DATABASE", hide_env_values = true, value_name = "URL", conflicts_with_all = ["data", "memory"])]
     database: Option<String>,
     /// Where to listen for the other nodes [default: the host of --listen, and a free port]
-    #[arg(long, env = "COSWEEP_PEER_LISTEN", value_name = "ADDR", requires = "database", value_parser = resolve)]
+    #[arg(long, env = "COSWEEP_PEER_LISTEN", value_name = "ADDR", requires = "database", conflicts_with_all = ["data", "memory"], value_parser = resolve)]
     peer_listen: Option<SocketAddr>,
     /// Where the other nodes should call, if that differs, as it does behind NAT
-    #[arg(long, env = "COSWEEP_PEER_ADDRESS", value_name = "HOST:PORT", requires = "database", value_parser = host_and_port)]
+    #[arg(long, env = "COSWEEP_PEER_ADDRESS", value_name = "HOST:PORT", requires = "database", conflicts_with_all = ["data", "memory"], value_parser = host_and_port)]
     peer_address: Option<String>,
     /// Copy the rooms and games of this data folder into --database, and exit
-    #[arg(long, value_name = "DIR", requires = "database", conflicts_with = "remove_game")]
+    #[arg(long, value_name = "DIR", requires = "database", conflicts_with_all = ["data", "memory", "remove_game"])]
     pub import: Option<PathBuf>,
     /// Let pages of another site connect; * for any site
     #[arg(long, env = "COSWEEP_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
@@ -111,7 +111,7 @@ impl Args {
             (true, ..) => Storage::Memory,
             (_, Some(folder), _) => Storage::Folder(folder),
             (_, _, Some(url)) => Storage::Cluster(Box::new(ClusterConfig {
-                database: url.parse()?,
+                database: database_url(&url)?,
                 peer_listen: self.peer_listen.unwrap_or(SocketAddr::new(self.listen.ip(), 0)),
                 peer_address: self.peer_address,
             })),
@@ -131,9 +131,25 @@ fn resolve(text: &str) -> Result<SocketAddr, String> {
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".to_owned())
 }
 
+fn database_url(text: &str) -> anyhow::Result<DatabaseUrl> {
+    let mut url: DatabaseUrl = text.parse()?;
+    if let Ok(password) = std::env::var("PGPASSWORD") {
+        url.set_default_password(&password);
+    }
+    Ok(url)
+}
+
 fn host_and_port(text: &str) -> Result<String, &'static str> {
     let port = text.rsplit_once(':').and_then(|(_, port)| port.parse::<u16>().ok());
-    port.filter(|&port| port > 0).map(|_| text.to_owned()).ok_or("write it as HOST:PORT")
+    if text.contains('/') || port.is_none_or(|port| port == 0) {
+        return Err("write it as HOST:PORT");
+    }
+    match text.parse::<SocketAddr>() {
+        Ok(address) if address.ip().is_unspecified() => {
+            Err("other machines can't call that address")
+        }
+        _ => Ok(text.to_owned()),
+    }
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {

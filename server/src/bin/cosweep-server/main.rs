@@ -79,7 +79,8 @@ fn report(imported: &Imported) -> anyhow::Result<()> {
     if known_rooms + known_games > 0 {
         writeln!(
             out,
-            "Already in the database, and left as they were: rooms: {known_rooms}, games: {known_games}."
+            "Already in the database, and left as they were: rooms: {known_rooms}, games: {known_games}.\n\
+             Moves that the folder has had in those rooms since they were copied are not in the database."
         )?;
     }
     let damaged: Vec<_> = damaged_rooms.iter().map(ToString::to_string).collect();
