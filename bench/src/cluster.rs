@@ -1,32 +1,64 @@
 //! Several nodes on one PostgreSQL. They, the database and the generator share both cores.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use cosweep_protocol::Command;
 use cosweep_protocol::request::Create;
+use futures::{StreamExt, TryStreamExt, stream};
 use tokio::time::sleep;
 
 use crate::client::Client;
 use crate::load::{Crowd, Load};
 use crate::postgres::Postgres;
 use crate::process::{self, BOTH_CORES, CpuTime};
-use crate::report::Figures;
+use crate::report::{Figures, median};
 use crate::server::{Contender, Server, data_folder};
 use crate::{script, workloads};
 
+fn start(count: usize) -> Result<(Postgres, Vec<Server>)> {
+    process::pin_self(BOTH_CORES)?;
+    let database = Postgres::start(BOTH_CORES)?;
+    let nodes = (0..count).map(|_| start_node(&database)).collect::<Result<_>>()?;
+    Ok((database, nodes))
+}
+
+fn start_node(database: &Postgres) -> Result<Server> {
+    let options = ["--no-limits", "--database", &database.url];
+    Server::start_with(Contender::Postgres, BOTH_CORES, &options, data_folder()?)
+}
+
+/// The node that has every room and every player gets `signal`, and they all resume on another.
+pub async fn fail_over(signal: &str, load: Load) -> Result<Figures> {
+    let (database, nodes) = start(1)?;
+    let crowd = Crowd::gather(nodes[0].endpoint, load).await?;
+    let heir = start_node(&database)?;
+    let resumes = workloads::resumes(&crowd)?;
+    crowd.begin();
+    // So that there is a journal to compact.
+    sleep(Duration::from_secs(4)).await;
+    let started = Instant::now();
+    std::process::Command::new("kill")
+        .args(["-s", signal, &nodes[0].process.0.id().to_string()])
+        .status()?;
+    // A client waits about this long before it resumes.
+    sleep(Duration::from_millis(200)).await;
+    let enter =
+        async |resume| anyhow::Ok((Client::enter(heir.endpoint, resume).await?, started.elapsed()));
+    let back: Vec<_> =
+        stream::iter(&resumes).map(enter).buffer_unordered(500).try_collect().await?;
+    let millis = || back.iter().map(|(_, time)| time.as_secs_f64() * 1e3);
+    Ok(vec![("Half back, ms", median(millis())), ("All back, ms", millis().fold(0.0, f64::max))])
+}
+
 /// Every player connects to the room's owner, or with `Contender::Forwarded` to the node after it.
-pub async fn run(
+pub async fn act(
     contender: Contender,
     count: usize,
     load: Load,
     time: Duration,
 ) -> Result<Figures> {
-    process::pin_self(BOTH_CORES)?;
-    let database = Postgres::start(BOTH_CORES)?;
-    let options = ["--no-limits", "--database", &database.url];
-    let start = |_| Server::start_with(contender, BOTH_CORES, &options, data_folder()?);
-    let nodes = (0..count).map(start).collect::<Result<Vec<_>>>()?;
+    let (database, nodes) = start(count)?;
     for room in 0..load.rooms {
         let board = script::board(load.script, room);
         let create = Create { name: "founder".to_owned(), board, ..Create::default() };

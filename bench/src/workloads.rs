@@ -10,7 +10,7 @@ use cosweep_protocol::{BoardSpec, Command, Event, Move, Pos, Request, RoomView, 
 use futures::future::try_join_all;
 use tokio::time::sleep;
 
-use crate::client::Client;
+use crate::client::{Client, Seat};
 use crate::load::{Crowd, Load};
 use crate::process::CpuTime;
 use crate::report::{Figures, median};
@@ -35,6 +35,7 @@ pub struct Workload {
 pub enum Job {
     Act(Load),
     Cluster { nodes: usize, load: Load },
+    FailOver { signal: &'static str, load: Load },
     Enter(Load),
     Idle(Load),
     Resume(Load),
@@ -97,6 +98,7 @@ pub fn all() -> Vec<Workload> {
     ] {
         add(&format!("postgres-{name}"), &[Stored, Postgres], Job::Act(load));
     }
+    add("postgres-enter", &[Stored, Postgres], Job::Enter(rooms(2500, 4)));
     add("hop-lone", &[Postgres, Forwarded], Job::Cluster { nodes: 2, load: rooms(1, 1) });
     let people = Load { pace: Some(second), ..rooms(1000, 4) };
     add("hop-people", &[Postgres, Forwarded], Job::Cluster { nodes: 2, load: people });
@@ -104,6 +106,12 @@ pub fn all() -> Vec<Workload> {
         let contenders = if nodes == 1 { &[Postgres][..] } else { &[Postgres, Forwarded] };
         let load = Load { rooms: 100 * nodes, ..people };
         add(&format!("nodes-{nodes}"), contenders, Job::Cluster { nodes, load });
+    }
+    for (name, signal) in [("handover", "TERM"), ("takeover", "KILL")] {
+        for rooms in [250, 2500] {
+            let job = Job::FailOver { signal, load: Load { rooms, ..people } };
+            add(&format!("{name}-{}", 4 * rooms), &[Postgres], job);
+        }
     }
     all
 }
@@ -120,6 +128,11 @@ impl fmt::Display for Job {
                 }
             }
             Self::Cluster { nodes, load } => write!(f, "on {nodes} nodes, {}", Self::Act(load)),
+            Self::FailOver { signal, load } => write!(
+                f,
+                "{} x {} players move to another node after SIG{signal}",
+                load.rooms, load.members
+            ),
             Self::Enter(load) => {
                 write!(f, "{} x {} players connect and enter", load.rooms, load.members)
             }
@@ -146,8 +159,9 @@ impl Job {
         match self {
             Self::Act(load) => act(&server()?, load, args.seconds).await,
             Self::Cluster { nodes, load } => {
-                cluster::run(contender, nodes, load, args.seconds).await
+                cluster::act(contender, nodes, load, args.seconds).await
             }
+            Self::FailOver { signal, load } => cluster::fail_over(signal, load).await,
             Self::Enter(load) => enter(&server()?, load).await,
             Self::Idle(load) => idle(&server()?, load).await,
             Self::Resume(load) => resume(server()?, load).await,
@@ -218,13 +232,18 @@ async fn idle(server: &Server, load: Load) -> Result<Figures> {
     Ok(vec![("MiB", before), ("MiB afterwards", server.process.resident_mib()?)])
 }
 
-async fn resume(server: Server, load: Load) -> Result<Figures> {
-    let crowd = Crowd::gather(server.endpoint, load).await?;
-    let resumes = crowd.seats.take().into_iter().map(|seat| {
+/// A `resume` for each of the crowd's seats.
+pub fn resumes(crowd: &Crowd) -> Result<Vec<Command>> {
+    let resume = |seat: Seat| {
         let token = seat.token.context("no token")?.parse()?;
         Ok(Command::Resume(Resume { room: seat.room, token, if_away: false }))
-    });
-    let (resumes, killed) = (resumes.collect::<Result<Vec<_>>>()?, Instant::now());
+    };
+    crowd.seats.take().into_iter().map(resume).collect()
+}
+
+async fn resume(server: Server, load: Load) -> Result<Figures> {
+    let crowd = Crowd::gather(server.endpoint, load).await?;
+    let (resumes, killed) = (resumes(&crowd)?, Instant::now());
     let server = server.restart()?;
     let restart = killed.elapsed();
     // The old connections close first, or there might be no files left for the new ones.
