@@ -170,7 +170,8 @@ impl Server {
     /// to come back, and closes the store.
     pub async fn run_until(self, stop: impl Future<Output = ()>) {
         let Self { listener, peer_port, shared, exit, .. } = self;
-        tracing::info!(rooms = shared.quotas.rooms(), "ready");
+        let rooms = shared.cluster.is_none().then(|| shared.quotas.rooms());
+        tracing::info!(rooms, "ready");
         let routes = http::routes(&shared);
         let serve = |stream, from| http::serve(stream, from, Arc::clone(&shared), routes.clone());
         tokio::select! {
