@@ -36,7 +36,7 @@ pub(crate) enum Location {
     Nowhere,
 }
 
-pub(super) type Search = (RoomCode, oneshot::Sender<Result<Location, StoreError>>);
+pub(super) type Search = (RoomCode, oneshot::Sender<Location>);
 
 /// Keeps a scratch room known to the other nodes.
 pub(crate) struct ScratchEntry {
@@ -77,7 +77,7 @@ impl Directory {
         }
         let (reply, answer) = oneshot::channel();
         _ = self.searches.send((code, reply));
-        answer.await.unwrap_or(Err(StoreError::Unavailable))
+        answer.await.map_err(|_| StoreError::Unavailable)
     }
 
     /// Fails while the node has no lease. Its clients had better try another node.
@@ -191,7 +191,7 @@ pub(super) async fn search(node: &Node, mut queue: UnboundedReceiver<Search>) ->
         let found: HashMap<&str, _> =
             rows.iter().map(|row| (row.get("code"), location(row))).collect();
         for ((_, reply), code) in searches.into_iter().zip(&wanted) {
-            _ = reply.send(Ok(found.get(&**code).cloned().unwrap_or(Location::Nowhere)));
+            _ = reply.send(found.get(&**code).cloned().unwrap_or(Location::Nowhere));
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Copies another store into PostgreSQL.
 //!
-//! It is one transaction, so an interruption leaves nothing. What the database has already is left as it
-//! is, so it can also be run twice, or into a cluster that is in use.
+//! An import is one transaction, so an interruption leaves nothing. It skips the rows that the database
+//! has already, so it can be run twice, or into a cluster that is in use.
 
 use cosweep_protocol::RoomCode;
 use futures::{StreamExt, stream};
 use tokio_postgres::types::{ToSql, Type};
 
-use super::pool::{Connection, Parameter, Pool, parameters_of};
+use super::pool::{Connection, Parameter, parameters_of};
 use super::{DatabaseError, DatabaseUrl, schema};
 use crate::AdminError;
 use crate::archive::leaderboards;
@@ -106,8 +106,7 @@ pub(crate) async fn import(
     url: &DatabaseUrl,
 ) -> Result<Imported, AdminError> {
     let failed = |error| AdminError::Database(url.to_string(), error);
-    let pool = Pool::new(url, 1).map_err(failed)?;
-    schema::migrate(&pool).await.map_err(failed)?;
+    let pool = schema::open(url, 1).await.map_err(failed)?;
     let target = pool.connect().await.map_err(failed)?;
     let mut import = Import { source, target, done: Imported::default(), added_cells: 0 };
     match import.run(rooms).await {

@@ -30,7 +30,6 @@ use std::time::Duration;
 use std::{io, thread};
 
 use cosweep_protocol::RoomCode;
-use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 
@@ -39,7 +38,7 @@ use crate::clock::{Clock, millis};
 use crate::metrics::Metrics;
 use crate::store::{
     AcquiredLog, Append, Lease, Outcomes, Reply, RoomLogs, Statement, Store, StoreError, Tables,
-    Value, statement,
+    Value, outcomes_from, reply_from, statement,
 };
 pub(crate) use directory::{Directory, Location, ScratchEntry};
 pub use error::DatabaseError;
@@ -47,7 +46,6 @@ pub use import::Imported;
 pub(crate) use import::import;
 pub(crate) use node::Member;
 use node::Node;
-use pool::Pool;
 pub(crate) use session::LEASE;
 use tables::ArchiveTables;
 pub use url::DatabaseUrl;
@@ -98,8 +96,7 @@ pub(crate) async fn open_archive(
     url: &DatabaseUrl,
     metrics: Arc<Metrics>,
 ) -> Result<Archive, DatabaseError> {
-    let pool = Pool::new(url, 1)?;
-    schema::migrate(&pool).await?;
+    let pool = schema::open(url, 1).await?;
     Ok(Archive { tables: Arc::new(ArchiveTables::new(pool, Arc::clone(&metrics))), metrics })
 }
 
@@ -128,14 +125,14 @@ impl RoomLogs for Postgres {
     fn acquire(&self, code: RoomCode) -> Reply<Option<AcquiredLog>> {
         let (reply, answer) = oneshot::channel();
         _ = self.node.session().claims.send(claims::Job::Acquire(code, reply));
-        answer.map(|answer| answer.unwrap_or(Err(StoreError::Unavailable))).boxed()
+        reply_from(answer)
     }
 
     fn append(&self, batch: Vec<Append>) -> BoxFuture<'static, Outcomes> {
         let count = batch.len();
         let (reply, answer) = oneshot::channel();
         _ = self.node.session().appends.send(journal::Job(batch, reply));
-        answer.map(move |it| it.unwrap_or_else(|_| vec![Err(StoreError::Unknown); count])).boxed()
+        outcomes_from(answer, count)
     }
 
     fn release(&self, code: RoomCode, lease: Lease, had_members: bool) {

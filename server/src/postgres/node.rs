@@ -33,7 +33,7 @@ pub(super) struct Node {
     pub metrics: Arc<Metrics>,
     pub clock_changes: watch::Sender<()>,
     pub members: watch::Sender<Members>,
-    /// They outlive a session, since they need no database.
+    /// Scratch rooms outlive a session, since they need no database.
     scratch_rooms: Mutex<HashSet<RoomCode>>,
     /// Between two sessions, this is the one that has ended.
     session: watch::Sender<Arc<Session>>,
@@ -72,8 +72,7 @@ impl Node {
         address: String,
         metrics: Arc<Metrics>,
     ) -> Result<(Self, Queues), DatabaseError> {
-        let pool = Pool::new(url, OWN_CONNECTIONS)?;
-        schema::migrate(&pool).await?;
+        let pool = schema::open(url, OWN_CONNECTIONS).await?;
         let (session, queues) = Session::start(&pool, &address).await?;
         tracing::info!(node = session.id, address, "joined the cluster");
         let node = Self {

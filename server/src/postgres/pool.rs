@@ -23,7 +23,7 @@ use crate::store::{Statement, Value};
 
 /// How long a statement may take, with the wait for a connection.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// A node that freezes before its `COMMIT` loses its locks, and one that meets another's lock goes on.
+/// A node that freezes before its `COMMIT` loses its locks, and a node that meets a lock soon gives up.
 const BEGIN: &str =
     "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s'; SET LOCAL lock_timeout = '500ms'";
 
@@ -169,7 +169,6 @@ parameters! {
     bool => BOOL,
     i64 => INT8,
     String => TEXT,
-    Option<String> => TEXT,
     Vec<bool> => BOOL_ARRAY,
     Vec<i64> => INT8_ARRAY,
     Vec<String> => TEXT_ARRAY,

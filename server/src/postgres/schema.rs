@@ -2,8 +2,8 @@
 
 use tokio_postgres::error::SqlState;
 
-use super::DatabaseError;
 use super::pool::{Connection, Pool};
+use super::{DatabaseError, DatabaseUrl};
 
 /// Step `n` takes a database from version `n` to the next. A released step never changes.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
@@ -17,8 +17,14 @@ const HAS_SCHEMA: &str = "SELECT current_setting('server_encoding'),
     current_setting('default_transaction_isolation'), EXISTS (SELECT FROM pg_tables
     WHERE tablename = 'cosweep_cluster' AND schemaname = ANY (current_schemas(false)))";
 
+/// A pool of `size` connections to a database whose schema is up to date.
+pub(super) async fn open(url: &DatabaseUrl, size: usize) -> Result<Pool, DatabaseError> {
+    let pool = Pool::new(url, size)?;
+    migrate(&pool).await.map(|()| pool)
+}
+
 /// Brings the schema up to date, or leaves the database as it was. Several nodes may do so at once.
-pub(super) async fn migrate(pool: &Pool) -> Result<(), DatabaseError> {
+async fn migrate(pool: &Pool) -> Result<(), DatabaseError> {
     let connection = pool.connect().await?;
     connection.batch_execute(BEGIN).await?;
     let version = version(&connection).await?;

@@ -1,7 +1,6 @@
 //! Runs the archive's statements, and whatever else clients ask, on connections of their own.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::FutureExt;
 use tokio::runtime::Handle;
@@ -10,14 +9,13 @@ use tracing::Instrument;
 
 use super::DatabaseError;
 use super::pool::{Pool, parameters_of};
-use crate::clock::unix_time;
 use crate::metrics::Metrics;
 use crate::store::{Reply, Statement, StoreError, Tables, Value};
 
 pub(super) struct ArchiveTables {
     pub pool: Pool,
-    /// A connection is served by the runtime that opened it, so all are opened by this one.
-    pub runtime: Handle,
+    /// A connection is served by the runtime that opened it, so this runtime opens them all.
+    runtime: Handle,
     metrics: Arc<Metrics>,
 }
 
@@ -31,14 +29,6 @@ impl ArchiveTables {
         self.spawn("can't read the database", async move {
             pool.query(&statement.sql, &parameters_of(&statement)).await
         })
-    }
-
-    pub fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
-        let pool = self.pool.clone();
-        self.spawn(
-            "can't change the archive",
-            async move { pool.transaction(None, &statements).await },
-        )
     }
 
     fn spawn<T: Send + 'static>(
@@ -61,10 +51,10 @@ impl Tables for ArchiveTables {
     }
 
     fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
-        self.execute(statements)
-    }
-
-    fn unix_time(&self) -> Duration {
-        unix_time()
+        let pool = self.pool.clone();
+        self.spawn(
+            "can't change the archive",
+            async move { pool.transaction(None, &statements).await },
+        )
     }
 }

@@ -19,18 +19,17 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep_protocol::RoomCode;
-use futures::FutureExt;
 use futures::future::BoxFuture;
 use rusqlite::Connection;
 use tokio::sync::{Mutex, oneshot, watch};
 use tracing::Span;
 
 use crate::archive::Archive;
-use crate::clock::{Clock, unix_time};
+use crate::clock::Clock;
 use crate::metrics::Metrics;
 use crate::store::{
     AcquiredLog, Append, Lease, Outcomes, Reply, RoomLogs, Statement, Store, StoreError, Tables,
-    Value,
+    Value, outcomes_from, reply_from,
 };
 pub use open::OpenError;
 use writer::{Job, Writer};
@@ -94,7 +93,7 @@ impl Sqlite {
     ) -> Reply<T> {
         let (reply, answer) = oneshot::channel();
         _ = self.jobs.send(Job::Run(Box::new(|writer| _ = reply.send(work(writer)))));
-        answer.map(|answer| answer.unwrap_or(Err(StoreError::Unavailable))).boxed()
+        reply_from(answer)
     }
 }
 
@@ -139,7 +138,7 @@ impl RoomLogs for Sqlite {
         let count = batch.len();
         let (reply, answer) = oneshot::channel();
         _ = self.jobs.send(Job::Append(batch, reply));
-        answer.map(move |it| it.unwrap_or_else(|_| vec![Err(StoreError::Unknown); count])).boxed()
+        outcomes_from(answer, count)
     }
 
     fn release(&self, code: RoomCode, lease: Lease, had_members: bool) {
@@ -179,10 +178,6 @@ impl Tables for Sqlite {
     fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
         self.write(move |writer| writer.change_archive(&statements))
     }
-
-    fn unix_time(&self) -> Duration {
-        unix_time()
-    }
 }
 
 impl Tables for SideConnection {
@@ -192,10 +187,6 @@ impl Tables for SideConnection {
 
     fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
         self.run("can't change the archive", move |it| sql::run_in_transaction(it, &statements))
-    }
-
-    fn unix_time(&self) -> Duration {
-        unix_time()
     }
 }
 

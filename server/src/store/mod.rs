@@ -14,8 +14,9 @@ use std::time::Duration;
 
 use cosweep_protocol::{ErrorCode, Refusal, RoomCode};
 use cosweep_room::ArchiveWrite;
+use futures::FutureExt;
 use futures::future::BoxFuture;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 
 use crate::archive::Archive;
 use crate::clock::Clock;
@@ -33,6 +34,21 @@ pub(crate) type Reply<T> = BoxFuture<'static, Result<T, StoreError>>;
 
 /// What became of each append in a batch.
 pub(crate) type Outcomes = Vec<Result<(), StoreError>>;
+
+/// The answer that a driver's thread sends. If the thread drops the job, nothing was done.
+pub(crate) fn reply_from<T: Send + 'static>(
+    answer: oneshot::Receiver<Result<T, StoreError>>,
+) -> Reply<T> {
+    answer.map(|answer| answer.unwrap_or(Err(StoreError::Unavailable))).boxed()
+}
+
+/// The outcomes that a driver's thread sends for `count` appends. If it drops them, they may have been stored.
+pub(crate) fn outcomes_from(
+    answer: oneshot::Receiver<Outcomes>,
+    count: usize,
+) -> BoxFuture<'static, Outcomes> {
+    answer.map(move |it| it.unwrap_or_else(|_| vec![Err(StoreError::Unknown); count])).boxed()
+}
 
 /// Why an operation didn't succeed. The driver has logged the details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,9 @@ pub(crate) trait Tables: Send + Sync {
     fn execute(&self, statements: Vec<Statement>) -> Reply<()>;
 
     /// The time since 1970, by the clock that dates games.
-    fn unix_time(&self) -> Duration;
+    fn unix_time(&self) -> Duration {
+        crate::clock::unix_time()
+    }
 }
 
 /// Its parameters are written `$1`, `$2` and so on.
