@@ -115,7 +115,7 @@ impl Entry<'_> {
         let _turn = turn.lock().await;
         let mut opened = None;
         loop {
-            // It is read first, so that a room which it replaced has been listed.
+            // The newest room is read first. Any older room is listed by then, so none is missed.
             let newest = or_return!(client, lobby.newest_quick_room(mode).await);
             let newest_code = newest.map(|newest| newest.code);
             let listed = or_return!(client, lobby.quick_play_rooms(mode).await);
@@ -216,7 +216,7 @@ impl Entry<'_> {
 }
 
 /// A client that gave up waiting has probably resumed on a new connection. Its old `resume` must not take
-/// the seat from that one, which would tell it never to come back.
+/// the seat from the new connection, since that tells the client never to come back.
 fn yield_if_abandoned(way: &mut Way, client: &Detached) {
     if let Way::Resume(resume) = way {
         resume.if_away |= client.has_hung_up();

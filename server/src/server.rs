@@ -33,7 +33,7 @@ const BACKLOG: u32 = 4096;
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 /// How long a stop waits for clients to take their last answers and their close frames.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(2500);
-/// How long a node waits for them before it hands its rooms over. One slow client must not hold up the others.
+/// How long a node waits for its clients before it hands its rooms over. One slow client must not hold up the others.
 const HANDOVER_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Why a server can't start.

@@ -2,7 +2,7 @@
 //!
 //! The database says which node owns a room. A client that has reached another node is relayed to the
 //! owner over a connection of its own, for as long as it stays in that room. The owner treats that
-//! connection like any other client's, so rooms and workers know nothing of the cluster.
+//! connection like any other client's, so a room knows nothing of the cluster.
 
 mod handshake;
 mod inbound;
@@ -59,8 +59,8 @@ impl Cluster {
         Arc::clone(peers.entry(member.id).or_insert_with(|| Peer::watch(member, &self.directory)))
     }
 
-    /// The node that should get the next new room, unless that is this one. A hop has its price, so
-    /// this node keeps the room unless it has clearly more than another.
+    /// The peer that should get the next new room, if any. A hop has its price, so this node keeps
+    /// the room unless it owns clearly more rooms than a peer.
     pub fn less_busy_peer(&self) -> Option<Arc<Peer>> {
         let own_rooms = self.directory.owned_rooms();
         let peers = self.lock();
@@ -75,7 +75,7 @@ impl Cluster {
         self.lock().values().filter(|peer| peer.is_unreachable()).count()
     }
 
-    /// The oldest node does the chores that one is enough for.
+    /// The oldest node deletes what has expired, for the whole cluster.
     pub fn is_oldest(&self) -> bool {
         let oldest = self.directory.members().borrow().nodes.first().map(|member| member.id);
         oldest == Some(self.directory.own_id())

@@ -24,7 +24,7 @@ pub(crate) struct Peer {
     id: i64,
     address: String,
     directory: Directory,
-    /// Those that it last reported, and those that this node has sent it since.
+    /// The rooms that the peer last reported, plus the new rooms sent to it since.
     rooms: AtomicU64,
     state: watch::Sender<State>,
 }
@@ -97,8 +97,8 @@ impl Peer {
         }
     }
 
-    /// Has the node echo a byte. The connection is kept, so that a node which can open no more isn't
-    /// taken for dead.
+    /// Has the node echo a byte. The connection is kept, so that a node that has run out of file
+    /// descriptors isn't taken for dead.
     async fn probe(&self, line: Option<TcpStream>) -> io::Result<TcpStream> {
         let Some(mut stream) = line else { return self.connect(None).await };
         stream.write_u8(0).await?;

@@ -30,7 +30,7 @@ use crate::store::room_is_out_of_reach;
 
 /// A side isn't read while this much of what it has said is still to be written.
 const BUFFER_BYTES: usize = 64 << 10;
-/// An error is never longer. It saves decoding a `joined`, which can be a megabyte.
+/// No error is longer, so a longer answer is a `joined`. Those can be a megabyte, and aren't decoded.
 const LONGEST_ERROR: usize = 1 << 10;
 
 /// Passes a request to enter a room on to `peer`, and relays the client if it gets in.
@@ -45,7 +45,7 @@ pub(crate) async fn forward(
         return Some((client, exceeded.refusal(&shared.metrics)));
     }
     let visitor = Visitor { address: client.address, quick_room };
-    let (owner, joined) = match knock(peer, request, visitor).await {
+    let (owner, joined) = match ask_to_enter(peer, request, visitor).await {
         Ok(entered) => entered,
         Err(refusal) => return Some((client, refusal)),
     };
@@ -58,7 +58,7 @@ pub(crate) async fn forward(
 }
 
 /// Returns the connection to the owner, and the `joined` that it has answered with.
-async fn knock(
+async fn ask_to_enter(
     peer: &Peer,
     request: &Request,
     visitor: Visitor,
@@ -221,8 +221,8 @@ impl Relay<'_> {
         }
     }
 
-    /// The owner answers what it has been sent before it closes too. After a `leave` that works, it never
-    /// reads this far. After one that fails, it echoes the code, which has the client resume.
+    /// Sends the owner a close frame. The owner answers all earlier requests, and then closes too. If a
+    /// `leave` has failed, the owner echoes this code, which tells the client to resume.
     fn end(&mut self, ending: Ending) {
         if self.ending.replace(ending).is_none() {
             self.owner.queue_close(close::INTERNAL_ERROR, "");

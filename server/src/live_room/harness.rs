@@ -49,7 +49,7 @@ impl Harness {
     /// A stored room, and its host, who is inside.
     pub fn hosted(create: &Create) -> (Self, ClientId, Joined) {
         let mut harness = Self::new(create);
-        let host = harness.knock(Way::Join(Guest::player("host", None).unwrap()));
+        let host = harness.ask_to_enter(Way::Join(Guest::player("host", None).unwrap()));
         let joined = harness.joined(host).unwrap();
         (harness, host, joined)
     }
@@ -80,7 +80,7 @@ impl Harness {
     }
 
     /// Asks to enter, after loading the room if it has left memory.
-    pub fn knock(&mut self, way: Way) -> ClientId {
+    pub fn ask_to_enter(&mut self, way: Way) -> ClientId {
         if self.live.ended().is_some() {
             self.load();
         }
@@ -100,12 +100,12 @@ impl Harness {
 
     pub fn join(&mut self, watch: bool) -> Result<(ClientId, Joined), ErrorCode> {
         let join = Join { name: "guest".into(), watch, ..Join::default() };
-        let client = self.knock(Way::Join(Guest::try_from(&join).unwrap()));
+        let client = self.ask_to_enter(Way::Join(Guest::try_from(&join).unwrap()));
         Ok((client, self.joined(client)?))
     }
 
     pub fn resume(&mut self, member: &Joined) -> Result<(ClientId, Joined), ErrorCode> {
-        let client = self.knock(Way::Resume(member.resume()));
+        let client = self.ask_to_enter(Way::Resume(member.resume()));
         Ok((client, self.joined(client)?))
     }
 

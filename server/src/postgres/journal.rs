@@ -113,7 +113,7 @@ impl Journal<'_> {
         self.note_stored(&commit);
 
         let now = Instant::now();
-        // A reply may have waited while the process was frozen, so it vouches only for when it was asked for.
+        // The process may have been frozen since the reply came, so the renewal counts from the sending.
         let lasts = (self.renewed_at + RENEWAL_LASTS).saturating_duration_since(now);
         if self.session.uptime.renew(now, lasts) {
             self.node.clock_changes.send_replace(());
@@ -188,7 +188,7 @@ impl Journal<'_> {
         Ok(())
     }
 
-    /// Takes the entries that are meant out of `commit`.
+    /// Takes the entries that match `is_meant` out of `commit`, and fails their appends with `error`.
     fn refuse(&self, commit: &mut Commit, error: StoreError, is_meant: impl Fn(&Entry) -> bool) {
         let mut rooms = self.session.rooms();
         for Entry { code, change, .. } in commit.entries.extract_if(.., |entry| is_meant(entry)) {
@@ -211,7 +211,7 @@ impl Journal<'_> {
             if error.has_code(RETIRED) {
                 return Err(error);
             } else if error.has_code(STORED_ALREADY) {
-                // It may have yet to reach a synchronous standby. A commit after it waits for both.
+                // The commit may not have reached a synchronous standby yet. An empty commit waits for that.
                 self.last_number += 1;
                 is_stored = true;
             } else if let Some(code) = taken_code(&error) {

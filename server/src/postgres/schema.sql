@@ -1,7 +1,8 @@
 -- Version 1 of the schema. A released version never changes.
 --
--- All times are milliseconds. Every change to leases and rooms is a single call of a function, so a
--- node that freezes holds no lock, and nothing depends on a session's state.
+-- All times are milliseconds. A change to leases and rooms is a single call of a function, so a node
+-- that freezes holds no lock. Only a commit that writes to the archive takes more statements, and it has
+-- a timeout. Nothing depends on a session's state.
 
 CREATE TABLE cosweep_cluster (
     version bigint NOT NULL,

@@ -118,7 +118,7 @@ fn an_owner_that_was_frozen_shows_nobody_a_room_that_has_moved_on() {
     harness.is_in_outage = true;
     harness.wait(10 * SECOND);
     harness.store.acquire(seat.room).now_or_never();
-    let latecomer = harness.knock(Way::Resume(seat.resume()));
+    let latecomer = harness.ask_to_enter(Way::Resume(seat.resume()));
     assert_eq!((harness.heard(latecomer), harness.exit(latecomer)), (vec![], ROOM_FAILED));
 }
 
@@ -183,7 +183,7 @@ fn whatever_goes_wrong_the_log_holds_what_was_confirmed_and_nothing_that_was_ref
             while !harness.is_inside(host) {
                 harness.wait(SECOND);
                 if harness.exit(host).is_some() {
-                    host = harness.knock(Way::Resume(seat.resume()));
+                    host = harness.ask_to_enter(Way::Resume(seat.resume()));
                 }
             }
             let count = rng.random_range(0..6_usize).saturating_sub(3);
