@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -19,6 +19,8 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 /// A peer that has been silent for this long is given no new work.
 const DOUBTFUL_AFTER: Duration = Duration::from_secs(1);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// The kernel would grow the buffer to many megabytes, and hide a stalled client's backlog from the owner.
+const RECEIVE_BUFFER_BYTES: u32 = 256 << 10;
 
 pub(crate) struct Peer {
     id: i64,
@@ -112,7 +114,12 @@ impl Peer {
     }
 
     pub(super) async fn connect(&self, visitor: Option<Visitor>) -> io::Result<TcpStream> {
-        let mut stream = timeout(CONNECT_TIMEOUT, TcpStream::connect(&self.address)).await??;
+        let stream =
+            timeout(CONNECT_TIMEOUT, TcpStream::connect(&self.address)).await??.into_std()?;
+        // Only a `TcpSocket` has this option, so it is set through a second handle.
+        TcpSocket::from_std_stream(stream.try_clone()?)
+            .set_recv_buffer_size(RECEIVE_BUFFER_BYTES)?;
+        let mut stream = TcpStream::from_std(stream)?;
         stream.set_nodelay(true)?;
         handshake::call(&mut stream, &self.directory.secret(), self.id, visitor).await?;
         Ok(stream)
