@@ -69,7 +69,7 @@ fn a_race_that_a_crash_interrupted_runs_on_although_nobody_returns() {
     let server = Server::start();
     let (_racers, _waiting) = (begun(&server, "race", TRACK), server.host(TRACK));
     let server = server.crash();
-    eventually(|| server.metric("rooms_in_memory") == 1.0);
+    eventually(|| server.metric_of_all("rooms_in_memory") == 1.0);
     assert_eq!(server.metric("rooms"), 2.0);
 }
 

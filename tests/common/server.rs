@@ -163,6 +163,11 @@ impl Server {
         value.map_or(0.0, |value| value.parse().unwrap())
     }
 
+    /// The sum over its nodes.
+    pub fn metric_of_all(&self, name: &str) -> f64 {
+        self.metric(name) + self.second_node.as_ref().map_or(0.0, |node| node.metric(name))
+    }
+
     /// The host of a new room, made with `fields` beside a name.
     pub fn create(&self, mut fields: Value) -> Client {
         fields["name"] = json!("host");
