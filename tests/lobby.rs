@@ -25,7 +25,8 @@ fn only_public_open_rooms_with_someone_in_them_are_listed() {
 
     let server = server.crash();
     let host = server.resume(&host.joined);
-    assert_eq!(listed(&server), 1);
+    // In a cluster the room now has another owner, whose listing takes a moment to reach this node.
+    eventually(|| listed(&server) == 1);
     drop(host);
     eventually(|| listed(&server) == 0);
 }
