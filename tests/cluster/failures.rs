@@ -201,16 +201,22 @@ fn a_commit_whose_reply_is_lost_is_confirmed_once_on_the_same_connection() {
     let node = &cluster.nodes[0];
     let mut host = node.host(&["*."]);
     let games = || sql(&cluster.postgres.url(), "SELECT count(*) FROM games");
-    // The trigger holds the transaction at its very end, so that it is the reply to COMMIT that is lost.
+    // The trigger holds the transaction at its very end until `releases` has a row, so that it is the
+    // reply to COMMIT that is lost.
     sql(
         &cluster.postgres.url(),
-        "CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(1); RETURN NULL; END';
+        "CREATE TABLE releases ();
+         CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+             WHILE NOT EXISTS (SELECT FROM releases) LOOP PERFORM pg_sleep(0.05); END LOOP;
+             RETURN NULL;
+         END $$;
          CREATE CONSTRAINT TRIGGER linger AFTER INSERT ON games INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION linger()",
     );
     let win = host.send("reveal", json!({"row": 1, "col": 2}));
     let sleepers = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
     eventually(|| sql(&cluster.postgres.url(), sleepers) == "1");
     node.database_link.lose_answers();
+    sql(&cluster.postgres.url(), "INSERT INTO releases DEFAULT VALUES");
     eventually(|| games() == "1");
     node.database_link.cut();
 
