@@ -55,11 +55,12 @@ impl SavedSeat {
     pub fn claim(link: &Invitation, name: Option<&str>, watch: bool) -> Option<(Self, Resume)> {
         let room = link.room.to_string();
         fs::read_dir(state_folder("seats").ok()?).ok()?.flatten().find_map(|entry| {
-            let seat = Self::lock(&entry.path())?;
             if entry.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > LIFETIME) {
-                return seat.forget().ok().and(None);
+                return Self::lock(&entry.path())?.forget().ok().and(None);
             }
+            // Locking another room's seat, however briefly, would hide it from the client that wants it.
             entry.file_name().to_str()?.strip_prefix(&room)?;
+            let seat = Self::lock(&entry.path())?;
             let record: Record = serde_json::from_reader(io::BufReader::new(&seat.file)).ok()?;
             let is_wanted = record.servers.iter().any(|server| server.is_same_as(&link.server))
                 && record.watch == watch
