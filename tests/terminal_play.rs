@@ -82,6 +82,8 @@ fn the_mouse_reveals_marks_and_chords() {
         terminal.click(button, row, col);
         assert_eq!(host.next_of("diff")["cells"], cells);
     }
+    // Otherwise the counts below could be read from this game's frames.
+    terminal.sees("LOST");
     for button in [LEFT, MIDDLE] {
         host.ask("restart", json!({}));
         terminal.sees("Mines 4");
@@ -97,8 +99,8 @@ fn the_mouse_reveals_marks_and_chords() {
 fn a_chord_without_its_flags_flashes_the_neighbours() {
     let (_server, mut host, mut terminal) = guest_of(WALL);
     host.reveal(2, 4);
-    terminal.sees("3)").press("lc");
-    terminal.wait_until("a flash", |it| it.cell(1, 3).inverse() && it.cell(3, 5).inverse());
+    terminal.sees("3)").press("l");
+    terminal.press_until("c", "a flash", |it| it.cell(1, 3).inverse() && it.cell(3, 5).inverse());
     assert!(!terminal.cell(1, 2).inverse());
     terminal.wait_until("its end", |it| !it.cell(1, 3).inverse());
 }
@@ -190,7 +192,8 @@ fn a_host_is_asked_before_ending_what_others_are_in() {
     let mut guest = server.connect().enter("join", json!({"room": room, "name": "guest"}));
     guest.reveal(1, 1);
     terminal.sees("(·)").press("n");
-    terminal.sees("Abandon this game?").press("xf");
+    // The guest's opening may reach the middle of the board, so the flag goes in the far corner.
+    terminal.sees("Abandon this game?").press("xLJf");
     assert_eq!(guest.next_of("diff")["seq"], 2);
     terminal.press("1y");
     assert_eq!(guest.next_of("game")["game"]["mines"], 10);

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
@@ -101,6 +101,18 @@ impl Terminal {
             assert!(self.read(deadline).is_ok(), "no {what:?} in:\n{}", self.screen().contents());
         }
         self
+    }
+
+    /// Presses `keys` every second until `holds`. On a busy machine, a brief effect can pass unseen.
+    #[track_caller]
+    pub fn press_until(&mut self, keys: &str, what: &str, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "no {what:?} in:\n{}", self.screen().contents());
+            self.press(keys);
+            let next_press = Instant::now() + Duration::from_secs(1);
+            while !holds(self) && self.read(next_press).is_ok() {}
+        }
     }
 
     fn read(&mut self, deadline: Instant) -> Result<(), RecvTimeoutError> {
