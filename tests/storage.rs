@@ -136,7 +136,7 @@ fn wrong_tokens_do_not_make_a_room_load_again_and_again() {
     let server = server.crash();
     let mut stranger = server.connect();
     for _ in 0..20 {
-        assert_refused(&stranger.ask("resume", resume.clone()), "bad_token");
+        assert_refused(&stranger.ask_to_enter("resume", resume.clone()), "bad_token");
         assert_eq!(server.metric("rooms_in_memory"), 1.0);
     }
 }

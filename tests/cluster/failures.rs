@@ -231,13 +231,14 @@ fn a_commit_whose_reply_is_lost_is_confirmed_once_on_the_same_connection() {
 fn a_node_that_is_cut_off_from_the_database_says_so_and_gives_way() {
     let (cluster, crowd) = playing();
     let cut_off = &cluster.nodes[0];
-    let scratch = cut_off.create(json!({"board": {"preset": "expert"}, "scratch": true}));
+    let mut scratch = cut_off.create(json!({"board": {"preset": "expert"}, "scratch": true}));
     cut_off.database_link.stall();
     eventually(|| cut_off.metric("lost_leases_total") == 1.0);
     assert!(!cut_off.is_healthy());
     let create = json!({"name": "a", "board": {"preset": "expert"}});
     assert_refused(&cut_off.connect().ask("create", create), "overloaded");
     crowd.wait_until_all_play();
+    assert_eq!(scratch.flag(1, 1)["type"], "diff");
 
     cut_off.database_link.delay(Duration::ZERO);
     cluster.wait_until_whole();

@@ -187,6 +187,8 @@ impl Player {
         if event["type"] == "joined" {
             self.unanswered.retain(|request| request["id"].as_u64() > event["last_id"].as_u64());
             self.seat = event.clone();
+            // Another race may have begun meanwhile, and opening a cell twice does no harm.
+            self.cells_raced = 0;
         }
         if event["type"] != "ok" {
             self.heard.push(event);

@@ -2,12 +2,16 @@
 
 use std::io::ErrorKind;
 use std::net::TcpStream;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
 
 use super::PATIENCE;
+
+/// How long a node that has died keeps its rooms.
+const LEASE: Duration = Duration::from_secs(5);
 
 /// It mirrors the board, and checks `seq` and the size of every message.
 pub struct Client {
@@ -46,9 +50,23 @@ impl Client {
     }
 
     pub fn enter(mut self, kind: &str, fields: Value) -> Self {
-        let answer = self.ask(kind, fields);
+        let answer = self.ask_to_enter(kind, fields);
         assert_eq!(answer["type"], "joined", "{answer}");
         self
+    }
+
+    /// A node holds this request during a takeover. If a busy machine makes the takeover outlast
+    /// the node's patience, this asks again as real clients do.
+    pub fn ask_to_enter(&mut self, kind: &str, fields: Value) -> Value {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let asked = Instant::now();
+            let answer = self.ask(kind, fields.clone());
+            if answer["code"] != "overloaded" || asked.elapsed() < LEASE || asked > deadline {
+                return answer;
+            }
+            self.last_id -= 1;
+        }
     }
 
     pub fn room(&self) -> &str {
