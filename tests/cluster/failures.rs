@@ -316,7 +316,7 @@ fn a_node_whose_date_is_an_hour_wrong_takes_no_lease_and_misdates_no_game() {
 
 #[test]
 #[ignore = "needs PostgreSQL and HAProxy"]
-fn a_rolling_restart_a_crash_and_a_freeze_behind_the_documented_balancer() {
+fn a_rolling_restart_a_reload_a_crash_and_a_freeze_behind_the_documented_balancer() {
     let mut cluster = Cluster::start(3);
     let entrance = free_address();
     let mut config = std::fs::read_to_string(project_file("docs/hosting/haproxy.cfg")).unwrap();
@@ -326,7 +326,7 @@ fn a_rolling_restart_a_crash_and_a_freeze_behind_the_documented_balancer() {
     }
     let files = folder(&[("haproxy.cfg", &config)]);
     let mut haproxy = Command::new("/usr/sbin/haproxy");
-    let _haproxy = Running::start(haproxy.arg("-f").arg(files.path().join("haproxy.cfg")));
+    let mut first_haproxy = Running::start(haproxy.arg("-f").arg(files.path().join("haproxy.cfg")));
     *cluster.entrances.lock().unwrap() = vec![entrance];
 
     let crowd = Crowd::gather(&cluster);
@@ -337,6 +337,12 @@ fn a_rolling_restart_a_crash_and_a_freeze_behind_the_documented_balancer() {
         crowd.wait_until_all_play();
     }
     assert!(cluster.nodes.iter().all(|node| node.metric("takeovers_total") == 0.0));
+    crowd.report_longest_wait();
+
+    // A reload must move the players who are connected, or nothing would notice the freeze for them.
+    let _second_haproxy = Running::start(haproxy.arg("-sf").arg(first_haproxy.id().to_string()));
+    assert_eq!(first_haproxy.wait().status, 0);
+    crowd.wait_until_all_play();
     crowd.report_longest_wait();
 
     cluster.nodes[1].kill();
