@@ -1,5 +1,6 @@
 //! What every command has in common: help, versions, and one clear line when it can't run.
 
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
 use crate::common::{Finished, Server, binary, cosweep, fixture, run};
@@ -39,6 +40,21 @@ fn a_server_that_does_not_answer_as_one_gives_one_line_and_status_3() {
 }
 
 #[test]
+fn a_balancer_without_a_working_server_is_not_taken_for_a_wrong_address() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().map(Result::unwrap) {
+            BufReader::new(&stream).lines().map(Result::unwrap).find(String::is_empty);
+            write!(stream, "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n")
+                .unwrap();
+        }
+    });
+    let finished = run(&mut cosweep(&["rooms", "--server", &address]), "");
+    assert_fails(&finished, 3, "out of service (HTTP 503); try again soon");
+}
+
+#[test]
 fn bad_usage_gives_its_cause_and_status_2() {
     let server = Server::start();
     for (args, cause) in [
@@ -50,6 +66,7 @@ fn bad_usage_gives_its_cause_and_status_2() {
         (&["play", "--name", " "], "a name has 1 to 32 characters"),
         (&["join", "K7QF"], "8 letters and digits"),
         (&["join", "K7QF2M9X", "--server", &server.address], "no room K7QF2M9X"),
+        (&["playback", &format!("http://{}/r/K7QF2M9X", server.address)], "ends in /g/ and a uuid"),
         (&["replay", "no-such-file.in"], "can't read no-such-file.in"),
     ] {
         assert_fails(&run(&mut cosweep(args), ""), 2, cause);

@@ -113,6 +113,9 @@ fn explain(error: &tungstenite::Error) -> String {
         tungstenite::Error::Http(response) if response.status() == 429 => {
             "it has had too many connections from your address".to_owned()
         }
+        tungstenite::Error::Http(response) if matches!(response.status().as_u16(), 502..=504) => {
+            format!("it is out of service (HTTP {}); try again soon", response.status().as_u16())
+        }
         tungstenite::Error::Http(response) => {
             format!("it answered with HTTP {}, not a WebSocket", response.status())
         }

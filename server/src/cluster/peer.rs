@@ -91,7 +91,7 @@ impl Peer {
                 Err(_) if last_answer.elapsed() < LEASE => self.set_state(State::Doubtful),
                 Err(_) if was_unreachable => {}
                 Err(error) => {
-                    tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; check its --peer-listen and --peer-address");
+                    tracing::warn!(%error, node = self.id, address = self.address, "can't reach a node; if it is running, check its --peer-listen and --peer-address");
                     self.set_state(State::Unreachable);
                 }
             }

@@ -48,7 +48,7 @@ impl Dismissal {
     pub const OWNER_LOST: Self = Self::new(close::INTERNAL_ERROR, "the room's server was lost");
     pub const REMOVED: Self = Self::new(close::REMOVED, "the host removed you");
     pub const RESTARTING: Self = Self::new(close::RESTARTING, "the server is stopping");
-    pub const ROOM_FAILED: Self = Self::new(close::INTERNAL_ERROR, "the room failed");
+    pub const ROOM_FAILED: Self = Self::new(close::INTERNAL_ERROR, "the room was interrupted");
     pub const TAKEN_OVER: Self =
         Self::new(close::SEAT_TAKEN_OVER, "the seat was resumed elsewhere");
     pub const TOO_SLOW: Self = Self::new(close::TOO_SLOW, "too far behind; resume to catch up");

@@ -18,20 +18,11 @@ pub fn link(server: &ServerUrl, game: Uuid) -> String {
 }
 
 pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
-    let recording =
-        match args.recording.rsplit_once("/g/").filter(|_| args.recording.contains("://")) {
-            Some((server, game)) => {
-                let server =
-                    server.parse().map_err(|it: UrlError| Failure::Input(it.to_string()))?;
-                let game = game.trim_end_matches('/').parse();
-                download_recording(
-                    &server,
-                    game.map_err(|_| Failure::Input("the link doesn't end in a uuid".into()))?,
-                )
-                .await?
-            }
-            None => read(&Source(args.recording.clone().into()))?,
-        };
+    let recording = if args.recording.contains("://") {
+        download(&args.recording).await?
+    } else {
+        read(&Source(args.recording.clone().into()))?
+    };
     if args.judge {
         let click = recording
             .first_cell()
@@ -43,6 +34,18 @@ pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
         return Ok(writeln!(io::stdout(), "{}", Event::Recording(recording).encode())?);
     }
     tui::play_back(&recording).await
+}
+
+async fn download(link: &str) -> Result<Box<Recording>, Failure> {
+    let not_a_recording = || {
+        Failure::Input(
+            "a recording's link ends in /g/ and a uuid; `cosweep history` lists yours".into(),
+        )
+    };
+    let (server, game) = link.rsplit_once("/g/").ok_or_else(not_a_recording)?;
+    let server = server.parse().map_err(|it: UrlError| Failure::Input(it.to_string()))?;
+    let game = game.trim_end_matches('/').parse().map_err(|_| not_a_recording())?;
+    Ok(download_recording(&server, game).await?)
 }
 
 fn read(source: &Source) -> Result<Box<Recording>, Failure> {
