@@ -56,17 +56,15 @@ impl Client {
     }
 
     /// A node holds this request during a takeover. If a busy machine makes the takeover outlast
-    /// the node's patience, this asks again as real clients do.
+    /// the node's patience, this asks once more, as real clients do.
     pub fn ask_to_enter(&mut self, kind: &str, fields: Value) -> Value {
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            let asked = Instant::now();
-            let answer = self.ask(kind, fields.clone());
-            if answer["code"] != "overloaded" || asked.elapsed() < LEASE || asked > deadline {
-                return answer;
-            }
-            self.last_id -= 1;
+        let asked = Instant::now();
+        let answer = self.ask(kind, fields.clone());
+        if answer["code"] != "overloaded" || asked.elapsed() < LEASE {
+            return answer;
         }
+        self.last_id -= 1;
+        self.ask(kind, fields)
     }
 
     pub fn room(&self) -> &str {
