@@ -47,8 +47,8 @@ pub async fn fail_over(signal: &str, load: Load) -> Result<Figures> {
         async |resume| anyhow::Ok((Client::enter(heir.endpoint, resume).await?, started.elapsed()));
     let back: Vec<_> =
         stream::iter(&resumes).map(enter).buffer_unordered(500).try_collect().await?;
-    let millis = || back.iter().map(|(_, time)| time.as_secs_f64() * 1e3);
-    Ok(vec![("Half back, ms", median(millis())), ("All back, ms", millis().fold(0.0, f64::max))])
+    let times = || back.iter().map(|&(_, time)| workloads::millis(time));
+    Ok(vec![("Half back, ms", median(times())), ("All back, ms", times().fold(0.0, f64::max))])
 }
 
 /// Every player connects to the room's owner, or with `Contender::Forwarded` to the node after it.

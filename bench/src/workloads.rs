@@ -293,6 +293,6 @@ async fn click(server: &Server, side: u32, mines: u32) -> Result<Figures> {
     Ok(["Click, ms", "Join, ms", "Restart, ms"].into_iter().zip(times.map(median)).collect())
 }
 
-fn millis(time: Duration) -> f64 {
+pub fn millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }

@@ -67,25 +67,25 @@ impl Peer {
     }
 
     async fn keep_probing(&self) -> ! {
-        let mut line = None;
+        let mut connection = None;
         let mut last_answer = Instant::now();
         loop {
             let was_unreachable = self.is_unreachable();
-            let mut probe = pin!(self.probe(line.take()));
-            let probed = match timeout(DOUBTFUL_AFTER, &mut probe).await {
-                Ok(probed) => probed,
-                Err(_) if was_unreachable => probe.await,
-                Err(_) => {
+            let mut probe = pin!(self.probe(connection.take()));
+            let probed = if let Ok(probed) = timeout(DOUBTFUL_AFTER, &mut probe).await {
+                probed
+            } else {
+                if !was_unreachable {
                     self.set_state(State::Doubtful);
-                    probe.await
                 }
+                probe.await
             };
             match probed {
                 Ok(stream) => {
                     if was_unreachable {
                         tracing::info!(node = self.id, "can reach a node again");
                     }
-                    (line, last_answer) = (Some(stream), Instant::now());
+                    (connection, last_answer) = (Some(stream), Instant::now());
                     self.set_state(State::Answering);
                 }
                 Err(_) if last_answer.elapsed() < LEASE => self.set_state(State::Doubtful),
@@ -101,8 +101,8 @@ impl Peer {
 
     /// Has the node echo a byte. The connection is kept, so that a node that has run out of file
     /// descriptors isn't taken for dead.
-    async fn probe(&self, line: Option<TcpStream>) -> io::Result<TcpStream> {
-        let Some(mut stream) = line else { return self.connect(None).await };
+    async fn probe(&self, connection: Option<TcpStream>) -> io::Result<TcpStream> {
+        let Some(mut stream) = connection else { return self.connect(None).await };
         stream.write_u8(0).await?;
         timeout(LEASE, stream.read_u8()).await??;
         Ok(stream)
