@@ -86,7 +86,7 @@ fn a_stop_answers_every_request_that_it_applied() {
     let mark = |turn: usize| json!({"row": 1, "col": 1, "mark": if turn.is_multiple_of(2) { "flag" } else { "none" }});
     (0..20_000).for_each(|turn| _ = host.send("mark", mark(turn)));
     server.process.signal("TERM");
-    // A node doesn't let a slow commit hold up its handover, and then closes with 1011.
+    // If a commit is too slow for the handover, a node stops waiting and closes with 1011.
     let (code, is_node) = (host.close_code(), matches!(server.store, Store::Database(_)));
     assert!(code == 1012 || (is_node && code == 1011), "{code}");
     let (seat, heard) = (host.joined.clone(), host.seq);

@@ -19,8 +19,9 @@ use crate::server::Shared;
 const SHORTEST_MOVE: usize = 64;
 /// What the store takes for a query on its own threads, about.
 const QUERY_TIME: Duration = Duration::from_micros(300);
-/// What a cluster's database takes to pass over one room of the lobby, and more rooms than any lobby has.
+/// What a cluster's database takes to pass over one room of the lobby.
 const SKIP_TIME: Duration = Duration::from_nanos(500);
+/// More rooms than any lobby has.
 const MOST_CHARGED_SKIPS: usize = 200_000;
 
 pub(crate) fn is_query(command: &Command) -> bool {

@@ -55,8 +55,8 @@ impl Client {
         self
     }
 
-    /// A node holds this request during a takeover. If a busy machine makes the takeover outlast
-    /// the node's patience, this asks once more, as real clients do.
+    /// A node holds a request to enter during a takeover. If the node gives up first, as it may on a
+    /// busy machine, the request is sent once more. Real clients do the same.
     pub fn ask_to_enter(&mut self, kind: &str, fields: Value) -> Value {
         let asked = Instant::now();
         let answer = self.ask(kind, fields.clone());

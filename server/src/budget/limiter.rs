@@ -53,7 +53,7 @@ impl RateLimiter {
         }
     }
 
-    /// The connection may have to pause for it.
+    /// Pauses the connection if it can't afford `cost`.
     pub fn pay(&mut self, cost: Cost, now: Instant, metrics: &Metrics) {
         self.unpaid += cost;
         let work = self.unpaid.work();
@@ -93,7 +93,8 @@ impl RateLimiter {
         if is_barred { Err(Exceeded { limit: "address_failure_rate", message }) } else { Ok(()) }
     }
 
-    /// Another node gives each stay fresh allowances, so each after the first counts as a new connection.
+    /// A room's owner gives a relayed client fresh allowances on every entry, so each entry after the
+    /// first counts as a new connection.
     pub fn pay_for_last_relay(&mut self) -> Result<(), Exceeded> {
         if self.has_been_relayed {
             self.budget.spend_on_socket()?;

@@ -23,7 +23,7 @@ pub(crate) use relay::forward;
 
 /// The close code between nodes for a client that is outside its room again. No client sees it.
 const LEFT_THE_ROOM: u16 = 4100;
-/// The same for a request that wasn't carried out, because the room isn't this node's.
+/// The close code between nodes for a request that wasn't carried out, because the room is elsewhere.
 const ASK_AGAIN: u16 = 4101;
 /// What the database takes to count an address's rooms, about.
 const COUNTING_TIME: Duration = Duration::from_micros(500);

@@ -108,7 +108,7 @@ impl Peer {
         Ok(stream)
     }
 
-    /// Every relay to the node waits on its state, so this must not wake them for nothing.
+    /// Every relay to the peer watches this state, so only a real change may wake the relays.
     fn set_state(&self, state: State) {
         self.state.send_if_modified(|old| std::mem::replace(old, state) != state);
     }

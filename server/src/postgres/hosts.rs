@@ -11,12 +11,12 @@ use tokio::time::timeout;
 use tokio_postgres::{Client, Config, Error};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-/// The client could try several hosts itself, but it waits for ever on one that accepts a connection and
-/// then says nothing, as a frozen primary does.
+/// `tokio_postgres` can try several hosts itself, but waits for ever on a host that accepts a connection
+/// and then says nothing, as a frozen primary does.
 pub(super) struct Hosts {
     configs: Vec<Config>,
     tls: MakeRustlsConnect,
-    /// The one that worked last is tried first.
+    /// The index of the host that worked last, which is tried first.
     latest: AtomicUsize,
 }
 

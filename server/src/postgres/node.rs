@@ -179,6 +179,7 @@ impl Node {
                 Ok((session, queues)) => {
                     tracing::info!(node = session.id, "joined the cluster again");
                     self.last_commit_failed.store(false, Relaxed);
+                    // The lock is held until the session is replaced, so no change goes to the old session.
                     let scratch_rooms = self.scratch_rooms();
                     for &code in scratch_rooms.iter() {
                         _ = session.listings.send(listings::Job::Scratch { code, exists: true });

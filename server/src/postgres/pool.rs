@@ -62,7 +62,8 @@ impl Pool {
         .await
     }
 
-    /// Cancels `work` on the server if it is dropped. Closing the connection wouldn't end a wait for a lock.
+    /// If this future is dropped, the server is told to cancel `work`. Closing the connection
+    /// wouldn't end a wait for a lock.
     async fn or_cancel<T>(&self, connection: &Connection, work: impl Future<Output = T>) -> T {
         struct Guard<'a>(Option<&'a Client>, &'a MakeRustlsConnect);
         impl Drop for Guard<'_> {

@@ -42,7 +42,8 @@ pub(crate) fn reply_from<T: Send + 'static>(
     answer.map(|answer| answer.unwrap_or(Err(StoreError::Unavailable))).boxed()
 }
 
-/// The outcomes that a driver's thread sends for `count` appends. If it drops them, they may have been stored.
+/// The outcomes that a driver's thread sends for `count` appends. If the thread drops the job,
+/// the appends may have been stored.
 pub(crate) fn outcomes_from(
     answer: oneshot::Receiver<Outcomes>,
     count: usize,

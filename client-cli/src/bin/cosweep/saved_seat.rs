@@ -58,7 +58,7 @@ impl SavedSeat {
             if entry.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > LIFETIME) {
                 return Self::lock(&entry.path())?.forget().ok().and(None);
             }
-            // Locking another room's seat, however briefly, would hide it from the client that wants it.
+            // Another room's seat is never locked, since that seat's owner may be looking for it now.
             entry.file_name().to_str()?.strip_prefix(&room)?;
             let seat = Self::lock(&entry.path())?;
             let record: Record = serde_json::from_reader(io::BufReader::new(&seat.file)).ok()?;
