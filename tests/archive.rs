@@ -266,7 +266,7 @@ fn an_unread_download_holds_its_place_until_its_connection_ends() {
     let mut unread = TcpStream::connect(&server.address).unwrap();
     write!(unread, "GET {long} HTTP/1.1\r\nHost: here\r\n\r\n").unwrap();
     unread.peek(&mut [0]).unwrap();
-    assert!(server.json(&short)["message"].as_str().unwrap().contains("address_downloads"));
+    assert_eq!(server.json(&short)["limit"], "address_downloads");
     drop(unread);
     assert_eq!(server.json(&short)["type"], "recording");
 }

@@ -24,10 +24,8 @@ fn create(client: &mut Client, side: u32) -> Value {
 #[track_caller]
 fn assert_over(answer: &Value, limit: &str) {
     assert_refused(answer, "overloaded");
-    assert!(
-        answer["message"].as_str().unwrap().ends_with(&format!("(limit: {limit})")),
-        "{answer}"
-    );
+    assert_eq!(answer["limit"], limit, "{answer}");
+    assert!(!answer["message"].as_str().unwrap().contains("limit:"), "{answer}");
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub enum Event {
     Standings(Standings),
     /// To the room: a player took the first hint on their board.
     Assisted(Assisted),
+    /// To the room: the game was paused, or goes on again.
+    Pause(Pause),
     /// To the sender: what to reveal next, and why.
     Hint(Hint),
     /// To the sender: whether the loss could have been avoided.
@@ -86,7 +88,8 @@ impl Event {
             | Self::Cursors(_)
             | Self::Settings(_)
             | Self::Standings(_)
-            | Self::Assisted(_) => None,
+            | Self::Assisted(_)
+            | Self::Pause(_) => None,
         }
     }
 }
@@ -232,6 +235,15 @@ pub struct Settings {
 pub struct Assisted {
     /// Who asked for the hint.
     pub player: PlayerId,
+}
+
+/// The fields of `pause`, as an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Pause {
+    /// Whether the clock stands still. Clients hide the board meanwhile.
+    pub paused: bool,
+    /// What the clock shows.
+    pub time_ms: u64,
 }
 
 /// The fields of `left`.

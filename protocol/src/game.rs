@@ -44,6 +44,9 @@ pub struct Snapshot {
     /// Someone has taken a hint.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub assisted: bool,
+    /// The clock stands still. Clients hide the board meanwhile.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub paused: bool,
     /// Present once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<BoardResult>,
@@ -105,6 +108,12 @@ pub struct BoardResult {
     pub time_ms: u64,
     /// The board's 3BV: the fewest reveals that clear it.
     pub bbbv: u32,
+    /// Present if the board was lost: how much of its 3BV had been opened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bbbv_solved: Option<u32>,
+    /// How long clearing a lost board would have taken at the same pace. Absent if nothing was solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub projected_ms: Option<u64>,
     /// Present if the board was cleared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rates: Option<Rates>,

@@ -48,12 +48,15 @@ pub struct Refusal {
     pub code: ErrorCode,
     /// For people. Its wording may change.
     pub message: String,
+    /// For an operator: the name of the server's limit that the request ran into, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<String>,
 }
 
 impl Refusal {
     /// A refusal with `code` and `message`.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), limit: None }
     }
 
     /// Whether it is about the request itself, and not about how the server is doing just now.

@@ -51,6 +51,8 @@ pub enum Command {
     Restart(Restart),
     /// Starts a game that waits for its host. A co-op game never does.
     Begin,
+    /// Stops the clock of a co-op game that the sender plays alone, or starts it again.
+    Pause(SetPause),
     /// Gives up the seat.
     Leave,
     /// Says something to the room.
@@ -258,6 +260,16 @@ pub struct Restart {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board: Option<BoardSpec>,
     /// The number of the game to replace, so that two players don't restart twice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Whole>,
+}
+
+/// The fields of `pause`, as a request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SetPause {
+    /// Whether the clock is to stand still. A game that has been paused is not ranked.
+    pub paused: bool,
+    /// The number of the game that is meant.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Whole>,
 }

@@ -116,6 +116,8 @@ pub enum Unranked {
     NotWon,
     /// Someone took a hint.
     Hint,
+    /// The game was paused.
+    Paused,
     /// A bot made a move.
     Bot,
     /// The board's 3BV was below the least for its preset.

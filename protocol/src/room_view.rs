@@ -75,6 +75,8 @@ pub struct GameView {
     pub status: Status,
     /// Whether someone has taken a hint.
     pub assisted: bool,
+    /// Whether the clock stands still. A client hides the board meanwhile.
+    pub paused: bool,
     /// Present once the game is over.
     pub result: Option<BoardResult>,
 }
@@ -121,6 +123,7 @@ impl RoomView {
                     .extend(moved.cursors.iter().map(|cursor| (cursor.0, cursor.pos())));
             }
             Event::Lock(lock) => self.locked = lock.locked,
+            Event::Pause(pause) => self.game.paused = pause.paused,
             Event::Host(host) => self.host = host.player,
             Event::Settings(settings) => self.settings = *settings,
             Event::Standings(standings) => self.standings = Some(standings.clone()),
@@ -206,6 +209,7 @@ impl GameView {
             lives_left: game.lives_left,
             status: game.status,
             assisted: game.assisted,
+            paused: game.paused,
             result: game.result.clone(),
         })
     }

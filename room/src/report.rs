@@ -90,6 +90,7 @@ pub(crate) fn snapshot(
         cells: game.snapshot().map(Run::from).collect(),
         flags: board.credit.flags().collect(),
         assisted: board.is_assisted,
+        paused: false,
         result: board_result(setup, rules, board),
     }
 }
@@ -109,6 +110,8 @@ pub(crate) fn board_result(
     Some(BoardResult {
         time_ms,
         bbbv,
+        bbbv_solved: None,
+        projected_ms: None,
         rates: (game.status() == Status::Won).then(|| rates(board, bbbv, time_ms)),
         winner: rules.winner(),
         assisted: board.is_assisted,

@@ -111,7 +111,7 @@ pub(crate) async fn serve(
     let count = || shared.budgets.of(address).hold_connection().map(Arc::new);
     let peer = match (!shared.config.is_trusted_proxy(address)).then(count).transpose() {
         Ok(connection) => Peer { address, connection },
-        Err(exceeded) => return turn_away(stream, &exceeded.refusal(&shared.metrics).message),
+        Err(exceeded) => return turn_away(stream, &exceeded.plain_text(&shared.metrics)),
     };
     // Writes are batched here, so the kernel holding them back only adds delay.
     _ = stream.set_nodelay(true);
@@ -195,8 +195,7 @@ async fn upgrade(
     }
     let address = shared.config.client_address(peer.address, request.headers());
     let budget = shared.budgets.of(address);
-    let too_many =
-        |it: Exceeded| (StatusCode::TOO_MANY_REQUESTS, it.refusal(&shared.metrics).message);
+    let too_many = |it: Exceeded| (StatusCode::TOO_MANY_REQUESTS, it.plain_text(&shared.metrics));
     budget.spend_on_socket().map_err(too_many)?;
     let claim = peer
         .connection

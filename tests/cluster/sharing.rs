@@ -83,9 +83,8 @@ fn each_relayed_stay_counts_as_a_new_connection_since_it_gets_new_allowances() {
         visitor.ask("leave", json!({}));
         answer
     });
-    let refusal =
-        answers.filter_map(|mut it| it.get_mut("message").map(Value::take)).next().unwrap();
-    assert!(refusal.as_str().unwrap().contains("address_connect_rate"));
+    let refusal = answers.filter_map(|mut it| it.get_mut("limit").map(Value::take)).next().unwrap();
+    assert_eq!(refusal, "address_connect_rate");
 }
 
 #[test]
@@ -108,19 +107,18 @@ fn quotas_count_the_rooms_of_all_nodes_and_outlive_them() {
     let from = |node: &Server, address| node.connect_with(&[("x-forwarded-for", address)]).unwrap();
     let (small, large) =
         (json!({"preset": "beginner"}), json!({"rows": 100, "cols": 100, "mines": 9}));
-    let limit =
-        |answer: Value| answer["message"].as_str().unwrap().rsplit(' ').next().unwrap().to_owned();
+    let limit = |answer: Value| answer["limit"].clone();
 
     assert_eq!(create(&mut from(&one, "192.0.2.1"), &large)["type"], "joined");
-    assert_eq!(limit(create(&mut from(&other, "192.0.2.1"), &large)), "address_cells)");
+    assert_eq!(limit(create(&mut from(&other, "192.0.2.1"), &large)), "address_cells");
     let mut host = from(&other, "192.0.2.1");
     assert_eq!(create(&mut host, &small)["type"], "joined");
-    assert_eq!(limit(host.ask("restart", json!({"board": large}))), "address_cells)");
+    assert_eq!(limit(host.ask("restart", json!({"board": large}))), "address_cells");
     assert_eq!(create(&mut from(&other, "192.0.2.2"), &small)["type"], "joined");
 
     let one = one.crash();
-    assert_eq!(limit(create(&mut from(&one, "192.0.2.1"), &small)), "address_rooms)");
-    assert_eq!(limit(create(&mut from(&one, "192.0.2.3"), &small)), "rooms)");
+    assert_eq!(limit(create(&mut from(&one, "192.0.2.1"), &small)), "address_rooms");
+    assert_eq!(limit(create(&mut from(&one, "192.0.2.3"), &small)), "rooms");
 }
 
 #[test]

@@ -37,6 +37,13 @@ impl Exceeded {
     pub fn refusal(self, metrics: &Metrics) -> Refusal {
         metrics.count_refusal(self.limit);
         tracing::debug!(limit = self.limit, "refused");
-        Refusal::new(ErrorCode::Overloaded, format!("{} (limit: {})", self.message, self.limit))
+        let limit = Some(self.limit.to_owned());
+        Refusal { limit, ..Refusal::new(ErrorCode::Overloaded, self.message) }
+    }
+
+    /// The refusal as the body of an HTTP response, which has no field for the limit's name.
+    pub fn plain_text(self, metrics: &Metrics) -> String {
+        let limit = self.limit;
+        format!("{} (limit: {limit})", self.refusal(metrics))
     }
 }

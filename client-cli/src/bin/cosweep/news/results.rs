@@ -132,6 +132,7 @@ pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
         Unranked::Lives => "it had more than one life",
         Unranked::NotWon => "the board wasn't cleared",
         Unranked::Hint => "a hint was taken",
+        Unranked::Paused => "the game was paused",
         Unranked::Bot => "a bot played",
         Unranked::TooEasy => "the board's 3BV is too low",
         Unranked::NotStored => "the game isn't stored",
