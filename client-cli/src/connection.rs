@@ -75,11 +75,17 @@ impl Connection {
     /// The next event of a known type. It is cancel-safe.
     pub async fn receive(&mut self) -> Result<Event, Error> {
         loop {
-            if let Incoming::Text(text) = self.socket.receive().await.map_err(ended)?
-                && let Some(event) = Event::decode(&text)?
-            {
+            if let Some(event) = self.receive_any().await? {
                 return Ok(event);
             }
+        }
+    }
+
+    /// The next event, or `None` for any other sign of life, such as a part of a long message.
+    pub(crate) async fn receive_any(&mut self) -> Result<Option<Event>, Error> {
+        match self.socket.receive_or_progress().await.map_err(ended)? {
+            Some(Incoming::Text(text)) => Ok(Event::decode(&text)?),
+            _ => Ok(None),
         }
     }
 

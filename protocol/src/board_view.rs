@@ -1,4 +1,4 @@
-//! The grid that a client keeps, and changes only as the server says.
+//! The grid that a client keeps.
 
 use std::fmt;
 use std::slice::ChunksExact;
@@ -32,6 +32,13 @@ impl BoardView {
     /// What shows at `pos`, if it is on the board.
     pub fn cell(&self, pos: Pos) -> Option<Cell> {
         self.size.contains(pos).then(|| Cell::from_glyph(self.glyphs[self.size.index(pos)]))?
+    }
+
+    /// Shows `cell` at `pos`, if that is on the board.
+    pub fn set(&mut self, pos: Pos, cell: Cell) {
+        if self.size.contains(pos) {
+            self.glyphs[self.size.index(pos)] = cell.glyph();
+        }
     }
 
     /// In reading order.

@@ -85,6 +85,8 @@ pub struct Socket<S> {
     /// The stream may hold back some of what it has taken, as TLS does.
     is_flushed: bool,
     beats_since_heard: u8,
+    /// Bytes have been read since [`Socket::receive_or_progress`] last looked.
+    has_new_bytes: bool,
     /// Only the async methods need a timer. Whoever polls a socket keeps its heartbeat themselves.
     timer: Option<Box<Interval>>,
 }
@@ -97,13 +99,15 @@ impl<S> Socket<S> {
 
     /// Swaps the stream for another handle to the same connection, to move it to another runtime.
     pub fn map_stream<T>(self, map: impl FnOnce(S) -> io::Result<T>) -> io::Result<Socket<T>> {
-        let Self { stream, decoder, outbox, is_flushed, beats_since_heard, .. } = self;
+        let Self { stream, decoder, outbox, is_flushed, beats_since_heard, has_new_bytes, .. } =
+            self;
         Ok(Socket {
             stream: map(stream)?,
             decoder,
             outbox,
             is_flushed,
             beats_since_heard,
+            has_new_bytes,
             timer: None,
         })
     }
@@ -120,6 +124,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
             outbox: Frames::default(),
             is_flushed: true,
             beats_since_heard: 0,
+            has_new_bytes: false,
             timer: None,
         }
     }
@@ -217,6 +222,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
                 return Poll::Ready(Err(ProtocolError::ResetWithoutClosingHandshake.into()));
             }
             self.decoder.receive(buffer.filled());
+            self.has_new_bytes = true;
         }
     }
 
@@ -259,15 +265,29 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     /// Reads the next message, and flushes while it waits, so that neither end's writes can
     /// block the other's.
     pub async fn receive(&mut self) -> Result<Incoming, Ended> {
+        poll_fn(|cx| self.poll_receive_and_flush(cx)).await
+    }
+
+    /// [`Socket::receive`], but it returns `None` whenever a part of a message has come. The caller
+    /// can so tell a long message on a slow line from silence.
+    pub async fn receive_or_progress(&mut self) -> Result<Option<Incoming>, Ended> {
         poll_fn(|cx| {
-            let incoming = self.poll_receive(cx);
-            if incoming.is_pending() {
-                self.keep_heartbeat(cx)?;
-                _ = self.poll_flush(cx)?;
+            self.has_new_bytes = false;
+            match self.poll_receive_and_flush(cx) {
+                Poll::Pending if self.has_new_bytes => Poll::Ready(Ok(None)),
+                incoming => incoming.map_ok(Some),
             }
-            incoming
         })
         .await
+    }
+
+    fn poll_receive_and_flush(&mut self, cx: &mut Context<'_>) -> Poll<Result<Incoming, Ended>> {
+        let incoming = self.poll_receive(cx);
+        if incoming.is_pending() {
+            self.keep_heartbeat(cx)?;
+            _ = self.poll_flush(cx)?;
+        }
+        incoming
     }
 
     /// Sends what is queued, then a close frame.
