@@ -35,6 +35,9 @@ pub struct AskTop {
     /// Games of several players, rather than of one.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub team: bool,
+    /// A player's secret, to have their entries marked as `yours`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Uuid>,
     /// From 1, the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<u32>,
@@ -139,6 +142,9 @@ pub struct GameSummary {
     /// In a history, after a race or a duel: the place of the identity that asked, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<u32>,
+    /// On a leaderboard: the identity that asked is among the `players`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub yours: bool,
     /// From the first reveal to the end.
     pub time_ms: u64,
     /// The board's 3BV.

@@ -188,6 +188,7 @@ fn finished_game(
         match_result: None,
         outcome: None,
         place: None,
+        yours: false,
         time_ms: result.time_ms,
         bbbv: result.bbbv,
         rates: result.rates,

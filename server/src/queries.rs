@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cosweep_protocol::records::{AskTop, Page, Recording};
+use cosweep_protocol::records::{AskTop, GameSummary, Page, Recording};
 use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, RequestId};
 use cosweep_room::{Identity, Leaderboard};
 use tokio::sync::OwnedSemaphorePermit;
@@ -41,8 +41,9 @@ pub(crate) async fn answer(
 ) -> Result<String, Refusal> {
     payer.check_debt().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
     let results = match *query {
-        Command::Top(AskTop { preset, start, team, page }) => {
-            archive(shared, payer)?.top(Leaderboard { preset, start, team }, page).await
+        Command::Top(AskTop { preset, start, team, identity, page }) => {
+            let top = archive(shared, payer)?.top(Leaderboard { preset, start, team }, page).await;
+            top.map(|page| mark_own_games(page, identity))
         }
         Command::History(ask) => {
             archive(shared, payer)?.history(Identity::of(ask.identity), ask.page).await
@@ -71,6 +72,14 @@ pub(crate) async fn answer(
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };
     Ok(Event::Results(Page { id, ..results? }).encode())
+}
+
+fn mark_own_games(mut page: Page<GameSummary>, secret: Option<Uuid>) -> Page<GameSummary> {
+    let own_tag = secret.map(|secret| Identity::of(secret).tag());
+    for game in &mut page.entries {
+        game.yours = own_tag.is_some() && game.players.iter().any(|player| player.tag == own_tag);
+    }
+    page
 }
 
 /// The archive, for one query that `payer` pays for.

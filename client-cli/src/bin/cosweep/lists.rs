@@ -19,7 +19,7 @@ pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
 }
 
 pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result<(), Failure> {
-    let ask = AskTop { preset, start, team, page: list.page };
+    let ask = AskTop { preset, start, team, identity: None, page: list.page };
     show(
         list,
         Command::Top(ask),
