@@ -107,6 +107,6 @@ impl Layout {
 
     /// The fewest reveals that clear the board.
     pub fn bbbv(&self) -> u32 {
-        Minefield::new(self.grid, self.mines.clone()).bbbv()
+        Minefield::new(self.grid, self.mines.clone()).bbbv(&CellSet::full(self.grid)).total
     }
 }

@@ -30,4 +30,5 @@ pub use cell::{Cell, Mark};
 pub use game::{Change, Game, Mine, Move, MoveError, Status};
 pub use grid::{Pos, Size};
 pub use layout::{Layout, Seed};
+pub use minefield::Bbbv;
 pub use runs::Run;

@@ -32,19 +32,39 @@ impl Minefield {
         self.numbers(bit / WORD_BITS).eight_from(bit % WORD_BITS)[0]
     }
 
-    /// The fewest reveals that clear the board: one per opening, and one per cell that none opens.
-    pub fn bbbv(&self) -> u32 {
-        let (no_flags, mut closed) = (CellSet::empty(self.grid), CellSet::full(self.grid));
-        let mut flood = Flood::new(self.grid, &self.blank, &no_flags, &mut closed, |_, _| {});
-        let mut openings = 0;
+    /// The board's 3BV, and how much of it is solved while the cells in `closed` are still closed.
+    pub fn bbbv(&self, closed: &CellSet) -> Bbbv {
+        let no_flags = CellSet::empty(self.grid);
+        let mut unflooded = CellSet::full(self.grid);
+        let mut flood = Flood::new(self.grid, &self.blank, &no_flags, &mut unflooded, |_, _| {});
+        // An opening floods only once, so the second count leaves out what the first has found.
+        let mut count_openings = |among: &dyn Fn(usize) -> u64| {
+            let starts = self.grid.words().flat_map(|word| {
+                let blanks = self.blank[word] & among(word);
+                bits(word, blanks & !(blanks << 1))
+            });
+            starts.filter(|&bit| flood.spread_from(bit)).count() as u32
+        };
+        let unsolved_openings = count_openings(&|word| closed[word]);
+        let solved_openings = count_openings(&|word| !closed[word]);
+
+        let mut bbbv = Bbbv { total: unsolved_openings + solved_openings, solved: solved_openings };
         for word in self.grid.words() {
-            let blanks = self.blank[word];
-            let firsts_of_stretches = blanks & !(blanks << 1);
-            openings +=
-                bits(word, firsts_of_stretches).filter(|&bit| flood.spread_from(bit)).count();
+            let lone_numbers = unflooded[word] & !self.mines[word];
+            bbbv.total += lone_numbers.count_ones();
+            bbbv.solved += (lone_numbers & !closed[word]).count_ones();
         }
-        openings as u32 + closed.count() - self.mines.count()
+        bbbv
     }
+}
+
+/// A board's 3BV, and how much of it a game has solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bbbv {
+    /// The fewest reveals that clear the board: one per opening, and one per cell that none opens.
+    pub total: u32,
+    /// The openings whose every `0` is open, and the open cells that belong to no opening.
+    pub solved: u32,
 }
 
 /// The numbers on a word of cells, as a word for each binary digit.

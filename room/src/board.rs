@@ -13,6 +13,7 @@ use uuid::Uuid;
 use crate::credit::{Author, Credit};
 use crate::modes;
 use crate::moves::{MoveList, PlayedMove};
+use crate::pause::Pauses;
 use crate::setup::{Setup, Storage, random_uuid};
 use crate::side::Side;
 
@@ -42,6 +43,8 @@ pub(crate) struct LiveBoard {
     /// The mode has started play, so the board is `playing` even before its first reveal.
     pub has_started: bool,
     pub stop: Option<Stop>,
+    /// Present once the game has been paused, however briefly.
+    pub pauses: Option<Pauses>,
     /// The solver jobs that lay this board's mines give up once this is dropped.
     pub mines_wanted: Option<Arc<()>>,
 }
@@ -69,6 +72,7 @@ impl LiveBoard {
             has_bot: false,
             has_started: false,
             stop: None,
+            pauses: None,
             mines_wanted: None,
         }
     }
@@ -93,7 +97,19 @@ impl LiveBoard {
 
     /// What the board's clock shows at the time `now`.
     pub fn elapsed(&self, now: Duration) -> Duration {
-        self.stop.map_or_else(|| self.game.elapsed(now), |stop| stop.elapsed)
+        self.stop.map_or_else(|| self.game.elapsed(self.game_time(now)), |stop| stop.elapsed)
+    }
+
+    fn game_time(&self, now: Duration) -> Duration {
+        self.pauses.map_or(now, |pauses| pauses.game_time(now))
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.pauses.is_some_and(|pauses| pauses.since.is_some())
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool, now: Duration) {
+        self.pauses.get_or_insert_default().set_paused(is_paused, now);
     }
 
     /// What the clock shows once the game is over.
@@ -120,25 +136,22 @@ impl LiveBoard {
         if self.status().is_over() {
             return Err(MoveError::GameOver.into());
         }
-        let Some(change) = self.game.play(pos, action, now)? else { return Ok(None) };
+        let Some(change) = self.game.play(pos, action, self.game_time(now))? else {
+            return Ok(None);
+        };
         let cells = change.runs().map(Run::from).collect();
         self.credit.note(author, pos, action, &change);
         if action == Move::Reveal && self.game.cell(pos) == Some(Cell::FLAG) {
             self.credit.turn_hits_into_flags();
         }
         self.has_bot |= author.is_bot;
-        self.moves.push(PlayedMove {
-            player: author.player,
-            pos,
-            action,
-            time: self.game.elapsed(now),
-        });
+        self.moves.push(PlayedMove { player: author.player, pos, action, time: self.elapsed(now) });
         Ok(Some(cells))
     }
 
     /// Ends a game that the engine hasn't ended.
     pub fn stop(&mut self, status: Status, ending: Ending, now: Duration) {
-        self.stop = Some(Stop { status, ending, elapsed: self.game.elapsed(now) });
+        self.stop = Some(Stop { status, ending, elapsed: self.elapsed(now) });
     }
 
     /// A handle that tells a solver job whether this board still needs its mines. When several

@@ -35,7 +35,7 @@
 //! | `permissions`, `roster`, `chat`, `cursors` | Who may do what, who is here, and what they say. |
 //! | `matches` | One match in any mode. It turns what a mode does into messages and records. |
 //! | `modes` | The rules of co-op, races and duels, in a module each. |
-//! | `board`, `credit`, `moves` | One side's board, who did what on it, and its moves. |
+//! | `board`, `credit`, `moves`, `pause` | One side's board, who did what on it, its moves and its pauses. |
 //! | `report`, `ranking`, `recording`, `analysis` | A match as players and the archive see it. |
 //! | `advice`, `bots`, `solver_job`, `background` | Hints and bots, and the work that they leave to other threads. |
 //! | `listing`, `quick_play` | How strangers find a room. |
@@ -55,6 +55,7 @@ mod matches;
 mod modes;
 mod moves;
 mod outbox;
+mod pause;
 mod permissions;
 mod quick_play;
 mod ranking;

@@ -21,7 +21,7 @@ use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::{Setup, random_uuid};
 use crate::stored::format::Record;
-use crate::{ArchiveWrite, SolverJob, SolverResult, report};
+use crate::{ArchiveWrite, SolverJob, SolverResult, pause, report};
 use crate::{BackgroundJob, millis};
 
 /// The wire needs a number in `by` even when the room has no host. No member has the number 0.
@@ -133,6 +133,11 @@ impl Match {
         let index = self.index_of(player);
         let phase = self.phase();
         let board = &mut self.mode.rules_mut().boards_mut()[index];
+        // Released clients can't ask to unpause, so any move that isn't refused does it.
+        if board.is_paused() {
+            board.game.size().check(pos)?;
+            pause::set(board, player, false, call);
+        }
         if board.game.awaits_layout(pos, action) {
             let Some(solved) = solved else {
                 return Ok(Handled::NeedsSolver(SolverJob::lay(

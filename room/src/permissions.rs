@@ -29,7 +29,7 @@ pub(crate) fn check(
         Command::Reveal(_) | Command::Chord(_) | Command::Mark(_) => {
             allow(!sender.watch, "a watcher makes no moves")
         }
-        Command::Pause(_) => Err(not_allowed("this game can't be paused")),
+        Command::Pause(_) => allow(!sender.watch, "a watcher can't pause or unpause the game"),
         Command::Hint(_) => allow(!sender.watch, "a watcher takes no hints"),
         Command::Cursor(_) => allow(!sender.watch, "a watcher has no cursor"),
         Command::Restart(restart) => {

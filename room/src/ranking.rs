@@ -30,6 +30,7 @@ pub(crate) struct Candidate<'a> {
     pub status: Status,
     pub bbbv: u32,
     pub is_assisted: bool,
+    pub was_paused: bool,
     pub has_bot: bool,
     /// The identity of each seat that moved, if it has one.
     pub players: Vec<Option<Identity>>,
@@ -50,6 +51,7 @@ impl Candidate<'_> {
         require(self.lives == Lives::ONE, Unranked::Lives)?;
         require(self.status == Status::Won, Unranked::NotWon)?;
         require(!self.is_assisted, Unranked::Hint)?;
+        require(!self.was_paused, Unranked::Paused)?;
         require(!self.has_bot, Unranked::Bot)?;
         require(self.bbbv >= least_bbbv, Unranked::TooEasy)?;
         require(self.storage == Storage::Stored, Unranked::NotStored)?;

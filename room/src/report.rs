@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cosweep_engine::Status;
+use cosweep_engine::{Bbbv, Mine, Status};
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::game::{BoardResult, Run, Share, Snapshot};
@@ -12,7 +12,7 @@ use cosweep_protocol::results::{MatchResult, Unranked};
 use uuid::Uuid;
 
 use crate::board::LiveBoard;
-use crate::modes::Rules;
+use crate::modes::{self, Rules};
 use crate::ranking::Candidate;
 use crate::roster::Seat;
 use crate::setup::Setup;
@@ -90,7 +90,7 @@ pub(crate) fn snapshot(
         cells: game.snapshot().map(Run::from).collect(),
         flags: board.credit.flags().collect(),
         assisted: board.is_assisted,
-        paused: false,
+        paused: board.is_paused(),
         result: board_result(setup, rules, board),
     }
 }
@@ -104,14 +104,18 @@ pub(crate) fn board_result(
     board.ending()?;
     let game = &board.game;
     let time_ms = millis(board.final_time());
-    let bbbv = game.bbbv().or_else(|| Some(game.layout()?.bbbv())).unwrap_or(0);
+    let Bbbv { total: bbbv, solved } = game.bbbv().unwrap_or_default();
+    // A duel's board is never meant to be cleared, and is `lost` in a tie.
+    let is_lost = board.status() == Status::Lost && modes::profile(setup.mode).mine != Mine::Prize;
+    let bbbv_solved = is_lost.then_some(solved);
     let match_result = rules.result();
     let unranked = leaderboard(setup, board, bbbv).err();
     Some(BoardResult {
         time_ms,
         bbbv,
-        bbbv_solved: None,
-        projected_ms: None,
+        bbbv_solved,
+        projected_ms: bbbv_solved
+            .and_then(|solved| time_ms.saturating_mul(bbbv.into()).checked_div(solved.into())),
         rates: (game.status() == Status::Won).then(|| rates(board, bbbv, time_ms)),
         winner: rules.winner(),
         assisted: board.is_assisted,
@@ -134,6 +138,7 @@ fn leaderboard(setup: &Setup, board: &LiveBoard, bbbv: u32) -> Result<Leaderboar
         status: board.status(),
         bbbv,
         is_assisted: board.is_assisted,
+        was_paused: board.pauses.is_some(),
         has_bot: board.has_bot,
         players: board.credit.players.values().map(|player| player.identity).collect(),
     };

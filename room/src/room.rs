@@ -24,7 +24,7 @@ use crate::setup::{Setup, checked_board, random_uuid};
 use crate::stored::format::Record;
 use crate::{
     Audience, BackgroundJob, Damaged, Effects, Guest, JobResult, LobbyUpdate, Message, Records,
-    SolverResult, Storage, advice, listing, quick_play, report, stored,
+    SolverResult, Storage, advice, listing, pause, quick_play, report, stored,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -322,6 +322,7 @@ impl Room {
                 return advice::hint(current, self.settings, sender, ask, solved, call);
             }
             Command::Review(ask) => return advice::review(current, sender, ask, solved, call),
+            Command::Pause(request) => return pause::request(current, player, *request, call),
             Command::Restart(restart) => {
                 let board =
                     restart.board.as_ref().map(|spec| checked_board(spec, current.setup.mode));

@@ -15,7 +15,7 @@ use crate::cell_set::{CellSet, locate};
 use crate::flood::Flood;
 use crate::grid::{Bit, Grid, Pos, Size};
 use crate::layout::{Layout, Seed};
-use crate::minefield::Minefield;
+use crate::minefield::{Bbbv, Minefield};
 use crate::runs::Run;
 use crate::saved::Impossible;
 
@@ -303,9 +303,10 @@ impl Game {
         self.played.end
     }
 
-    /// The board's 3BV. It says something of the mines, so it is `None` until the game is over.
-    pub fn bbbv(&self) -> Option<u32> {
-        self.status.is_over().then(|| self.field.bbbv())
+    /// The board's 3BV and how much of it is solved, once the mines are laid. Both say something of
+    /// the mines, so keep them from a player whose game is still running.
+    pub fn bbbv(&self) -> Option<Bbbv> {
+        self.unlaid.is_none().then(|| self.field.bbbv(&self.closed))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rules again, a character and a cell at a time, to hold the engine against.
 
-use cosweep_engine::{Mark, Move, Status};
+use cosweep_engine::{Bbbv, Mark, Move, Status};
 
 type At = (usize, usize);
 
@@ -108,16 +108,29 @@ impl Model {
         self.mines.iter().flatten().filter(|&&mine| mine).count() as i32 - self.count("F!X") as i32
     }
 
-    /// Counts the clicks of a perfect player, who takes the zeros first.
-    pub fn bbbv(mut self) -> u32 {
-        self.shown.iter_mut().for_each(|row| row.fill('#'));
+    /// Counts the clicks of a perfect player, who takes the zeros first. A click is solved if the
+    /// real game has opened the clicked cell, and every zero that the click opens.
+    pub fn bbbv(&self) -> Bbbv {
+        let mut perfect = self.clone();
+        perfect.shown.iter_mut().for_each(|row| row.fill('#'));
         let mut safe: Vec<At> = self.all().into_iter().filter(|&at| !self.is_mine(at)).collect();
         safe.sort_by_cached_key(|&at| self.number(at));
-        let mut clicks = 0;
-        for at in safe {
-            clicks += u32::from(self.shown[at.0][at.1] == '#');
-            self.reveal(at);
+        let mut bbbv = Bbbv::default();
+        for (row, col) in safe {
+            if perfect.shown[row][col] == '#' {
+                let missed_before = self.zeros_missed(&perfect);
+                perfect.reveal((row, col));
+                let is_open = self.shown[row][col].is_ascii_digit();
+                bbbv.total += 1;
+                bbbv.solved += u32::from(is_open && self.zeros_missed(&perfect) == missed_before);
+            }
         }
-        clicks
+        bbbv
+    }
+
+    /// How many zeros `other` shows that this game doesn't.
+    fn zeros_missed(&self, other: &Self) -> usize {
+        let cells = self.shown.iter().flatten().zip(other.shown.iter().flatten());
+        cells.filter(|&(&here, &there)| there == '0' && here != '0').count()
     }
 }

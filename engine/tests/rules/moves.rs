@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Board, Game, Lives, Mark, Move, MoveError, Pos, Size, Start, Status};
+use cosweep_engine::{Bbbv, Board, Game, Lives, Mark, Move, MoveError, Pos, Size, Start, Status};
 
 use crate::{game_on, grid, play, seed};
 
@@ -58,9 +58,9 @@ fn the_clock_runs_from_the_first_reveal_to_the_end() {
     game.play(Pos::new(1, 2), FLAG, at(5)).unwrap();
     assert_eq!(game.elapsed(at(8)), at(0));
     game.play(Pos::new(1, 1), Move::Reveal, at(10)).unwrap();
-    assert_eq!((game.elapsed(at(13)), game.bbbv()), (at(3), None));
+    assert_eq!(game.elapsed(at(13)), at(3));
     game.play(Pos::new(1, 3), Move::Reveal, at(17)).unwrap();
-    assert_eq!((game.elapsed(at(99)), game.bbbv()), (at(7), Some(2)));
+    assert_eq!(game.elapsed(at(99)), at(7));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn one_reveal_can_open_a_million_cells() {
     let mut game = Game::new(&board, Lives::ONE, seed(1));
     let change = game.play(Pos::new(500, 500), Move::Reveal, Duration::ZERO).unwrap().unwrap();
     assert_eq!((change.opened, change.runs().count()), (999_999, 1000));
-    assert_eq!((game.status(), game.bbbv()), (Status::Won, Some(1)));
+    assert_eq!((game.status(), game.bbbv()), (Status::Won, Some(Bbbv { total: 1, solved: 1 })));
 }
 
 #[test]

@@ -88,6 +88,6 @@ proptest! {
         apply(&mut newcomer, game.snapshot());
         prop_assert_eq!(&newcomer, &model.shown);
         prop_assert_eq!(grid(&game), view.iter().map(String::from_iter).collect::<Vec<_>>());
-        prop_assert_eq!(game.bbbv(), model.status.is_over().then(|| model.bbbv()));
+        prop_assert_eq!(game.bbbv(), Some(model.bbbv()));
     }
 }

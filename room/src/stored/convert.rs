@@ -15,6 +15,7 @@ use crate::credit::Contribution;
 use crate::modes::Wins;
 use crate::modes::rotation::Rotation;
 use crate::moves::{MoveList, PlayedMove};
+use crate::pause::Pauses;
 use crate::roster::{PlayerKind, Seat};
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
@@ -110,6 +111,7 @@ impl From<&LiveBoard> for StoredBoard {
             has_bot: board.has_bot,
             has_started: board.has_started,
             stop: board.stop.map(StoredStop::from),
+            pauses: board.pauses.map(StoredPauses::from),
         }
     }
 }
@@ -267,6 +269,18 @@ impl From<StoredStop> for Stop {
             ending: ending.into(),
             elapsed: Duration::from_millis(elapsed_ms),
         }
+    }
+}
+
+impl From<Pauses> for StoredPauses {
+    fn from(Pauses { total, since }: Pauses) -> Self {
+        Self { total_ms: millis(total), since_ms: since.map(millis) }
+    }
+}
+
+impl From<StoredPauses> for Pauses {
+    fn from(StoredPauses { total_ms, since_ms }: StoredPauses) -> Self {
+        Self { total: Duration::from_millis(total_ms), since: since_ms.map(Duration::from_millis) }
     }
 }
 

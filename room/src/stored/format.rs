@@ -69,6 +69,12 @@ pub(crate) enum Record {
     },
     /// Replaces the state of the mode.
     Mode(StoredMode),
+    /// The clock of the player's board stops, or starts again.
+    Pause {
+        player: u32,
+        paused: bool,
+        time_ms: u64,
+    },
 }
 
 impl Record {
@@ -141,6 +147,7 @@ pub(crate) struct StoredBoard {
     pub has_bot: bool,
     pub has_started: bool,
     pub stop: Option<StoredStop>,
+    pub pauses: Option<StoredPauses>,
 }
 
 pub(crate) type StoredSide = Vec<StoredEntrant>;
@@ -161,6 +168,12 @@ pub(crate) struct StoredStop {
     pub status: StoredStatus,
     pub ending: StoredEnding,
     pub elapsed_ms: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredPauses {
+    pub total_ms: u64,
+    pub since_ms: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]

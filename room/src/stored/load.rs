@@ -18,6 +18,7 @@ use crate::credit::Credit;
 use crate::matches::Match;
 use crate::modes::AnyMode;
 use crate::moves::PlayedMove;
+use crate::pause::Pauses;
 use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
@@ -121,6 +122,9 @@ impl Loader {
             }
             Record::Hint { player } => self.board_of(player)?.is_assisted = true,
             Record::Mode(mode) => self.mode = mode,
+            Record::Pause { player, paused, time_ms } => {
+                self.board_of(player)?.set_paused(paused, Duration::from_millis(time_ms));
+            }
         }
         Some(())
     }
@@ -178,6 +182,7 @@ fn live_board(stored: StoredBoard, setup: &Setup, rng: &mut dyn CryptoRng) -> Op
         has_bot: stored.has_bot,
         has_started: stored.has_started,
         stop: stored.stop.map(Stop::from),
+        pauses: stored.pauses.map(Pauses::from),
         mines_wanted: None,
     })
 }

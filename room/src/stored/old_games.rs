@@ -105,6 +105,7 @@ impl OldGame {
             status: self.summary.status,
             bbbv: self.summary.bbbv,
             is_assisted: self.summary.assisted,
+            was_paused: false,
             has_bot: false,
             players: named.chain(self.identities.iter().copied().map(Some)).collect(),
         };

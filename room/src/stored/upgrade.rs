@@ -160,6 +160,7 @@ fn board(mode: StoredModeName, old: format1::Board, notes: &Notes) -> (StoredSet
         has_bot: notes.has_bot,
         has_started: notes.has_started,
         stop: notes.stop.map(stop),
+        pauses: None,
     };
     (StoredSetup { mode, board: old.board, first: None, lives: old.lives }, board)
 }

@@ -54,3 +54,23 @@ fn efficiency_counts_wasted_clicks_and_throughput_does_not() {
     let rates = room.archive[0].games[0].summary.rates.unwrap();
     assert_eq!((rates.clicks, rates.efficiency, rates.throughput), (Some(8), 0.5, 1.0));
 }
+
+#[test]
+fn a_loss_tells_how_much_was_solved_and_how_long_the_whole_board_would_have_taken() {
+    let mut room = coop();
+    room.reveal(ADA, &[1, 4, 6]);
+    room.wait(9);
+    room.reveal(BOB, &[3]);
+    let result = &room.archive[0].games[0].result;
+    assert_eq!((result.bbbv, result.bbbv_solved, result.projected_ms), (4, Some(3), Some(12_000)));
+
+    room.accepted(ADA, restart());
+    room.reveal(ADA, &[3]);
+    let result = &room.archive[1].games[0].result;
+    assert_eq!((result.bbbv_solved, result.projected_ms), (Some(0), None));
+
+    room.accepted(ADA, restart());
+    room.reveal(ADA, &[1, 4, 6, 8]);
+    let result = &room.archive[2].games[0].result;
+    assert_eq!((result.bbbv_solved, result.projected_ms), (None, None));
+}

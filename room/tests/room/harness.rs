@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Join, Remove, Resume};
+use cosweep_protocol::request::{Create, Join, Remove, Resume, SetPause};
 use cosweep_protocol::results::{Ending, MatchResult, Outcome};
 use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{
@@ -189,6 +189,11 @@ impl Harness {
         self.truth(&self.room, ADA).standings.unwrap()
     }
 
+    /// What the clock of ada's board shows.
+    pub fn clock_ms(&self) -> u64 {
+        self.room.view(ADA, Uuid::nil(), self.now).game.time_ms
+    }
+
     pub fn grid(&self, player: PlayerId) -> String {
         self.views[&player].game.board.to_string().trim_end().to_owned()
     }
@@ -277,6 +282,10 @@ impl Harness {
 
 pub fn reveal(col: u32) -> Command {
     Command::for_move(Pos::new(1, col), Move::Reveal, None)
+}
+
+pub fn pause(paused: bool) -> Command {
+    Command::Pause(SetPause { paused, game: None })
 }
 
 pub fn restart() -> Command {

@@ -3,6 +3,7 @@
 mod coop;
 mod duel;
 mod harness;
+mod pause;
 mod quick_play;
 mod race;
 mod random_play;

@@ -10,7 +10,7 @@ use cosweep_room::{Room, Storage};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use crate::harness::{Harness, guest, remove, restart};
+use crate::harness::{Harness, guest, pause, remove, restart};
 
 const SIZE: Size = Size::new(5, 5);
 
@@ -34,7 +34,8 @@ fn step(room: &mut Harness) {
     };
     let pos = SIZE.pos(rng.random_range(0..SIZE.area()));
     let seconds = [1, 4, 4, 31, 130][rng.random_range(0..5)];
-    let command = match rng.random_range(3..105) {
+    let command = match rng.random_range(0..105) {
+        0..3 => pause(rng.random_bool(0.7)),
         3..12 => return room.wait(seconds),
         12 => Command::Leave,
         13 => remove(PlayerId(rng.random_range(1..6))),
