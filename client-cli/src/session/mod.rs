@@ -4,6 +4,8 @@
 //! clock, apart from `resume`.
 
 mod action;
+#[cfg(test)]
+mod conversations;
 mod resume;
 mod shown;
 mod silence;
