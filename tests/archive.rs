@@ -57,6 +57,29 @@ fn games(page: &Value) -> Vec<Value> {
 }
 
 #[test]
+fn a_paused_game_keeps_its_time_through_a_kill_and_is_not_ranked() {
+    let server = Server::start();
+    let mut host = beginner(&server, json!({"identity": ADA}));
+    // Now and then the first reveal clears the board.
+    while host.reveal(5, 5)["status"] == "won" {
+        host.ask("restart", json!({}));
+    }
+    host.send("pause", json!({"paused": true}));
+    let time_ms = host.next_of("pause")["time_ms"].take();
+
+    let server = server.crash();
+    let mut host = server.resume(&host.joined);
+    assert_contains(&host.joined["game"], &json!({"paused": true, "time_ms": time_ms}));
+    host.send("pause", json!({"paused": false}));
+    assert_contains(&host.next_of("pause"), &json!({"paused": false, "time_ms": time_ms}));
+    host.next_of("ok");
+
+    let result = win(&mut [&mut host]);
+    assert_contains(&result, &json!({"ranked": false, "unranked": "paused"}));
+    assert!(games(&server.json(TOP)).is_empty());
+}
+
+#[test]
 fn a_leaderboard_holds_each_identitys_best_whatever_the_name_and_survives_a_kill() {
     let server = Server::start();
     let results = [ADA, ADA, IMPOSTOR]

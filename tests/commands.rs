@@ -58,12 +58,12 @@ fn a_balancer_without_a_working_server_is_not_taken_for_a_wrong_address() {
 fn bad_usage_gives_its_cause_and_status_2() {
     let server = Server::start();
     for (args, cause) in [
-        (&["play", "--size", "3x3", "--mines", "9"][..], "a 3x3 board takes 1 to 8 mines"),
+        (&["play", "--size", "3x3", "--mines", "9"][..], "a 3x3 board must have 1 to 8 mines"),
         (&["play", "--size", "1001x3", "--mines", "9"], "1 to 1000 rows"),
         (&["play", "--size", "nine", "--mines", "9"], "as in 16x30"),
         (&["play", "--size", "3x3"], "--mines"),
         (&["play", "--lives", "1000"], "1 to 999 lives"),
-        (&["play", "--name", " "], "a name has 1 to 32 characters"),
+        (&["play", "--name", " "], "a name must have 1 to 32 characters"),
         (&["join", "K7QF"], "8 letters and digits"),
         (&["join", "K7QF2M9X", "--server", &server.address], "no room K7QF2M9X"),
         (&["playback", &format!("http://{}/r/K7QF2M9X", server.address)], "ends in /g/ and a uuid"),

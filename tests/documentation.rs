@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::common::{Server, assert_contains, project_file};
 
 /// Fields that differ from run to run. Later requests use the real room, tokens and recording.
-const VARYING: [&str; 7] =
-    ["room", "token", "match", "time_ms", "recording", "bbbv_per_s", "ms_left"];
+const VARYING: [&str; 8] =
+    ["room", "token", "match", "time_ms", "projected_ms", "recording", "bbbv_per_s", "ms_left"];
 
 struct Example {
     speaker: String,

@@ -88,7 +88,7 @@ fn a_watcher_sees_moves_and_makes_none() {
         &server.address,
     ]));
     watcher.type_in("r 1 3\nwait\n");
-    watcher.stderr.line_with("a watcher makes no moves");
+    watcher.stderr.line_with("you are watching, so you can't make moves");
     host.reveal(1, 1);
     watcher.stderr.line_with("host revealed row 1, column 1 and hit a mine.");
     assert!(watcher.finish().stdout.ends_with("X##\n"));

@@ -1,5 +1,7 @@
 //! A client whose connection breaks: every move applies once.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use crate::common::{Client, Relay, Running, Server, cosweep};
@@ -40,6 +42,23 @@ fn a_move_whose_answer_was_lost_is_not() {
     let guest = guest.finish();
     assert_eq!((guest.status, guest.stdout.lines().last()), (0, Some("##?")));
     assert!(guest.stderr.contains("Connected again."), "{}", guest.stderr);
+}
+
+#[test]
+fn a_connection_that_goes_silent_is_replaced() {
+    let server = Server::start();
+    let (mut host, relay) = (server.host(&["*.."]), Relay::to(&server.address));
+    let mut guest = guest_behind(&relay, &host);
+    relay.stall();
+    guest.type_in("f 1 1\n");
+    // The socket's own heartbeat, which is far slower, gives another reason.
+    guest.stderr.line_with("it stopped answering");
+    relay.delay(Duration::ZERO);
+
+    assert_eq!(host.next_of("diff")["by"], 2);
+    let guest = guest.finish();
+    assert_eq!((guest.status, guest.stdout.lines().last()), (0, Some("F##")));
+    assert_eq!(server.watch(&host).joined["seq"], 1);
 }
 
 #[test]

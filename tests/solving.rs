@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Running, Server, assert_refused, cosweep, run};
+use crate::common::{
+    Running, Server, assert_contains, assert_refused, cosweep, recording_path, run,
+};
 
 #[test]
 fn a_no_guess_game_is_won_by_its_hints_alone_and_is_then_assisted() {
@@ -60,6 +62,25 @@ fn the_host_turns_hints_off_and_a_loss_is_reviewed_all_the_same() {
     host.flag(1, 3);
     host.ask("chord", json!({"row": 1, "col": 2}));
     assert_eq!(host.ask("review", json!({}))["gamble"], json!({"risk": 0.5}));
+}
+
+#[test]
+fn a_loss_keeps_its_review_and_its_figures_through_a_kill() {
+    let server = Server::start();
+    let mut host = server.host(&["*.*..."]);
+    host.reveal(1, 2);
+    let diff = host.reveal(1, 1);
+    let result = &diff["result"];
+    let projected_ms = 2 * result["time_ms"].as_u64().unwrap();
+    assert_contains(result, &json!({"bbbv": 2, "bbbv_solved": 1, "projected_ms": projected_ms}));
+    let verdict = host.ask("review", json!({}))["gamble"].take();
+    assert_eq!(verdict["risk"], 1.0);
+
+    let server = server.crash();
+    let mut host = server.resume(&host.joined);
+    assert_eq!(&host.joined["game"]["result"], result);
+    assert_eq!(host.ask("review", json!({}))["gamble"], verdict);
+    assert_eq!(&server.json(&recording_path(&diff))["result"], result);
 }
 
 /// The text is pinned, since a seed must give the same file everywhere.

@@ -161,7 +161,7 @@ fn the_start_screen_sets_up_a_game_and_reports_mistakes() {
     let mut terminal = Terminal::open(&cosweep(&[]));
     terminal.sees("‹ Beginner ›").press("\x1b[D");
     terminal.sees("30x50").press("\x1b[A\x1b[A\x1b[C\x1b[C\x1b[A0\r");
-    terminal.sees("a 30x50 board takes 1 to 1499 mines").press("\x7f\r");
+    terminal.sees("a 30x50 board must have 1 to 1499 mines").press("\x7f\r");
     terminal
         .sees("Mines 300")
         .sees("Lives 3/3")

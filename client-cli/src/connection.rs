@@ -7,7 +7,7 @@ use cosweep_protocol::event::Joined;
 use cosweep_protocol::{Command, Event, MAX_EVENT_BYTES, Request, ServerUrl, close};
 use cosweep_socket::{Ended, Incoming, Role, Socket};
 use tokio::net::TcpStream;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::{MaybeTlsStream, connect_async_with_config, tungstenite};
 
 use crate::Error;
@@ -25,7 +25,16 @@ pub struct Connection {
 impl Connection {
     /// Connects, and enters a room with a `create`, `join`, `resume` or `quick`.
     pub async fn enter(server: &ServerUrl, command: Command) -> Result<(Self, Box<Joined>), Error> {
-        match Self::open_with(server, command).await? {
+        Self::enter_with_patience(server, command, ANSWER_TIMEOUT).await
+    }
+
+    /// [`Connection::enter`], but it gives up once nothing at all has come for as long as `patience`.
+    pub(crate) async fn enter_with_patience(
+        server: &ServerUrl,
+        command: Command,
+        patience: Duration,
+    ) -> Result<(Self, Box<Joined>), Error> {
+        match Self::open_with(server, command, patience).await? {
             (connection, Event::Joined(joined)) => Ok((connection, joined)),
             _ => Err(Error::Protocol("it didn't let us in, or say why not".to_owned())),
         }
@@ -33,28 +42,35 @@ impl Connection {
 
     /// Asks for something outside a room, such as the lobby or a leaderboard.
     pub async fn ask(server: &ServerUrl, query: Command) -> Result<Event, Error> {
-        let (connection, answer) = Self::open_with(server, query).await?;
+        let (connection, answer) = Self::open_with(server, query, ANSWER_TIMEOUT).await?;
         connection.close().await;
         Ok(answer)
     }
 
-    async fn open_with(server: &ServerUrl, command: Command) -> Result<(Self, Event), Error> {
-        let mut connection = Self::open(server).await?;
+    async fn open_with(
+        server: &ServerUrl,
+        command: Command,
+        patience: Duration,
+    ) -> Result<(Self, Event), Error> {
+        let mut connection = Self::open(server, patience.min(CONNECT_TIMEOUT)).await?;
         connection.send(&Request { command, id: None });
-        match timeout(ANSWER_TIMEOUT, connection.receive())
-            .await
-            .map_err(|_| ended(Ended::Silent))??
-        {
-            Event::Error(refused) => Err(Error::Refused(refused.refusal)),
-            answer => Ok((connection, answer)),
+        let last_deadline = Instant::now() + ANSWER_TIMEOUT;
+        loop {
+            let deadline = last_deadline.min(Instant::now() + patience);
+            let received = timeout_at(deadline, connection.receive_any()).await;
+            match received.map_err(|_| ended(Ended::Silent))?? {
+                Some(Event::Error(refused)) => return Err(Error::Refused(refused.refusal)),
+                Some(answer) => return Ok((connection, answer)),
+                None => {}
+            }
         }
     }
 
-    async fn open(server: &ServerUrl) -> Result<Self, Error> {
+    async fn open(server: &ServerUrl, patience: Duration) -> Result<Self, Error> {
         // Fails only if the program has a provider already, which then serves as well.
         _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
         let connecting = connect_async_with_config(server.socket_url(), None, true);
-        let cause = match timeout(CONNECT_TIMEOUT, connecting).await {
+        let cause = match timeout(patience, connecting).await {
             // A server says nothing until it is spoken to, so the handshake has read no message.
             Ok(Ok((stream, _))) => {
                 return Ok(Self {
@@ -62,7 +78,7 @@ impl Connection {
                 });
             }
             Ok(Err(error)) => explain(&error),
-            Err(_) => format!("no answer in {} seconds", CONNECT_TIMEOUT.as_secs()),
+            Err(_) => format!("no answer in {} seconds", patience.as_secs()),
         };
         Err(Error::Unreachable { server: server.clone(), cause })
     }

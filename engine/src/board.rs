@@ -46,20 +46,20 @@ pub enum Start {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum BoardError {
-    #[error("a board has 1 to {0} rows and 1 to {0} columns", Board::LONGEST_SIDE)]
+    #[error("a board must have 1 to {0} rows and 1 to {0} columns", Board::LONGEST_SIDE)]
     Size,
     #[error("a board needs at least two cells: a mine and a safe one")]
     SingleCell,
-    #[error("a {0} board takes 1 to {most} mines", most = .0.area() - 1)]
+    #[error("a {0} board must have 1 to {most} mines", most = .0.area() - 1)]
     MineCount(Size),
     #[error(
-        "a no-guess board has at least {0} rows and {0} columns",
+        "a no-guess board needs at least {0} rows and {0} columns",
         Board::SHORTEST_NO_GUESS_SIDE
     )]
     NoGuessSize,
-    #[error("a {0} no-guess board takes up to {most} mines", most = Board::most_no_guess_mines(*.0))]
+    #[error("a {0} no-guess board can have at most {most} mines", most = Board::most_no_guess_mines(*.0))]
     NoGuessMines(Size),
-    #[error("a layout has 1 to {0} rows and 1 to {0} columns", Board::LONGEST_LAYOUT_SIDE)]
+    #[error("a layout must have 1 to {0} rows and 1 to {0} columns", Board::LONGEST_LAYOUT_SIDE)]
     LayoutSize,
     #[error("row {row} of the layout has {found} cells, but the first has {expected}")]
     RaggedLayout { row: u32, found: usize, expected: u32 },
@@ -73,7 +73,7 @@ pub enum BoardError {
     FirstOffBoard(Size),
     #[error("the first cell, at {0}, is a mine")]
     FirstOnMine(Pos),
-    #[error("a game has 1 to {} lives", Lives::MOST)]
+    #[error("a game must have 1 to {} lives", Lives::MOST)]
     Lives,
 }
 

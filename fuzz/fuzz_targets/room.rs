@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use arbitrary::Arbitrary;
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{Create, Join, Lock, Point, Remove, Rename, Restart, Resume, Say};
+use cosweep_protocol::request::{
+    Create, Join, Lock, Point, Remove, Rename, Restart, Resume, Say, SetPause,
+};
 use cosweep_protocol::{
     BoardSpec, Command, Event, Mark, Move, Pos, Request, RoomCode, RoomView, Size, Whole,
 };
@@ -38,6 +40,7 @@ enum Step {
     Rename(String),
     Remove(u8),
     Lock(bool),
+    Pause(bool),
     Leave,
 }
 
@@ -74,6 +77,7 @@ fn command(step: Step, members: &[Joined]) -> Command {
             Command::Remove(Remove { player: members[usize::from(nth) % members.len()].you })
         }
         Step::Lock(locked) => Command::Lock(Lock { locked }),
+        Step::Pause(paused) => Command::Pause(SetPause { paused, game: None }),
         _ => Command::Leave,
     }
 }

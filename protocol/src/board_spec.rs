@@ -78,7 +78,7 @@ impl BoardSpec {
             }
             (None, [None, None, None], Some(rows)) => return Ok(Board::from_layout(rows)?),
             _ => {
-                let forms = "a board has a preset, or rows, cols and mines, or a layout";
+                let forms = "a board needs a preset, or rows, cols and mines, or a layout";
                 return Err(Refusal::new(ErrorCode::BadBoard, forms));
             }
         };

@@ -42,11 +42,11 @@ pub fn chat(text: &str) -> Result<&str, Refusal> {
 fn checked<'a>(text: &'a str, what: &str, longest: usize) -> Result<&'a str, Refusal> {
     let text = text.trim();
     let fault = if !(1..=longest).contains(&text.chars().count()) {
-        format!("{what} has 1 to {longest} characters")
+        format!("{what} must have 1 to {longest} characters")
     } else if text.chars().all(is_invisible) {
-        format!("{what} needs a character that shows")
+        format!("{what} needs at least one visible character")
     } else if text.contains(is_control) {
-        format!("{what} can't hold control characters")
+        format!("{what} can't contain line breaks, tabs or other control characters")
     } else {
         return Ok(text);
     };

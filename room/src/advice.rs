@@ -59,7 +59,10 @@ pub(crate) fn review(
 ) -> Result<Handled, Refusal> {
     current.setup.check_number(ask.game)?;
     let board = current.board_of(sender.seat.player);
-    allow(board.game.status() == Status::Lost, "only a game that a mine has ended is reviewed")?;
+    allow(
+        board.game.status() == Status::Lost,
+        "a game can be reviewed only after a mine has ended it",
+    )?;
     allow(board.moves.is_whole(), "the game had too many moves to review")?;
     let Some(solved) = solved else {
         let log = GameLog::of(&current.setup, board);

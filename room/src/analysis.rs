@@ -165,7 +165,8 @@ impl Analyzer {
 
 /// The risk that the last move of a short game took.
 pub(crate) fn risk_of_last_move(log: &GameLog) -> Result<Gamble, Refusal> {
-    let damaged = || not_allowed("the game's moves can't be played again");
+    let damaged =
+        || not_allowed("this game can't be reviewed, because its stored moves are damaged");
     let mut analyzer = Analyzer::new(log, usize::MAX).ok_or_else(damaged)?;
     let mut moves: Vec<_> = moves::decode(log.last_part()).collect();
     let last = moves.pop().ok_or_else(damaged)?;

@@ -45,8 +45,11 @@ impl Bots {
         roster: &Roster,
         current: &Match,
     ) -> Result<Guest, Refusal> {
-        allow(self.0.len() < MOST_BOTS, "the room has as many bots as it takes")?;
-        allow(fits(current), &format!("a bot plays boards of up to {LARGEST_BOARD} cells"))?;
+        allow(self.0.len() < MOST_BOTS, "the room already has the most bots that are allowed")?;
+        allow(
+            fits(current),
+            &format!("bots can't play a board of more than {LARGEST_BOARD} cells"),
+        )?;
         let numbered = (2..).map(|number: u32| format!("{} {number}", strength.bot_name()));
         let mut names = std::iter::once(strength.bot_name()).chain(numbered);
         let name = names.find(|name| roster.seats.iter().all(|seat| seat.name != *name));

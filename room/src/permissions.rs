@@ -27,11 +27,15 @@ pub(crate) fn check(
     let is_quick = current.auto_start.is_some();
     match command {
         Command::Reveal(_) | Command::Chord(_) | Command::Mark(_) => {
-            allow(!sender.watch, "a watcher makes no moves")
+            allow(!sender.watch, "you are watching, so you can't make moves")
         }
-        Command::Pause(_) => allow(!sender.watch, "a watcher can't pause or unpause the game"),
-        Command::Hint(_) => allow(!sender.watch, "a watcher takes no hints"),
-        Command::Cursor(_) => allow(!sender.watch, "a watcher has no cursor"),
+        Command::Pause(_) => {
+            allow(!sender.watch, "you are watching, so you can't pause or unpause the game")
+        }
+        Command::Hint(_) => allow(!sender.watch, "you are watching, so you can't ask for hints"),
+        Command::Cursor(_) => {
+            allow(!sender.watch, "you are watching, so your cursor isn't shown to others")
+        }
         Command::Restart(restart) => {
             // A second click on "Play again" should read as stale, not as forbidden.
             current.setup.check_number(restart.game)?;
@@ -44,32 +48,32 @@ pub(crate) fn check(
             }
         }
         Command::Begin if is_quick => {
-            allow(is_host, "this game begins by itself once it has two players")
+            allow(is_host, "this game starts by itself once it has two players")
         }
-        Command::Begin => allow(is_host, "only the host begins a game"),
+        Command::Begin => allow(is_host, "only the host can start the game"),
         Command::Remove(remove) => {
-            allow(is_host, "only the host removes a member")?;
+            allow(is_host, "only the host can remove someone")?;
             allow(
                 remove.player != sender.player,
-                "the host leaves, rather than removing themselves",
+                "you can't remove yourself; leave the room instead",
             )?;
             let member = roster
                 .get(remove.player)
-                .ok_or_else(|| not_allowed("the room has no such member"))?;
+                .ok_or_else(|| not_allowed("that person is not in the room"))?;
             let is_rival = !member.watch && (!member.is_server_bot() || current.is_under_way());
-            allow(!(is_quick && is_rival), "nobody removes an opponent in quick play")
+            allow(!(is_quick && is_rival), "you can't remove an opponent in quick play")
         }
-        Command::Lock(_) => allow(is_host, "only the host locks or unlocks the room"),
+        Command::Lock(_) => allow(is_host, "only the host can lock or unlock the room"),
         Command::Settings(change) => {
-            allow(is_host, "only the host changes the settings")?;
+            allow(is_host, "only the host can change the room's settings")?;
             allow(!is_quick || change.hints != Some(true), "quick play has no hints")
         }
         Command::AddBot(_) => {
-            allow(is_host, "only the host adds a bot")?;
+            allow(is_host, "only the host can add a bot")?;
             let is_alone = roster.connected_players().count() < 2;
             allow(
                 !is_quick || is_alone,
-                "in quick play, a bot only stands in for a missing opponent",
+                "in quick play, you can add a bot only while you have no opponent",
             )
         }
         Command::Review(_)
@@ -84,9 +88,7 @@ pub(crate) fn check(
         | Command::Rooms(_)
         | Command::Top(_)
         | Command::History(_)
-        | Command::Recording(_) => {
-            Err(not_allowed("that is asked outside a room; leave this one first"))
-        }
+        | Command::Recording(_) => Err(not_allowed("you are already in a room; leave it first")),
     }
 }
 
@@ -95,15 +97,21 @@ fn check_restart_by_guest(
     sender: &Seat,
     current: &Match,
 ) -> Result<(), Refusal> {
-    allow(!sender.watch, "a watcher can't start a new game")?;
-    allow(restart.board.is_none(), "only the host changes the board")?;
-    allow(!current.profile().is_competitive, "only the host starts a new race or duel")?;
-    allow(current.phase() == Phase::Over, "only the host starts a new game before this one is over")
+    allow(!sender.watch, "you are watching, so you can't start a new game")?;
+    allow(restart.board.is_none(), "only the host can change the board")?;
+    allow(!current.profile().is_competitive, "only the host can start a new race or duel")?;
+    allow(
+        current.phase() == Phase::Over,
+        "only the host can start a new game before this one is over",
+    )
 }
 
 /// In quick play's races and duels, the host may restart no more than any other player.
 fn check_rematch(restart: &Restart, sender: &Seat, current: &Match) -> Result<(), Refusal> {
-    allow(!sender.watch, "a watcher can't start a new game")?;
-    allow(restart.board.is_none(), "quick play keeps to its own board")?;
-    allow(current.phase() == Phase::Over, "in quick play, a rematch waits until this game is over")
+    allow(!sender.watch, "you are watching, so you can't start a new game")?;
+    allow(restart.board.is_none(), "the board can't be changed in quick play")?;
+    allow(
+        current.phase() == Phase::Over,
+        "in quick play, you can ask for a rematch only when the game is over",
+    )
 }

@@ -301,7 +301,7 @@ impl Room {
         rng: &mut dyn CryptoRng,
         out: &mut Outbox,
     ) -> Result<Handled, Refusal> {
-        let gone = || Refusal::new(ErrorCode::NotInRoom, "the seat is gone");
+        let gone = || Refusal::new(ErrorCode::NotInRoom, "you are no longer in this room");
         let seat = self.roster.get(player).ok_or_else(gone)?;
         let current = &mut self.current;
         permissions::check(command, seat, &self.roster, current)?;

@@ -165,7 +165,7 @@ impl Roster {
         }
         let absent = self.seats.iter().filter(|seat| seat.has_been_away(HOST_GRACE, now));
         let full = || {
-            Refusal::new(ErrorCode::RoomFull, format!("the room is full: it has {capacity} seats"))
+            Refusal::new(ErrorCode::RoomFull, format!("the room is full; its limit is {capacity}"))
         };
         absent.min_by_key(|seat| seat.away_since).map(|seat| Some(seat.player)).ok_or_else(full)
     }
@@ -213,9 +213,15 @@ impl Roster {
     ) -> Result<PlayerId, Refusal> {
         let token_hash = hash(resume.token);
         let Some(seat) = self.seats.iter_mut().find(|seat| seat.token_hash == token_hash) else {
-            return Err(Refusal::new(ErrorCode::BadToken, "no seat in this room has that token"));
+            return Err(Refusal::new(
+                ErrorCode::BadToken,
+                "you no longer have a place in this room",
+            ));
         };
-        allow(!(resume.if_away && seat.is_connected()), "that seat's member is connected")?;
+        allow(
+            !(resume.if_away && seat.is_connected()),
+            "you are already in this room, in another window or on another device",
+        )?;
         if seat.away_since.take().is_some() {
             seat.announce(out);
         }

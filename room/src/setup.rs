@@ -36,7 +36,8 @@ impl Setup {
     /// Refuses a request that was meant for another match.
     pub fn check_number(&self, number: Option<Whole>) -> Result<(), Refusal> {
         if number.is_some_and(|number| number.0 != self.number) {
-            let message = format!("the room is on game {} now", self.number);
+            let message =
+                format!("that was meant for another game; the room is on game {} now", self.number);
             return Err(Refusal::new(ErrorCode::StaleGame, message));
         }
         Ok(())

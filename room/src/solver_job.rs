@@ -123,11 +123,15 @@ impl SolverResult {
 }
 
 fn wrong_job() -> Refusal {
-    not_allowed("the solver's result is for another request")
+    not_allowed("something went wrong on the server; try again")
 }
 
 pub(crate) fn unsolved(cause: Unsolved) -> Refusal {
-    not_allowed(&cause.to_string())
+    match cause {
+        Unsolved::TooHard => not_allowed("this position is too complex to work out the odds"),
+        // A real game's board always has a layout.
+        _ => not_allowed(&cause.to_string()),
+    }
 }
 
 fn lay(board: &Board, first: Option<Pos>, rng: &mut ChaCha12Rng) -> Result<Finding, Refusal> {

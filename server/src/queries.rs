@@ -84,7 +84,7 @@ fn mark_own_games(mut page: Page<GameSummary>, secret: Option<Uuid>) -> Page<Gam
 
 /// The archive, for one query that `payer` pays for.
 pub(crate) fn archive<'a>(shared: &'a Shared, payer: &Budget) -> Result<&'a Archive, Refusal> {
-    let missing = || Refusal::new(ErrorCode::NotAllowed, "this server stores no games");
+    let missing = || Refusal::new(ErrorCode::NotAllowed, "this server doesn't keep finished games");
     let store = shared.store.as_ref().ok_or_else(missing)?;
     payer.spend(Cost::of_time(QUERY_TIME));
     Ok(&store.archive)

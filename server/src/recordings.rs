@@ -167,5 +167,5 @@ impl LongAnalyses {
 }
 
 fn unknown() -> Refusal {
-    Refusal::new(ErrorCode::NoSuchGame, "this server has no such recording, or no longer")
+    Refusal::new(ErrorCode::NoSuchGame, "this server has no such recording; it may have expired")
 }

@@ -74,7 +74,9 @@ impl SolverPool {
                 drop(permits);
                 outcome
             };
-            let failed = |_| Refusal::new(ErrorCode::Overloaded, "the solver failed");
+            let failed = |_| {
+                Refusal::new(ErrorCode::Overloaded, "something went wrong on the server; try again")
+            };
             tokio::task::spawn_blocking(paid_for).await.map_err(failed)
         }
     }

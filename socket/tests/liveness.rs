@@ -90,3 +90,20 @@ async fn a_peer_that_reads_slowly_is_kept() {
     server.queue("x".repeat(1 << 20));
     server.flush().await.unwrap();
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_long_message_shows_its_progress() {
+    let (mut server, mut client) = pair();
+    let text = "x".repeat(10_000);
+    server.queue(&text);
+    let mut parts = 0;
+    let incoming = loop {
+        // The pipe takes only a part of the message each time.
+        _ = timeout(Duration::from_secs(1), server.flush()).await;
+        match client.receive_or_progress().await.unwrap() {
+            Some(incoming) => break incoming,
+            None => parts += 1,
+        }
+    };
+    assert_eq!((incoming, parts), (Incoming::Text(text.into()), 9));
+}

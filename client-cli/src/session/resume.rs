@@ -5,35 +5,38 @@ use std::time::Duration;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::Resume;
 use cosweep_protocol::{Command, ServerUrl};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep};
 
 use crate::connection::ANSWER_TIMEOUT;
 use crate::{Connection, Error};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
-/// How long the first attempt may take. It is short, since the network may still be silent.
-const FIRST_TIMEOUT: Duration = Duration::from_secs(4);
+/// How long the first attempt waits in silence. It is short, since the network may still be down.
+const FIRST_PATIENCE: Duration = Duration::from_secs(4);
 
 pub(super) type Resumed = Result<(Connection, Box<Joined>), Error>;
 
 /// Tries until the server either lets the member in or says that the seat is gone.
 pub(super) async fn resume(server: ServerUrl, seat: Resume) -> Resumed {
     let mut backoff = FIRST_BACKOFF;
-    let mut time_allowed = FIRST_TIMEOUT;
+    let mut patience = FIRST_PATIENCE;
     loop {
         // The jitter keeps the clients of a restarted server from all returning at once.
         sleep(rand::random_range(backoff / 2..backoff)).await;
         backoff = LONGEST_BACKOFF.min(backoff * 2);
-        let attempt = Connection::enter(&server, Command::Resume(seat.clone()));
-        match timeout(time_allowed, attempt).await {
-            // A large board on a slow line needs longer.
-            Err(_) => time_allowed = ANSWER_TIMEOUT.min(time_allowed * 2),
-            Ok(Err(Error::Refused(refusal))) if refusal.is_final() => {
+        let started = Instant::now();
+        let command = Command::Resume(seat.clone());
+        match Connection::enter_with_patience(&server, command, patience).await {
+            Err(Error::Refused(refusal)) if refusal.is_final() => {
                 return Err(Error::Unseated(refusal.message));
             }
-            Ok(Err(Error::Refused(_) | Error::Unreachable { .. } | Error::Lost(_))) => {}
-            Ok(settled) => return settled,
+            Err(Error::Refused(_) | Error::Unreachable { .. } | Error::Lost(_)) => {}
+            settled => return settled,
+        }
+        // The server may be slow rather than gone, as when another node takes the room over.
+        if started.elapsed() >= patience {
+            patience = ANSWER_TIMEOUT.min(patience * 2);
         }
     }
 }

@@ -70,7 +70,7 @@ pub enum MoveError {
     OutOfBounds(Size),
     #[error("the game is over")]
     GameOver,
-    #[error("no board without a guess was found in time; try again")]
+    #[error("the server couldn't make a no-guess board in time; try again")]
     NoLayout,
 }
 

@@ -8,10 +8,13 @@ fn random_boards_out_of_range() {
         Board::random(Size::new(rows, cols), mines, Start::Safe).err().unwrap().to_string()
     };
     for (rows, cols) in [(0, 5), (5, 0), (1001, 5), (5, u32::MAX)] {
-        assert_eq!(refusal(rows, cols, 1), "a board has 1 to 1000 rows and 1 to 1000 columns");
+        assert_eq!(
+            refusal(rows, cols, 1),
+            "a board must have 1 to 1000 rows and 1 to 1000 columns"
+        );
     }
-    assert_eq!(refusal(3, 3, 0), "a 3x3 board takes 1 to 8 mines");
-    assert_eq!(refusal(3, 3, 9), "a 3x3 board takes 1 to 8 mines");
+    assert_eq!(refusal(3, 3, 0), "a 3x3 board must have 1 to 8 mines");
+    assert_eq!(refusal(3, 3, 9), "a 3x3 board must have 1 to 8 mines");
     assert_eq!(refusal(1, 1, 1), "a board needs at least two cells: a mine and a safe one");
 }
 
@@ -19,7 +22,7 @@ fn random_boards_out_of_range() {
 fn malformed_layouts() {
     let refusal = |rows: &[&str]| Board::from_layout(rows).err().unwrap().to_string();
     for rows in [&[][..], &[""], &["."; 501], &[&".".repeat(501)]] {
-        assert_eq!(refusal(rows), "a layout has 1 to 500 rows and 1 to 500 columns");
+        assert_eq!(refusal(rows), "a layout must have 1 to 500 rows and 1 to 500 columns");
     }
     assert_eq!(refusal(&["*..", ".."]), "row 2 of the layout has 2 cells, but the first has 3");
     assert_eq!(

@@ -32,14 +32,17 @@ pub(super) const PROFILE: Profile = Profile {
     is_competitive: true,
     quick_play_seats: 2,
     shares_cursors: true,
-    refuses_hints: Some("a hint finds safe cells, which a duel has no use for"),
+    refuses_hints: Some("a duel has no hints"),
     check_board,
 };
 
 fn check_board(board: &Board) -> Result<(), Refusal> {
     check_contest_board(board)?;
     if board.mine_count() == 0 {
-        return Err(Refusal::new(ErrorCode::BadBoard, "a duel needs a mine to find"));
+        return Err(Refusal::new(
+            ErrorCode::BadBoard,
+            "a duel needs a board with at least one mine",
+        ));
     }
     Ok(())
 }
@@ -287,9 +290,12 @@ impl Rules for Duel {
     fn check_move(&self, player: PlayerId, action: Move) -> Result<(), Refusal> {
         check_running(self.phase())?;
         let index = self.index_of(player).ok_or_else(|| {
-            not_allowed("you watch this duel; players take turns to face the winner")
+            not_allowed("you are not playing in this duel; players take turns to face the winner")
         })?;
-        allow(action == Move::Reveal, "a duel has no marks or chords")?;
+        allow(
+            action == Move::Reveal,
+            "in a duel you can only reveal cells, without flags or chords",
+        )?;
         allow(index == 0, "it is the other player's turn")
     }
 

@@ -207,7 +207,7 @@ impl Wins {
 fn check_contest_board(board: &Board) -> Result<(), Refusal> {
     if board.size().area() > LARGEST_CONTEST_BOARD {
         let message =
-            format!("a race or a duel takes a board of up to {LARGEST_CONTEST_BOARD} cells");
+            format!("the board of a race or a duel can have at most {LARGEST_CONTEST_BOARD} cells");
         return Err(Refusal::new(ErrorCode::BadBoard, message));
     }
     Ok(())
@@ -216,8 +216,8 @@ fn check_contest_board(board: &Board) -> Result<(), Refusal> {
 /// Refuses a move in a race or a duel that isn't running.
 fn check_running(phase: Phase) -> Result<(), Refusal> {
     match phase {
-        Phase::Waiting => Err(not_allowed("the game hasn't begun")),
-        Phase::Countdown => Err(not_allowed("the countdown is running")),
+        Phase::Waiting => Err(not_allowed("the game hasn't started yet")),
+        Phase::Countdown => Err(not_allowed("the game starts when the countdown ends")),
         Phase::Running => Ok(()),
         Phase::Over => Err(cosweep_engine::MoveError::GameOver.into()),
     }
@@ -227,6 +227,6 @@ fn check_running(phase: Phase) -> Result<(), Refusal> {
 fn check_waiting(phase: Phase) -> Result<(), Refusal> {
     crate::permissions::allow(
         phase == Phase::Waiting,
-        "this game has begun; a restart deals the next",
+        "this game has already started; choose a new game to play another",
     )
 }

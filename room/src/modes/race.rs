@@ -278,7 +278,7 @@ impl Rules for Race {
     ) -> Result<Option<Box<SolverJob>>, Refusal> {
         check_waiting(self.phase())?;
         let sides = lineup(cx.roster);
-        allow(!sides.is_empty(), "the room has no player")?;
+        allow(!sides.is_empty(), "a race needs at least one player")?;
         let shared = &mut self.boards[SHARED];
         let Some(solved) = solved else {
             return Ok(Some(SolverJob::lay(cx.setup, shared, None, rng)));
@@ -301,7 +301,7 @@ impl Rules for Race {
         check_running(self.phase())?;
         allow(
             board::seen_by(&self.boards, player) != SHARED,
-            "you watch this race, and play from the next",
+            "this race started without you; you can play in the next one",
         )
     }
 

@@ -66,12 +66,16 @@ impl Budget {
     fn new(address: IpAddr, limits: &Limits) -> Arc<Self> {
         let rooms = (limits.address_rooms, "address_rooms");
         let cells = (limits.address_cells, "address_cells");
-        let too_many = "your address has too many connections open";
+        let too_many = "too many connections are open from your network";
         let downloads = limits.address_downloads.min(Semaphore::MAX_PERMITS as u64);
         Arc::new(Self {
             address,
             connections: Quota::new(limits.address_connections, "address_connections", too_many),
-            space: Space::new(rooms, cells, "your address has too many rooms, or too large ones"),
+            space: Space::new(
+                rooms,
+                cells,
+                "your network has too many rooms, or too many large boards, on this server",
+            ),
             solver_places: std::array::from_fn(|_| Arc::new(Semaphore::new(1))),
             downloads: Arc::new(Semaphore::new(downloads as usize)),
             connects: Bucket::new(limits.address_connect_rate, 100),
@@ -89,18 +93,18 @@ impl Budget {
     /// Waits for the right to keep a recording in memory until the client has taken it.
     pub async fn hold_download(&self) -> Result<OwnedSemaphorePermit, Exceeded> {
         let permit = timeout(LONGEST_WAIT, Arc::clone(&self.downloads).acquire_owned()).await;
-        let message = "your address is downloading too many recordings at once";
+        let message = "too many recordings are being downloaded from your network; try again soon";
         permit.ok().and_then(Result::ok).ok_or(Exceeded { limit: "address_downloads", message })
     }
 
     pub fn spend_on_socket(&self) -> Result<(), Exceeded> {
-        let message = "your address is connecting too often";
+        let message = "your network is connecting too often; wait a moment";
         let is_allowed = self.connects.try_spend(1, Instant::now());
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_connect_rate", message })
     }
 
     pub(super) fn spend_on_room(&self) -> Result<(), Exceeded> {
-        let message = "your address is creating rooms too often";
+        let message = "rooms are being created too quickly from your network; wait a moment";
         let is_allowed = self.creates.try_spend(1, Instant::now());
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_create_rate", message })
     }
@@ -130,7 +134,7 @@ impl Budget {
     /// to skip their wait, run up a debt, and then heavy requests are refused until it is paid.
     pub fn check_debt(&self) -> Result<(), Exceeded> {
         let now = Instant::now();
-        let message = "your address is asking too much at once";
+        let message = "your network is keeping the server too busy; wait a moment";
         for (bucket, limit) in
             [(&self.work, "address_work_rate"), (&self.stored, "address_store_rate")]
         {

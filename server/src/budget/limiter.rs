@@ -79,8 +79,10 @@ impl RateLimiter {
     }
 
     pub fn spend_on_chat(&mut self, now: Instant) -> Result<(), Exceeded> {
-        let exceeded =
-            Exceeded { limit: "chat_rate", message: "too much chat at once; wait a moment" };
+        let exceeded = Exceeded {
+            limit: "chat_rate",
+            message: "you are sending messages too quickly; wait a moment",
+        };
         self.chat.try_spend(1, now).then_some(()).ok_or(exceeded)
     }
 
@@ -89,7 +91,7 @@ impl RateLimiter {
     pub fn check_may_try_a_code(&self) -> Result<(), Exceeded> {
         let is_barred =
             self.has_failed_to_enter && !self.budget.failures.debt(Instant::now()).is_zero();
-        let message = "too many wrong codes from your address; connect again to retry";
+        let message = "too many wrong room codes came from your network; connect again to retry";
         if is_barred { Err(Exceeded { limit: "address_failure_rate", message }) } else { Ok(()) }
     }
 

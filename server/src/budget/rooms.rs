@@ -34,7 +34,7 @@ pub(crate) struct Reservation {
 impl RoomQuotas {
     /// `stored` lists the rooms that exist already, with the sizes of their boards.
     pub fn new(limits: &Limits, stored: Vec<(RoomCode, usize)>) -> Self {
-        let full = "the server has no space for that just now";
+        let full = "the server is too full for that just now; try again later";
         let all = Space::new((limits.rooms, "rooms"), (limits.cells, "cells"), full);
         let rooms = (limits.rooms_in_memory, "rooms_in_memory");
         let in_memory = Space::new(rooms, (limits.cells_in_memory, "cells_in_memory"), full);

@@ -103,7 +103,9 @@ impl LiveRoom {
             Way::Join(guest) => live.room.join(guest, capacity, time)?,
             Way::Resume(resume) => live.room.resume(&resume, time)?,
             Way::Quick(guest) => (live.room.quick_join(guest, capacity, time, &mut rand::rng()))
-                .ok_or_else(|| Refusal::new(ErrorCode::RoomFull, "no player's seat is free"))?,
+                .ok_or_else(|| {
+                    Refusal::new(ErrorCode::RoomFull, "the room has no space for another player")
+                })?,
         };
         if let Some(earlier) = self.out.feed.connection_of(joined.you) {
             self.out.feed.dismiss(earlier, Exit::Close(Dismissal::TAKEN_OVER));

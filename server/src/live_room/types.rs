@@ -44,14 +44,19 @@ pub(crate) struct Dismissal {
 }
 
 impl Dismissal {
-    pub const NOT_IN_ROOM: Self = Self::new(close::NOT_IN_ROOM, "too long outside a room");
-    pub const OWNER_LOST: Self = Self::new(close::INTERNAL_ERROR, "the room's server was lost");
+    pub const NOT_IN_ROOM: Self = Self::new(close::NOT_IN_ROOM, "you didn't enter a room in time");
+    pub const OWNER_LOST: Self =
+        Self::new(close::INTERNAL_ERROR, "the server that runs this room stopped answering");
     pub const REMOVED: Self = Self::new(close::REMOVED, "the host removed you");
     pub const RESTARTING: Self = Self::new(close::RESTARTING, "the server is stopping");
-    pub const ROOM_FAILED: Self = Self::new(close::INTERNAL_ERROR, "the room was interrupted");
-    pub const TAKEN_OVER: Self =
-        Self::new(close::SEAT_TAKEN_OVER, "the seat was resumed elsewhere");
-    pub const TOO_SLOW: Self = Self::new(close::TOO_SLOW, "too far behind; resume to catch up");
+    pub const ROOM_FAILED: Self =
+        Self::new(close::INTERNAL_ERROR, "the room had a problem on the server");
+    pub const TAKEN_OVER: Self = Self::new(
+        close::SEAT_TAKEN_OVER,
+        "you opened this room in another window or on another device",
+    );
+    pub const TOO_SLOW: Self =
+        Self::new(close::TOO_SLOW, "your connection is too slow to keep up with the room");
 
     const fn new(code: u16, reason: &'static str) -> Self {
         Self { code, reason }
@@ -69,5 +74,8 @@ pub(crate) struct RoomEnd {
 }
 
 pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
-    Refusal::new(ErrorCode::NoSuchRoom, format!("this server has no room {code}"))
+    Refusal::new(
+        ErrorCode::NoSuchRoom,
+        format!("this server has no room {code}; check the code, or ask for a new invitation"),
+    )
 }

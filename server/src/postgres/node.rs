@@ -23,8 +23,8 @@ use crate::metrics::Metrics;
 const OWN_CONNECTIONS: usize = 5;
 /// For what clients ask: the archive, the lobby and their quotas.
 const QUERY_CONNECTIONS: usize = 4;
-/// After a node's failure, a room's clock waits this long for the first player to return. That covers
-/// the time that a client needs to give up a silent connection.
+/// After a node's failure, a room's clock waits this long for the first player to return. Today's
+/// clients give up a silent connection within 9 seconds, but those of release 0.1.0 need up to 40.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(40);
 
 pub(super) struct Node {

@@ -75,7 +75,7 @@ impl From<StoreError> for Refusal {
             StoreError::Fenced => room_is_out_of_reach(),
             _ => Self::new(
                 ErrorCode::Overloaded,
-                "the server can't use its storage, so nothing changed; try again soon",
+                "the server can't reach its saved games, so nothing changed; try again soon",
             ),
         }
     }

@@ -239,7 +239,7 @@ impl Worker {
             // Even on a full server, only one code in three million is taken.
             return Err(Refusal::new(
                 ErrorCode::Overloaded,
-                "the new room's code was taken; try again",
+                "the room couldn't be created; try again",
             ));
         }
         let store = self.shared.store.as_ref().filter(|_| new.room.is_stored());

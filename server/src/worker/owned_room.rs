@@ -100,7 +100,10 @@ impl RoomRef {
         let room = &mut *self.0.borrow_mut();
         let outcome = catch_unwind(AssertUnwindSafe(|| work(room))).ok();
         if outcome.is_none() {
-            room.live.end(Refusal::new(ErrorCode::Overloaded, "the room failed"));
+            room.live.end(Refusal::new(
+                ErrorCode::Overloaded,
+                "the room had a problem on the server; try again",
+            ));
         }
         room.follow_up(self);
         outcome
@@ -222,7 +225,10 @@ impl OwnedRoom {
                 Finished::Acquire(result) => self.handle_acquired(result, now),
                 Finished::Job(Some(result)) => self.live.handle_job_result(result, now),
                 Finished::Job(None) => {
-                    self.live.end(Refusal::new(ErrorCode::Overloaded, "the solver failed"));
+                    self.live.end(Refusal::new(
+                        ErrorCode::Overloaded,
+                        "something went wrong on the server; try again",
+                    ));
                 }
             }
         }

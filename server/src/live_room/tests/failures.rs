@@ -1,7 +1,7 @@
 //! What members are told when the store stalls, fails or loses a reply.
 
 use cosweep_protocol::ErrorCode;
-use cosweep_protocol::request::Say;
+use cosweep_protocol::request::{Say, SetPause};
 use futures::FutureExt;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
@@ -61,6 +61,25 @@ fn a_failed_commit_gives_no_mine_away_and_the_room_goes_on() {
 
     harness.request(host, id(2), reveal(4));
     assert_eq!(kinds(&mut harness, guest), ["diff"]);
+}
+
+#[test]
+fn a_failed_commit_neither_pauses_a_game_nor_unpauses_it() {
+    let (mut harness, host, seat) = Harness::hosted(&room(Mode::Coop));
+    let pause = || Command::Pause(SetPause { paused: true, game: None });
+    harness.request(host, id(1), reveal(4));
+    harness.inject([UNAVAILABLE]);
+    harness.request(host, id(2), pause());
+    harness.wait(SECOND);
+    harness.request(host, id(3), pause());
+    assert_eq!(kinds(&mut harness, host), ["diff", "overloaded", "pause", "ok"]);
+
+    harness.inject([UNAVAILABLE]);
+    harness.request(host, id(4), reveal(6));
+    harness.wait(10 * SECOND);
+    assert_eq!(kinds(&mut harness, host), ["overloaded"]);
+    let game = harness.resume(&seat).unwrap().1.game;
+    assert_eq!((game.paused, game.time_ms), (true, 1000));
 }
 
 #[test]
