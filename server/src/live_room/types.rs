@@ -74,8 +74,5 @@ pub(crate) struct RoomEnd {
 }
 
 pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
-    Refusal::new(
-        ErrorCode::NoSuchRoom,
-        format!("this server has no room {code}; check the code, or ask for a new invitation"),
-    )
+    Refusal::new(ErrorCode::NoSuchRoom, format!("this server has no room {code}"))
 }
