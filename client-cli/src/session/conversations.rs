@@ -1,13 +1,13 @@
 //! Runs the recorded conversations in `tests/conversations`, whose README describes them. The page's
 //! session runs the same files, so the two sessions can't drift apart.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{assert_matches, fs};
 
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::game::At;
-use cosweep_protocol::{Event, Request, RoomView};
+use cosweep_protocol::{Command, Event, Request, RoomView};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
@@ -38,13 +38,16 @@ struct Client {
     room: RoomView,
     now: Instant,
     sent: Vec<Value>,
+    /// Each `ok` and `error` that the program was given, with the request that it answered.
+    answers: Vec<(Event, Option<Command>)>,
 }
 
 impl Client {
     fn new(joined: &Joined, saved: SavedRequests) -> Self {
         let now = Instant::now();
         let state = SessionState::new(joined, saved, now);
-        Self { state, room: RoomView::new(joined).unwrap(), now, sent: Vec::new() }
+        let room = RoomView::new(joined).unwrap();
+        Self { state, room, now, sent: Vec::new(), answers: Vec::new() }
     }
 
     fn take_step(&mut self, step: Step, place: &str) {
@@ -102,8 +105,11 @@ impl Client {
     fn exchange(&mut self) {
         self.sent.extend(self.state.take_outgoing(self.now).iter().map(|request| json!(request)));
         while let Some(update) = self.state.take_update() {
-            if let Update::Event { event, .. } = update {
+            if let Update::Event { event, answered } = update {
                 self.room.apply(&event).unwrap();
+                if matches!(event, Event::Ok(_) | Event::Error(_)) {
+                    self.answers.push((event, answered));
+                }
             }
         }
     }
@@ -126,7 +132,12 @@ impl Client {
     }
 }
 
-fn run(file: &Path) {
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conversations")
+}
+
+/// Returns the client as the conversation leaves it.
+fn run(file: &Path) -> Client {
     let mut client: Option<Client> = None;
     for (line, number) in fs::read_to_string(file).unwrap().lines().zip(1..) {
         let place = format!("{}:{number}", file.display());
@@ -140,13 +151,34 @@ fn run(file: &Path) {
             (None, _) => panic!("{place}: a conversation starts with `joined`"),
         }
     }
+    client.unwrap()
 }
 
 #[test]
 fn the_session_holds_every_recorded_conversation() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conversations");
-    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(folder()).unwrap().map(|it| it.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
     assert!(!files.is_empty());
-    files.iter().for_each(|file| run(file));
+    for file in files {
+        run(&file);
+    }
+}
+
+#[test]
+fn the_answer_to_a_ping_is_not_passed_on() {
+    assert_eq!(run(&folder().join("silence_while_idle.jsonl")).answers, []);
+}
+
+#[test]
+fn a_reveal_that_is_dropped_in_a_duel_is_answered_with_a_refusal() {
+    let client = run(&folder().join("duel_resume.jsonl"));
+    assert_matches!(client.answers[..], [(Event::Error(_), Some(Command::Reveal(_)))]);
+    assert!(client.state.is_idle());
+}
+
+#[test]
+fn without_question_marks_a_second_mark_takes_the_flag_off() {
+    let mut client = run(&folder().join("marks.jsonl"));
+    client.play(At(1, 1), Action::Mark(MarkCycle::FlagsOnly));
+    assert_eq!(client.screen()["board"][0], "#1###");
 }
