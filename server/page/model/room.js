@@ -1,0 +1,174 @@
+// A room as this member knows it. It changes only as the server says, and holds no rules.
+
+/** @import { Event as ServerEvent, Joined, Mode, Snapshot, Standing, Standings } from "../protocol" */
+import { Game } from "./game.js";
+
+/**
+ * In co-op, the cell that a layout is meant to start from shows as a hint.
+ * @param {Snapshot} snapshot
+ * @param {Mode} mode
+ */
+function gameOf(snapshot, mode) {
+  const game = new Game(snapshot);
+  if (mode === "coop" && snapshot.status === "ready" && snapshot.first) game.hint = { at: snapshot.first, risk: 0 };
+  return game;
+}
+
+/** When the countdown, the turn or the time to finish runs out. @param {Standings | null} [standings] */
+const deadlineOf = (standings) => (standings?.ms_left == null ? undefined : performance.now() + standings.ms_left);
+
+export class Room {
+  /** @param {Joined} joined */
+  constructor(joined) {
+    this.code = joined.room;
+    this.you = joined.you;
+    this.host = joined.host;
+    this.isLocked = joined.locked === true;
+    this.isQuick = joined.quick === true;
+    this.lives = joined.lives;
+    this.seq = joined.seq;
+    this.members = new Map(joined.players.map((member) => [member.player, member]));
+    this.mode = joined.mode;
+    this.settings = joined.settings ?? { hints: false, public: false };
+    this.standings = joined.standings;
+    this.deadline = deadlineOf(joined.standings);
+    this.game = gameOf(joined.game, this.mode);
+  }
+
+  /** Whether the match is over for everyone. */
+  get isOver() {
+    return this.standings ? this.standings.phase === "over" : this.game.isOver;
+  }
+
+  /** Whether a match has started and has no result yet. */
+  get isUnderWay() {
+    return this.standings ? ["countdown", "running"].includes(this.standings.phase) : this.game.status === "playing";
+  }
+
+  get isHost() {
+    return this.host === this.you;
+  }
+
+  get isWatching() {
+    return this.members.get(this.you)?.watch === true;
+  }
+
+  /** Whether anyone is here but this member and bots. */
+  get hasOtherPeople() {
+    return this.members.values().some(({ player, bot }) => player !== this.you && !bot);
+  }
+
+  /** Whether this member is the only player of a co-op room. */
+  get isSolo() {
+    const isOtherPlayer = (/** @type {{ player: number, watch?: boolean }} */ it) =>
+      it.player !== this.you && !it.watch;
+    return this.mode === "coop" && !this.isWatching && !this.members.values().some(isOtherPlayer);
+  }
+
+  /** Whether to offer this member the next game, once this one is over. */
+  get mayPlayAgain() {
+    if (this.isQuick) return !this.isWatching;
+    return this.isHost || (this.mode === "coop" && !this.isWatching);
+  }
+
+  /** Whether to offer this member a hint. */
+  get mayAskForHint() {
+    return this.settings.hints && !this.isWatching && this.mode !== "duel";
+  }
+
+  /** Whether a player is still playing in a race or a duel. @param {number} player */
+  isCompeting(player) {
+    return this.standingOf(player)?.status === "playing";
+  }
+
+  /** @param {number | null | undefined} wanted */
+  standingOf(wanted) {
+    return this.standings?.players.find(({ player }) => player === wanted);
+  }
+
+  /** @param {number} player */
+  nameOf(player) {
+    return this.members.get(player)?.name ?? this.standingOf(player)?.name ?? "Someone";
+  }
+
+  /** @param {number | undefined} player */
+  colourOf(player) {
+    return player === undefined ? undefined : (this.members.get(player)?.colour ?? undefined);
+  }
+
+  /** The final board of a racer, with its counters read off its cells. @param {Standing} racer */
+  boardOf({ cells = [], status, time_ms }) {
+    const { number, rows, cols, mines } = this.game;
+    const game = new Game({
+      number,
+      rows,
+      cols,
+      mines,
+      status,
+      cells,
+      mines_left: 0,
+      lives_left: 0,
+      time_ms: time_ms ?? 0,
+    });
+    /** @param {string} cell */
+    const count = (cell) => game.cells.filter((code) => code === cell.charCodeAt(0)).length;
+    game.minesLeft = mines - count("F") - count("!") - count("X");
+    game.livesLeft = Math.max(0, this.lives - count("X"));
+    return game;
+  }
+
+  /**
+   * Takes in an event. Returns false if a change to the board was missed before it.
+   * @param {ServerEvent} event
+   */
+  apply(event) {
+    if (event.type === "diff" || event.type === "game") {
+      if (event.seq !== this.seq + 1) return false;
+      this.seq = event.seq;
+    }
+    switch (event.type) {
+      case "joined":
+        Object.assign(this, new Room(event));
+        break;
+      case "diff":
+        this.game.apply(event);
+        break;
+      case "game":
+        this.game = gameOf(event.game, this.mode);
+        break;
+      case "pause":
+        this.game.setPaused(event);
+        break;
+      case "settings":
+        this.settings = event;
+        break;
+      case "standings":
+        this.standings = event;
+        this.deadline = deadlineOf(event);
+        if (this.isOver) this.game.hint = undefined;
+        break;
+      case "hint":
+        this.game.hint = event;
+        break;
+      case "review":
+        this.game.gamble = event.gamble;
+        break;
+      case "member":
+        this.members.set(event.player, event);
+        break;
+      case "left":
+        this.members.delete(event.player);
+        this.game.cursors.delete(event.player);
+        break;
+      case "host":
+        this.host = event.player;
+        break;
+      case "lock":
+        this.isLocked = event.locked;
+        break;
+      case "cursors":
+        for (const [player, row, col] of event.cursors) this.game.point(player, [row, col]);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,73 @@
+// The board as the player sees it: the server's game, with the requests that wait for an answer laid
+// over it. Nothing needs undoing when an answer comes, because its request then stops waiting.
+
+/** @import { At, Mark, Request } from "../protocol" */
+import { around, canMark, canOpen, Game } from "./game.js";
+import { shapeOf } from "./presets.js";
+
+/** @type {Record<Mark, string>} */
+const MARK_CELLS = { none: "#", flag: "F", question: "?" };
+
+export class ShownBoard {
+  /** What the waiting marks put on the cell at each index. @type {Map<number, string>} */
+  marks = new Map();
+  /** What is opening the cell at each index. @type {Map<number, "reveal" | "chord">} */
+  pressed = new Map();
+
+  /**
+   * @param {Game} game
+   * @param {Request[]} waiting
+   * @param {number} lives What a new game starts with.
+   */
+  constructor(game, waiting = [], lives = 1) {
+    this.game = game;
+    this.isPaused = game.isPaused;
+    for (const request of waiting) {
+      if ("game" in request && request.game === this.game.number) this.#add(request, lives);
+    }
+  }
+
+  get minesLeft() {
+    let { minesLeft } = this.game;
+    for (const [index, cell] of this.marks) {
+      minesLeft += Number(this.game.cell(this.game.position(index)) === "F") - Number(cell === "F");
+    }
+    return minesLeft;
+  }
+
+  /** @param {At} at */
+  cell(at) {
+    return (this.game.contains(at) && this.marks.get(this.game.index(at))) || this.game.cell(at);
+  }
+
+  /**
+   * @param {Request} request
+   * @param {number} lives
+   */
+  #add(request, lives) {
+    if (request.type === "restart") {
+      this.game = Game.closed(request.board ? shapeOf(request.board) : this.game, this.game.number + 1, lives);
+      this.isPaused = false;
+      this.marks.clear();
+      this.pressed.clear();
+    } else if (request.type === "pause") {
+      this.isPaused = request.paused;
+    } else if ("row" in request && request.type !== "cursor" && !this.game.isOver) {
+      /** @type {At} */
+      const at = [request.row, request.col];
+      if (request.type !== "mark") this.#press(request.type === "chord" ? around(at) : [at], request.type);
+      else if (canMark(this.cell(at))) this.marks.set(this.game.index(at), MARK_CELLS[request.mark]);
+    }
+  }
+
+  /**
+   * @param {At[]} cells
+   * @param {"reveal" | "chord"} move
+   */
+  #press(cells, move) {
+    for (const at of cells.filter((it) => canOpen(this.cell(it)))) {
+      const index = this.game.index(at);
+      if (this.pressed.get(index) !== "reveal") this.pressed.set(index, move);
+    }
+  }
+}
