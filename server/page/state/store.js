@@ -1,0 +1,91 @@
+// The one state of the page. Actions change it, and the views are drawn from it before the next frame.
+
+/** @import { GameSummary, Mode, PublicRoom } from "../protocol" */
+/** @import { BoardChoice } from "../model/board-choice.js" */
+/** @import { Game } from "../model/game.js" */
+/** @import { invitationTo } from "../model/invitation.js" */
+/** @import { Playback } from "../model/playback.js" */
+/** @import { RoomClient } from "../model/room-client.js" */
+/** @import { HeldSeat } from "./seats.js" */
+import { loadPreferences } from "./preferences.js";
+import { currentRoute } from "./route.js";
+
+/**
+ * The form that chooses a board, on the home page or in the New game dialog.
+ * @typedef {{ choice?: BoardChoice, error?: string }} BoardForm
+ */
+
+/**
+ * A line of chat, or without a `name` a note on what happened.
+ * @typedef {{ key: number, text: string, name?: string, by?: number }} LogLine
+ */
+
+/**
+ * The room that the player is in.
+ * @typedef {object} Visit
+ * @property {RoomClient} client
+ * @property {HeldSeat} seat
+ * @property {ReturnType<typeof invitationTo>} invitation
+ * @property {LogLine[]} log
+ * @property {string} draft What is in the chat box.
+ * @property {boolean} isFlagging A plain tap or click marks, and doesn't open.
+ * @property {string} botStrength
+ * @property {string} [shownGame] Tells a new board from the same one after a resume.
+ * @property {{ player: number, game: Game }} [rival] After a race, the racer whose board is on show.
+ */
+
+/** @typedef {{ kind: "question", title: string, text: string, yes: string, onYes: () => void }} Question */
+/** @typedef {BoardForm & { kind: "new game", choice: BoardChoice, replaces: number }} NewGameDialog */
+/** @typedef {{ kind: "settings", awaitsKeyFor?: string }} SettingsDialog */
+/** @typedef {Question | NewGameDialog | SettingsDialog | { kind: "help" } | { kind: "qr code" }} Dialog */
+
+export const state = {
+  route: currentRoute(),
+  preferences: loadPreferences(),
+  /** What is in the name field while the player types in it. @type {string | undefined} */
+  nameDraft: undefined,
+  /** The room or the recording that the address names is on its way. */
+  isLoading: false,
+  /** @type {Visit | undefined} */
+  visit: undefined,
+  /** @type {Playback | undefined} */
+  playback: undefined,
+  /** @type {Dialog | undefined} */
+  dialog: undefined,
+  /** A short message over the board. */
+  notice: "",
+  home: {
+    /** Why the player is here and not where they were going. */
+    error: "",
+    /** A way into a room has been chosen, and the server hasn't answered. */
+    isEntering: false,
+    /** The next room. Its board follows the mode until the player chooses one. @type {BoardForm & { mode: Mode, lives: string, isPublic: boolean, isOpen: boolean }} */
+    setup: { mode: "coop", lives: "1", isPublic: false, isOpen: false },
+    join: { text: "", error: "" },
+    /** Quick play, and joining a public room. */
+    strangers: { error: "" },
+    /** @type {{ rooms?: PublicRoom[], error?: string }} */
+    lobby: {},
+    /** Why a recording's file couldn't be played. */
+    fileError: "",
+    /** The list of games, and the address of the route that it was loaded for. @type {{ path?: string, games?: GameSummary[], hasMore?: boolean, error?: string }} */
+    results: {},
+  },
+};
+
+/** Fires `change` after every change of the state. */
+export const changes = new EventTarget();
+
+/** Says that something in the state has changed. */
+export const refresh = () => void changes.dispatchEvent(new Event("change"));
+
+/**
+ * Sets some fields of a part of the state.
+ * @template {object} T
+ * @param {T} part
+ * @param {Partial<T>} fields
+ */
+export function change(part, fields) {
+  Object.assign(part, fields);
+  refresh();
+}
