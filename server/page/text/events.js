@@ -1,0 +1,67 @@
+// What happens in a room, in words.
+
+/** @import { Event as ServerEvent } from "../protocol" */
+/** @import { Room } from "../model/room.js" */
+/** @import { Obstacle } from "../model/room-client.js" */
+import { describePlaces, describeWinner } from "./results.js";
+import { isolated } from "./words.js";
+
+/**
+ * A note for the chat log on an event that the room hasn't taken in yet. It is empty if there is nothing to say.
+ * @param {ServerEvent} event
+ * @param {Room} room
+ */
+export function describeEvent(event, room) {
+  /** @param {number} player */
+  const name = (player) => (player === room.you ? "You" : isolated(room.nameOf(player)));
+  switch (event.type) {
+    case "diff":
+      return event.lives_left == null || room.isSolo ? "" : `${name(event.by)} hit a mine.`;
+    case "game":
+      return event.game.number === room.game.number || event.by === room.you
+        ? ""
+        : `${name(event.by)} started a new game.`;
+    case "standings":
+      // The log keeps the result of a match that the next one replaces at once.
+      return event.ending && !room.isOver
+        ? `${describeWinner(event, room.you)}: ${describePlaces(event, room.mode)}.`
+        : "";
+    case "assisted":
+      return `${name(event.player)} took a hint${room.mode === "race" ? "" : ", so this game won't be ranked"}.`;
+    case "settings":
+      if (event.hints !== room.settings.hints) return `Hints are now ${event.hints ? "on" : "off"}.`;
+      return event.public ? "The room is now public." : "The room is no longer public.";
+    case "lock":
+      return event.locked ? "The room is locked, so nobody new can join." : "The room is unlocked.";
+    case "left":
+      return `${name(event.player)} left.`;
+    case "host":
+      return event.player == null
+        ? ""
+        : `${name(event.player)} ${event.player === room.you ? "are" : "is"} the host now.`;
+    case "member": {
+      const known = room.members.get(event.player);
+      if (!known) return `${isolated(event.name)} ${event.watch ? "is watching" : "joined"}.`;
+      return known.name === event.name ? "" : `${isolated(known.name)} is now called ${isolated(event.name)}.`;
+    }
+    default:
+      return "";
+  }
+}
+
+/**
+ * Why a move wasn't sent.
+ * @param {Obstacle} obstacle
+ * @param {Room} room
+ */
+export function describeObstacle(obstacle, room) {
+  return {
+    watching: "You are watching this game.",
+    over: room.isOver ? "The game is over." : "Your game is over, and the others are still racing.",
+    "not started": "The game hasn't started yet.",
+    paused: "The game is paused.",
+    "not your turn": "Wait for your turn.",
+    "only reveals": "In a duel you only open closed cells. Each mine that you find scores a point.",
+    "too late": "Your last move wasn't played, because the duel went on while you were disconnected.",
+  }[obstacle];
+}
