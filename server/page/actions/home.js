@@ -1,0 +1,85 @@
+// The ways from the home page into a room or a recording.
+
+/** @import { Mode } from "../protocol" */
+/** @import { Route } from "../state/route.js" */
+/** @import { Arrival } from "./visit.js" */
+import { boardOf, choiceOf, wholeNumber } from "../model/board-choice.js";
+import { readPasted } from "../model/invitation.js";
+import { readRecording } from "../model/playback.js";
+import { DUEL_BOARD, PRESETS } from "../model/presets.js";
+import { explain } from "../net/failure.js";
+import { navigate, pathOf } from "../state/route.js";
+import { change, state } from "../state/store.js";
+import { showRecordingFile } from "./navigation.js";
+import { finishRenaming } from "./settings.js";
+import { credentials, enterBy, enterRoom, startVisit } from "./visit.js";
+
+export const MOST_LIVES = 999;
+
+/** The board that Play would deal: the player's choice, or else the usual one for the mode. */
+export function chosenBoard() {
+  const { choice, mode } = state.home.setup;
+  return choice ?? choiceOf(mode === "duel" ? DUEL_BOARD : PRESETS[state.preferences.board]);
+}
+
+/**
+ * Enters a room, or leaves the page as it is and puts the reason beside the control that was used.
+ * @param {() => Promise<Arrival>} arrive
+ * @param {{ error?: string }} form
+ */
+async function enter(arrive, form) {
+  if (state.home.isEntering) return;
+  const { route } = state;
+  // On iOS, tapping a button leaves the focus in the name field.
+  finishRenaming();
+  change(form, { error: "" });
+  change(state.home, { isEntering: true });
+  try {
+    const arrival = await arrive();
+    if (state.route !== route) return arrival.socket.close();
+    const { room, session } = startVisit(arrival).client;
+    navigate({ screen: "room", room: room.code, watch: room.isWatching });
+    // A seat from an earlier visit still has the name that it had then.
+    const { name } = state.preferences;
+    if (room.nameOf(room.you) !== name) session.send({ type: "rename", name });
+  } catch (error) {
+    change(form, { error: explain(error) });
+    change(state.home, { isEntering: false });
+  }
+}
+
+export async function createRoom() {
+  const { setup } = state.home;
+  await enter(async () => {
+    const { mode, isPublic } = setup;
+    const lives = mode === "duel" ? undefined : wholeNumber(setup.lives, "Lives", MOST_LIVES);
+    return enterBy({ type: "create", board: boardOf(chosenBoard()), mode, lives, public: isPublic, ...credentials() });
+  }, setup);
+  // The field at fault may be folded away.
+  if (setup.error) change(setup, { isOpen: true });
+}
+
+/** @param {Mode} mode */
+export const quickPlay = (mode) =>
+  enter(() => enterBy({ type: "quick", mode, ...credentials() }), state.home.strangers);
+
+/**
+ * @param {string} room
+ * @param {boolean} watch
+ */
+export const joinPublicRoom = (room, watch) => enter(() => enterRoom(room, watch), state.home.strangers);
+
+/** @param {boolean} onlyWatch */
+export function joinPasted(onlyWatch) {
+  const { join } = state.home;
+  const { room = "", recording, otherServer, watch } = readPasted(join.text);
+  /** @type {Route} */
+  const route = recording ? { screen: "recording", recording } : { screen: "room", room, watch: watch || onlyWatch };
+  if (otherServer) location.assign(otherServer + pathOf(route));
+  else if (recording) navigate(route);
+  else void enter(() => enterRoom(room, watch || onlyWatch), join);
+}
+
+/** @param {File} file */
+export const openRecordingFile = (file) =>
+  readRecording(file).then(showRecordingFile, (error) => change(state.home, { fileError: explain(error) }));

@@ -1,0 +1,47 @@
+// Loads the home page's lists: public rooms, leaderboards and the player's own games.
+
+/** @import { Event as ServerEvent } from "../protocol" */
+/** @import { ResultsQuery } from "../state/route.js" */
+import { explain, Failure } from "../net/failure.js";
+import { get } from "../net/http.js";
+import { ask } from "../net/socket.js";
+import { identity } from "../state/identity.js";
+import { HOME, pathOf } from "../state/route.js";
+import { change, state } from "../state/store.js";
+
+export const LOBBY_REFRESH_MS = 4000;
+
+/** The home page also stands in for a room or a recording that couldn't be opened. */
+export const resultsQuery = () => (state.route.screen === "home" ? state.route : HOME).results;
+
+export async function loadLobby() {
+  if (document.hidden || state.visit || state.playback || state.isLoading) return;
+  const lobby = await get("v1/rooms").then(
+    ({ entries }) => ({ rooms: entries }),
+    (error) => ({ error: explain(error) }),
+  );
+  change(state.home, { lobby });
+}
+
+export async function loadResults() {
+  const query = resultsQuery();
+  const path = pathOf({ screen: "home", results: query });
+  // The old list stays only while a fresh copy of the same one is on its way.
+  if (state.home.results.path !== path) change(state.home, { results: { path } });
+  const results = await askForResults(query).then(
+    ({ entries, more }) => ({ games: entries, hasMore: more }),
+    (error) => ({ error: explain(error) }),
+  );
+  if (state.home.results.path === path) change(state.home, { results: { path, ...results } });
+}
+
+/** The identity is a secret, so it goes over the socket and never into an address. @param {ResultsQuery} query */
+async function askForResults({ list, board, start, page }) {
+  const secret = identity();
+  let answer;
+  if (list !== "own")
+    answer = ask({ type: "top", preset: board, start, team: list === "team", page, identity: secret });
+  else if (secret) answer = ask({ type: "history", identity: secret, page });
+  else throw new Failure("This browser blocks site data, so it can't keep track of your games.");
+  return /** @type {ServerEvent & { type: "results" }} */ (await answer);
+}

@@ -1,0 +1,59 @@
+// Brings the page in line with its address, on arrival, after a link and after Back or Forward.
+
+/** @import { Recording } from "../protocol" */
+/** @import { Route } from "../state/route.js" */
+import { board } from "../board/board.js";
+import { Playback } from "../model/playback.js";
+import { explain } from "../net/failure.js";
+import { get } from "../net/http.js";
+import { currentRoute, HOME, linkTo, navigate } from "../state/route.js";
+import { change, state } from "../state/store.js";
+import { loadLobby, loadResults } from "./lists.js";
+import { endVisit, enterRoom, startVisit } from "./visit.js";
+
+/** A file can't be named in an address, so Forward finds the latest one here. @type {Recording | undefined} */
+let openedFile;
+
+export async function followAddress() {
+  const route = currentRoute();
+  const isNewScreen = route.screen !== state.route.screen;
+  change(state, { route, playback: undefined, dialog: undefined, isLoading: false });
+  change(state.home, { error: "", fileError: "", isEntering: false });
+  if (isNewScreen) scrollTo(0, 0);
+  if (route.screen === "room" && state.visit?.client.room.code === route.room) return;
+  endVisit();
+  if (route.screen === "home") return showLists();
+
+  change(state, { isLoading: true });
+  const error = await load(route).then(() => "", explain);
+  if (state.route !== route) return;
+  change(state, { isLoading: false });
+  change(state.home, { error });
+  if (error) showLists();
+}
+
+function showLists() {
+  void loadLobby();
+  void loadResults();
+}
+
+/** @param {Exclude<Route, { screen: "home" }>} route */
+async function load(route) {
+  if (route.screen === "room") {
+    const arrival = await enterRoom(route.room, route.watch);
+    if (state.route !== route) return arrival.socket.close();
+    history.replaceState(null, "", linkTo({ ...route, room: arrival.joined.room }));
+    return void startVisit(arrival);
+  }
+  const recording = route.recording === undefined ? openedFile : await get(`v1/recordings/${route.recording}`);
+  if (state.route !== route) return;
+  if (!recording) return navigate(HOME, "replaceState");
+  board.reset();
+  change(state, { playback: new Playback(recording) });
+}
+
+/** @param {Recording} recording */
+export function showRecordingFile(recording) {
+  openedFile = recording;
+  navigate({ screen: "recording" });
+}
