@@ -1,0 +1,176 @@
+// A room: the board with its counters and tools, and the panels beside it.
+
+/** @import { Scene } from "../../board/painter.js" */
+/** @import { ShownBoard } from "../../model/shown-board.js" */
+/** @import { Visit } from "../../state/store.js" */
+import { openDialog } from "../../actions/dialogs.js";
+import { openNewGameDialog, playAgain } from "../../actions/hosting.js";
+import { askForHint, togglePause } from "../../actions/moves.js";
+import { board } from "../../board/board.js";
+import { h } from "../../lib/dom.js";
+import { change } from "../../state/store.js";
+import { describeHint } from "../../text/advice.js";
+import { describeStatus } from "../../text/status.js";
+import { CELL_NAMES, clock, count, describeCell, isolated } from "../../text/words.js";
+import { brand, button, settingsButton } from "../controls.js";
+import { countersView, minimapCard, stageView, viewTools } from "../stage.js";
+import { chatCard } from "./chat.js";
+import { invitationCard } from "./invitation.js";
+import { playersCard } from "./players.js";
+import { resultCard } from "./result.js";
+import { standingsCard } from "./standings.js";
+
+/**
+ * @param {Visit} visit
+ * @param {Scene} scene
+ */
+export function roomView(visit, { shown }) {
+  const { hint } = shown.game;
+  return h(
+    "div#room.board-screen",
+    {},
+    h("header", {}, brand(), counters(visit, shown), h("div.row", {}, connectionBadge(visit), settingsButton())),
+    h(
+      "main",
+      { onclick: keepFocusOnBoard },
+      statusBar(visit),
+      stageView(shown.game, ...overlays(visit, shown)),
+      tools(visit, shown),
+      h("p#announcer.unseen", { ariaLive: "polite", ariaAtomic: "true" }, announcement(visit, shown)),
+    ),
+    h(
+      "aside",
+      {},
+      hint &&
+        !shown.isPaused &&
+        h("p#advice.card", { role: "status" }, describeHint(hint, shown.cell(hint.at) === "F")),
+      resultCard(visit),
+      standingsCard(visit),
+      playersCard(visit),
+      invitationCard(visit),
+      chatCard(visit),
+      minimapCard(),
+    ),
+  );
+}
+
+/** After a click on a button, Space should still open a cell and not press that button again. @param {MouseEvent} click */
+function keepFocusOnBoard(click) {
+  // A click that a key made has no count.
+  if (click.detail > 0) board.canvas.focus({ preventScroll: true });
+}
+
+/**
+ * @param {Visit} visit
+ * @param {ShownBoard} shown
+ */
+function counters({ client: { room }, rival }, { game, minesLeft }) {
+  // The server keeps a racer's time only if they cleared the board.
+  const time = rival && game.status !== "won" ? "–" : clock(game.elapsedMs);
+  /** @type {[string, string, string][]} */
+  const lives = room.lives > 1 && room.mode !== "duel" ? [["lives", "Lives", `${game.livesLeft}/${room.lives}`]] : [];
+  return countersView([["mines", "Mines left", minesLeft.toLocaleString()], ["clock", "Time", time], ...lives]);
+}
+
+/** @param {Visit} visit */
+function connectionBadge({ client }) {
+  const { connection } = client.session;
+  const label = { up: "Connected", silent: "No answer…", down: "Reconnecting…" }[connection];
+  return h("p#connection", { role: "status", className: connection }, h("span", {}, label));
+}
+
+/** The whole seconds that are left of a countdown, a turn or a race. @param {Visit} visit */
+const secondsLeft = ({ client }) => Math.ceil(Math.max(0, (client.room.deadline ?? 0) - performance.now()) / 1000);
+
+/** @param {Visit} visit */
+function statusBar(visit) {
+  const { room, shown } = visit.client;
+  const { headline, detail } = describeStatus(room, shown);
+  const left = secondsLeft(visit);
+  return h(
+    "div#status",
+    { className: room.standings?.turn === room.you ? "yours" : "" },
+    h("div", {}, h("h1#headline", { ariaLive: "polite" }, headline), h("p#detail.quiet", {}, detail)),
+    left > 0 && h("span#time-left", {}, `${left} s`),
+    nextStep(visit, shown),
+  );
+}
+
+/**
+ * The button for what usually comes next.
+ * @param {Visit} visit
+ * @param {ShownBoard} shown
+ */
+function nextStep(visit, { game }) {
+  const { room, session } = visit.client;
+  const { standings } = room;
+  if (room.isOver && room.mayPlayAgain && game === room.game) {
+    return button("#again.primary", standings ? "Rematch" : "Play again", () => playAgain(visit, game.number));
+  }
+  if (standings?.phase !== "waiting" || !room.isHost) return false;
+  const begin = () => session.send({ type: "begin" });
+  const isAlone = standings.players.length < 2;
+  // Quick play begins by itself, but its host can still race alone.
+  if (room.isQuick) return room.mode === "race" && isAlone && button("#begin.primary", "Race alone", begin);
+  return button("#begin.primary", "Start", begin, { disabled: room.mode === "duel" && isAlone });
+}
+
+/**
+ * @param {Visit} visit
+ * @param {ShownBoard} shown
+ */
+function overlays(visit, { isPaused }) {
+  const { client, rival } = visit;
+  const { room, session } = client;
+  const moves = client.unsent.filter(({ type }) => type !== "chat").length;
+  const resume = !room.isWatching && button("#resume.primary", "Resume", () => togglePause(visit));
+  return [
+    room.standings?.phase === "countdown" &&
+      h("p#countdown.cover", { ariaHidden: "true" }, `${secondsLeft(visit) || ""}`),
+    isPaused && h("div#paused.cover", {}, h("p", {}, "The board is hidden while the game is paused."), resume),
+    rival && h("p#rival.label", { role: "status" }, `${isolated(room.nameOf(rival.player))}'s board`),
+    session.connection !== "up" && moves > 0 && h("p#waiting.label", {}, `${count(moves, "move")} waiting to be sent`),
+  ];
+}
+
+/**
+ * @param {Visit} visit
+ * @param {ShownBoard} shown
+ */
+function tools(visit, { game, isPaused }) {
+  const { room } = visit.client;
+  const isPlayable = !game.isOver && !isPaused;
+  const flagging = { ariaPressed: `${visit.isFlagging}`, title: "Make taps and clicks plant flags" };
+  const pausing = {
+    disabled: game.status !== "playing" || isPaused,
+    title: "Hide the board and stop the clock. The game is then not ranked.",
+  };
+  const hinting = { disabled: !isPlayable, title: "Show a safe cell, or the best guess. The game is then not ranked." };
+  return h(
+    "div.tools",
+    {},
+    !room.isWatching &&
+      room.mode !== "duel" &&
+      button("#flag-mode", "Flag", () => change(visit, { isFlagging: !visit.isFlagging }), flagging),
+    viewTools(game),
+    room.isSolo && button("#pause", "Pause", () => togglePause(visit), pausing),
+    room.mayAskForHint && button("#hint", "Hint", () => askForHint(visit), hinting),
+    room.isHost &&
+      !room.isQuick &&
+      button("#new-game", ["New", h("span.wide", {}, " game…")], () => openNewGameDialog(visit)),
+    button("#help.icon", "?", () => openDialog({ kind: "help" }), { ariaLabel: "Help", title: "Help" }),
+  );
+}
+
+/**
+ * What a screen reader says of the cell that the keys are on.
+ * @param {Visit} visit
+ * @param {ShownBoard} shown
+ */
+function announcement({ client }, shown) {
+  if (board.pointedBy !== "keys" || shown.isPaused) return "";
+  const cell = shown.cell(board.focus);
+  const owner = cell === "F" ? shown.game.flags.get(shown.game.index(board.focus)) : undefined;
+  const whose = owner === undefined ? "" : ` of ${isolated(client.room.nameOf(owner))}`;
+  return `${CELL_NAMES[cell] ?? cell}${whose}, ${describeCell(board.focus)}`;
+}
