@@ -1,0 +1,117 @@
+// The home page: one button to play, and around it the ways to other people's games.
+
+/** @import { Mode } from "../../protocol" */
+import { chosenBoard, createRoom, joinPasted } from "../../actions/home.js";
+import { followAddress } from "../../actions/navigation.js";
+import { h } from "../../lib/dom.js";
+import { change, state } from "../../state/store.js";
+import { capitalised, MODE_NAMES, MODES } from "../../text/words.js";
+import { boardPicker } from "../board-picker.js";
+import {
+  brand,
+  button,
+  checkbox,
+  errorMessage,
+  form,
+  labelled,
+  nameField,
+  settingsButton,
+  textField,
+  tile,
+} from "../controls.js";
+import { illustration } from "./illustration.js";
+import { lobbyView } from "./lobby.js";
+import { resultsView } from "./results.js";
+
+export function homeView() {
+  const { error } = state.home;
+  return h(
+    "div#home",
+    {},
+    h("header", {}, brand(), h("label.name", {}, h("span", {}, "Playing as"), nameField("name")), settingsButton()),
+    h(
+      "main",
+      {},
+      Boolean(error) &&
+        h("div#home-error.alert", { role: "alert" }, h("p", {}, error), button("#retry", "Try again", followAddress)),
+      setupForm(),
+      h("div.panels", {}, h("div.column", {}, joinForm(), lobbyView()), resultsView()),
+    ),
+  );
+}
+
+/** What Play will start, so that no folded choice comes as a surprise. */
+function describeSetup() {
+  const { mode, lives, isPublic } = state.home.setup;
+  const { kind, rows, cols, mines, file, start } = chosenBoard();
+  const boards = { custom: `${rows} × ${cols}, ${mines} mines`, file: file?.name };
+  return [
+    MODES[mode].name,
+    kind === "custom" || kind === "file" ? boards[kind] : capitalised(kind),
+    kind !== "file" && start === "no_guess" && "no guessing",
+    mode !== "duel" && Number(lives) > 1 && `${lives} lives`,
+    isPublic && "public",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function setupForm() {
+  const { setup, isEntering } = state.home;
+  const toggle = () => change(setup, { isOpen: !setup.isOpen });
+  return form(
+    "#setup",
+    createRoom,
+    h(
+      "div",
+      {},
+      h("h1", {}, "Minesweeper, together"),
+      h("p.lead", {}, "Clear a board as a team, race your friends, or duel for the mines. One link lets anyone join."),
+      h("button#play.primary", { ariaBusy: `${isEntering}` }, h("b", {}, "Play"), h("span", {}, describeSetup())),
+      errorMessage(setup.error),
+      button("#toggle-options.link", "Choose the mode and board", toggle, { ariaExpanded: `${setup.isOpen}` }),
+    ),
+    setup.isOpen ? optionsCard() : illustration(),
+  );
+}
+
+function optionsCard() {
+  const { setup } = state.home;
+  /** @param {Mode} mode */
+  const modeTile = (mode) =>
+    tile({ name: "mode", value: mode, checked: setup.mode === mode }, MODES[mode].name, MODES[mode].summary, () =>
+      change(setup, { mode, error: "" }),
+    );
+  const takeLives = (/** @type {string} */ lives) => change(setup, { lives, error: "" });
+  return h(
+    "div#options.card",
+    {},
+    h("fieldset.tiles.modes", {}, h("legend", {}, "Mode"), MODE_NAMES.map(modeTile)),
+    boardPicker(setup, chosenBoard(), setup.mode),
+    setup.mode !== "duel" &&
+      labelled("Lives", textField("#lives-field", setup.lives, takeLives, { inputMode: "numeric" })),
+    checkbox("public", "Let strangers find and join the room", setup.isPublic, (isPublic) =>
+      change(setup, { isPublic }),
+    ),
+    // On a narrow screen, the first Play button has scrolled out of view by now.
+    h("div.narrow", {}, errorMessage(setup.error), h("button.primary", {}, "Play")),
+  );
+}
+
+function joinForm() {
+  const { join } = state.home;
+  const props = { placeholder: "Code or link", ariaLabel: "A room's code or link", spellcheck: false };
+  return form(
+    "#join.card",
+    () => joinPasted(false),
+    h("h2", {}, "Join a friend"),
+    h(
+      "div.row",
+      {},
+      textField("#code-field", join.text, (text) => change(join, { text, error: "" }), props),
+      h("button", {}, "Join"),
+      button("#watch", "Watch", () => joinPasted(true)),
+    ),
+    errorMessage(join.error),
+  );
+}

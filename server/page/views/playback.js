@@ -1,0 +1,124 @@
+// A recording, on the same board that a room has.
+
+/** @import { Playback } from "../model/playback.js" */
+import { download, seekTime, stepTo, togglePlaying } from "../actions/playback.js";
+import { h } from "../lib/dom.js";
+import { change } from "../state/store.js";
+import { describeGamble, isForcedGuess } from "../text/advice.js";
+import { describeDetails, describeRecorded } from "../text/results.js";
+import { capitalised, clock, describeCell, describeGame, isolated, seconds } from "../text/words.js";
+import { brand, button, menu, settingsButton, textField } from "./controls.js";
+import { figuresView } from "./figures.js";
+import { countersView, minimapCard, stageView, viewTools } from "./stage.js";
+
+const VERBS = {
+  reveal: "opened",
+  chord: "opened around",
+  flag: "flagged",
+  question: "put a question mark on",
+  unmark: "took the mark off",
+};
+/** @type {[string, string][]} */
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 32].map((speed) => [`${speed}`, `${speed}×`]);
+/** A very long game would otherwise slow every frame down. */
+const LISTED_GAMBLES = 200;
+
+/** @param {Playback} playback */
+export function playbackView(playback) {
+  const { game } = playback;
+  const counters = countersView([
+    ["mines", "Mines left", game.minesLeft.toLocaleString()],
+    ["clock", "Time", clock(playback.timeMs)],
+  ]);
+  return h(
+    "div#playback.board-screen",
+    {},
+    h("header", {}, brand(), counters, h("div.row", {}, settingsButton())),
+    h("main", {}, transport(playback), stageView(game), h("div.tools", {}, viewTools(game))),
+    h(
+      "aside",
+      {},
+      h("p#move.card", {}, describeLatestMove(playback)),
+      summaryCard(playback),
+      gamblesCard(playback),
+      minimapCard(),
+    ),
+  );
+}
+
+/** @param {Playback} playback */
+function transport(playback) {
+  const slider = {
+    type: "range",
+    min: 0,
+    max: playback.durationMs,
+    ariaLabel: "Time",
+    ariaValueText: clock(playback.timeMs),
+  };
+  return h(
+    "div#transport",
+    {},
+    button("#step-back.icon.repeats", "‹", () => stepTo(playback, playback.played - 1), { ariaLabel: "Previous move" }),
+    button("#play-pause.primary", playback.isPlaying ? "Pause" : "Play", () => togglePlaying(playback)),
+    button("#step-on.icon.repeats", "›", () => stepTo(playback, playback.played + 1), { ariaLabel: "Next move" }),
+    textField("#seek", `${Math.round(playback.timeMs)}`, (time) => seekTime(playback, Number(time)), slider),
+    menu("#speed", `${playback.speed}`, SPEEDS, (speed) => change(playback, { speed: Number(speed) }), {
+      ariaLabel: "Speed",
+    }),
+  );
+}
+
+/** @param {Playback} playback */
+function describeLatestMove({ latestMove, played, moves, members, recording }) {
+  if (!latestMove) return "Before the first move.";
+  const { by, action, at, gamble, unjudged } = latestMove;
+  const name = isolated(members.get(by)?.name ?? "Someone");
+  const verdict = gamble ? describeGamble(gamble) : unjudged ? "This position was too hard to judge." : "";
+  return `Move ${played} of ${moves.length}${recording.truncated ? "+" : ""}: ${name} ${VERBS[action]} ${describeCell(at)}. ${verdict}`;
+}
+
+/** @param {Playback} playback */
+function summaryCard({ recording, judgeInput }) {
+  const { summary, result } = recording;
+  const names = summary.places ? "" : `Played by ${summary.players.map(({ name }) => isolated(name)).join(", ")}. `;
+  return h(
+    "section#recorded.card",
+    {},
+    h("h1", {}, capitalised(describeRecorded(recording))),
+    h("p", {}, describeGame(summary)),
+    summary.mode !== "duel" && figuresView(result),
+    h("p.quiet", {}, names, describeDetails(summary)),
+    h(
+      "p.row.spaced",
+      {},
+      button("#export-json.link", "Save as JSON", () =>
+        download(`${summary.game}.json`, `${JSON.stringify(recording)}\n`),
+      ),
+      judgeInput &&
+        button("#export-judge.link", "Save as judge input", () => download(`${summary.game}.in`, judgeInput)),
+    ),
+  );
+}
+
+/** @param {Playback} playback */
+function gamblesCard(playback) {
+  const entries = playback.gambles.slice(0, LISTED_GAMBLES).map(({ gamble, time_ms, number }) => {
+    const label = `${seconds(time_ms, 1)}: ${isForcedGuess(gamble) ? "a forced guess" : "an avoidable risk"}`;
+    return h(
+      isForcedGuess(gamble) ? "li.forced" : "li",
+      {},
+      button(".link", label, () => stepTo(playback, number)),
+    );
+  });
+  const unlisted = playback.gambles.length - entries.length;
+  return (
+    entries.length > 0 &&
+    h(
+      "section.card",
+      {},
+      h("h2", {}, "Guesses and mistakes"),
+      h("ol#gambles", {}, entries),
+      unlisted > 0 && h("p.quiet", {}, `and ${unlisted} more`),
+    )
+  );
+}

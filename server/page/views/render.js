@@ -1,0 +1,93 @@
+// Draws the whole page from the state, once a frame at most.
+
+/** @import { Scene } from "../board/painter.js" */
+import { shareCursor } from "../actions/moves.js";
+import { advance } from "../actions/playback.js";
+import { board } from "../board/board.js";
+import { TAG_MS } from "../board/painter.js";
+import { setTheme } from "../board/palette.js";
+import { h, patch } from "../lib/dom.js";
+import { ShownBoard } from "../model/shown-board.js";
+import { changes, refresh, state } from "../state/store.js";
+import { describeStatus } from "../text/status.js";
+import { dialogView } from "./dialogs/dialog.js";
+import { homeView } from "./home/home.js";
+import { playbackView } from "./playback.js";
+import { roomView } from "./room/room.js";
+import { NARROW_SCREEN } from "./stage.js";
+
+const DARK_SCHEME = matchMedia("(prefers-color-scheme: dark)");
+let isFrameDue = false;
+let tickTimer = 0;
+
+/** @param {HTMLElement} root */
+export function renderInto(root) {
+  changes.addEventListener("change", () => {
+    // A hidden tab gets no frames, and that is when its title matters most.
+    if (document.hidden) showTitle();
+    if (isFrameDue) return;
+    isFrameDue = true;
+    requestAnimationFrame(() => {
+      isFrameDue = false;
+      render(root);
+    });
+  });
+  for (const query of [DARK_SCHEME, NARROW_SCREEN]) query.addEventListener("change", refresh);
+}
+
+/** @param {HTMLElement} root */
+function render(root) {
+  const { visit, playback, dialog, preferences } = state;
+  if (playback?.isPlaying) advance(playback);
+  const deviceTheme = DARK_SCHEME.matches ? "dark" : "light";
+  setTheme(preferences.theme === "auto" ? deviceTheme : preferences.theme);
+  showTitle();
+
+  const scene = currentScene();
+  if (scene) board.show(scene.shown.game);
+  let screen;
+  if (visit && scene) screen = roomView(visit, scene);
+  else if (playback) screen = playbackView(playback);
+  else screen = state.isLoading ? h("p#loading", { role: "status" }, "Loading…") : homeView();
+  patch(root, [screen, dialog && dialogView(dialog, visit)]);
+  if (!scene) return;
+
+  board.canvas.ariaLabel = visit
+    ? "Board. Arrow keys move, Enter opens a cell, and the Help button lists all keys."
+    : "Recorded board. Space pauses, and the arrow keys step through the moves.";
+  // The focus has nowhere to be once the screen or a dialog that held it is gone.
+  if (document.activeElement === document.body) board.canvas.focus({ preventScroll: true });
+  board.paint(scene);
+  shareCursor();
+  scheduleTick(scene);
+}
+
+function showTitle() {
+  const client = state.visit?.client;
+  const status = client ? describeStatus(client.room, client.shown).headline : state.playback && "Recording";
+  const title = status ? `${status} · Cosweep` : "Cosweep";
+  if (document.title !== title) document.title = title;
+}
+
+/** @returns {Scene | undefined} */
+function currentScene() {
+  const { visit, playback } = state;
+  if (!visit) return playback && { shown: new ShownBoard(playback.game), members: playback.members, isPlayable: false };
+  const { room } = visit.client;
+  const shown = visit.rival ? new ShownBoard(visit.rival.game) : visit.client.shown;
+  const isPlayable = !shown.game.isOver && !room.isWatching;
+  return { shown, members: room.members, you: room.you, isPlayable, marksLastMove: room.mode === "duel" };
+}
+
+/** Has the page drawn again when time alone changes it: the clock, a countdown or a name tag. @param {Scene} scene */
+function scheduleTick({ shown: { game } }) {
+  const now = performance.now();
+  const untilDeadline = (state.visit?.client.room.deadline ?? 0) - now;
+  const delays = [
+    state.visit && game.isClockRunning ? 1000 - (game.elapsedMs % 1000) : 0,
+    untilDeadline % 1000,
+    ...game.cursors.values().map(({ since }) => since + TAG_MS - now),
+  ].filter((delay) => delay > 0);
+  clearTimeout(tickTimer);
+  if (delays.length > 0) tickTimer = setTimeout(refresh, Math.min(...delays) + 1);
+}
