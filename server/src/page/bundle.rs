@@ -1,0 +1,78 @@
+//! Joins the page's ES modules into one script, so that building the server needs no Node.js.
+//!
+//! A browser fetches only six files at a time over HTTP/1.1, so loading some sixty modules would
+//! take ten round trips. In the bundle, each module is a function that returns its exports.
+//!
+//! Only the forms that the page uses are understood, as its formatter lays them out: `import { a, b }
+//! from "./path.js";` and `export` before a `const`, a `function` or a `class`. Imports can't form a
+//! cycle. Lines of comment and indentation are left out, so no string may span lines.
+
+use std::collections::HashSet;
+
+/// One script that runs the module at `entry` and all that it imports. `source` reads a module.
+pub(super) fn bundle(entry: &str, source: &impl Fn(&str) -> String) -> String {
+    let mut script = String::from("const modules = {};\n");
+    append(entry, source, &mut HashSet::new(), &mut script);
+    script
+}
+
+/// Appends the module at `path` after those that it imports, unless it is among the `included`.
+fn append(
+    path: &str,
+    source: &impl Fn(&str) -> String,
+    included: &mut HashSet<String>,
+    script: &mut String,
+) {
+    if !included.insert(path.to_owned()) {
+        return;
+    }
+    let mut body = String::new();
+    let mut exports = Vec::new();
+    let text = source(path);
+    for line in text.lines().filter(|line| !is_comment(line.trim())) {
+        if let Some(declaration) = line.strip_prefix("export ") {
+            exports.push(declared_name(declaration));
+            body += declaration;
+        } else {
+            let line = line.strip_prefix("import ").map_or(line.into(), |it| format!("const {it}"));
+            match line.strip_suffix(".js\";").and_then(|it| it.split_once("} from \"")) {
+                Some((names, relative)) => {
+                    let imported = format!("{}.js", resolve(path, relative));
+                    append(&imported, source, included, script);
+                    body += &format!("{names}}} = modules[{imported:?}];");
+                }
+                None => body += line.trim(),
+            }
+        }
+        body.push('\n');
+    }
+    let exports = exports.join(", ");
+    *script += &format!("modules[{path:?}] = (() => {{\n{body}return {{ {exports} }};\n}})();\n");
+}
+
+/// Whether a trimmed line holds no code.
+fn is_comment(line: &str) -> bool {
+    let starts_comment = ["//", "/**", "*"].iter().any(|start| line.starts_with(start));
+    let has_code_after = line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
+    line.is_empty() || (starts_comment && !has_code_after)
+}
+
+fn declared_name(declaration: &str) -> &str {
+    let mut words = declaration.split([' ', '(']);
+    let name = words.find(|word| !["async", "function", "const", "class"].contains(word));
+    name.expect("an export has a name")
+}
+
+/// The path that `relative` names from the module at `importer`.
+fn resolve(importer: &str, relative: &str) -> String {
+    let mut parts: Vec<_> = importer.split('/').collect();
+    parts.pop();
+    for part in relative.split('/') {
+        match part {
+            "." => {}
+            ".." => _ = parts.pop(),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,96 @@
+//! The browser page, built into the binary.
+//!
+//! A visitor fetches three small files: the document, one script and one style sheet. They are put
+//! together from the sources in `server/page` when they are first asked for.
+
+mod asset;
+mod bundle;
+mod qr_code;
+
+use std::sync::LazyLock;
+
+use axum::Router;
+use axum::http::HeaderValue;
+use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::middleware::map_response;
+use axum::response::Response;
+use axum::routing::{MethodRouter, get};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rust_embed::Embed;
+use sha2::{Digest, Sha256};
+
+use self::asset::Asset;
+
+const HTML: &str = "text/html; charset=utf-8";
+const SVG: &str = "image/svg+xml";
+/// In the order of the cascade.
+const STYLE_SHEETS: [&str; 5] = ["base", "dialogs", "home", "board-screen", "room"];
+const EARLY_SOCKET: &str = "early-socket.js";
+
+/// A debug build reads these from the disk, so a change shows when the server is restarted.
+#[derive(Embed)]
+#[folder = "page"]
+struct Sources;
+
+fn source(path: &str) -> String {
+    let file = Sources::get(path).unwrap_or_else(|| panic!("the page has no file {path}"));
+    String::from_utf8_lossy(&file.data).into_owned()
+}
+
+/// The page's links are relative, so that it works under any prefix of a proxy.
+pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    static AT_ROOT: LazyLock<Asset> = LazyLock::new(|| document("./"));
+    static ONE_DOWN: LazyLock<Asset> = LazyLock::new(|| document("../"));
+    static TWO_DOWN: LazyLock<Asset> = LazyLock::new(|| document("../../"));
+    static SCRIPT: LazyLock<Asset> = LazyLock::new(|| {
+        Asset::new("text/javascript; charset=utf-8", bundle::bundle("main.js", &source))
+    });
+    static STYLES: LazyLock<Asset> = LazyLock::new(|| {
+        let sheets = STYLE_SHEETS.map(|name| source(&format!("styles/{name}.css")));
+        Asset::new("text/css; charset=utf-8", sheets.concat())
+    });
+    static ICON: LazyLock<Asset> = LazyLock::new(|| Asset::new(SVG, source("icon.svg")));
+
+    Router::new()
+        .route("/", serve(&AT_ROOT))
+        .route("/r/{code}", serve(&ONE_DOWN))
+        .route("/r/{code}/", serve(&TWO_DOWN))
+        .route("/g/{game}", serve(&ONE_DOWN))
+        .route("/page/cosweep.js", serve(&SCRIPT))
+        .route("/page/cosweep.css", serve(&STYLES))
+        .route("/page/icon.svg", serve(&ICON))
+        .route("/v1/qr", get(qr_code::of_invitation))
+        .layer(map_response(secure))
+}
+
+fn serve<S: Clone + Send + Sync + 'static>(asset: &'static LazyLock<Asset>) -> MethodRouter<S> {
+    get(async move |headers| asset.respond_to(&headers))
+}
+
+/// The document, for an address from which `root` leads back to the server's root.
+fn document(root: &str) -> Asset {
+    let html = source("index.html").replace("{early-socket}", &source(EARLY_SOCKET));
+    Asset::new(HTML, html.replace("{root}", root))
+}
+
+async fn secure(mut response: Response) -> Response {
+    /// It allows the page's own files and socket, and no way to turn text into markup or code.
+    static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
+        // A browser hashes an inline script after it has turned each CRLF into LF.
+        let inline_script = source(EARLY_SOCKET).replace("\r\n", "\n");
+        let hash = BASE64_STANDARD.encode(Sha256::digest(inline_script));
+        let policy = format!(
+            "default-src 'none'; script-src 'self' 'sha256-{hash}'; style-src 'self'; \
+             img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+             frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+        );
+        policy.try_into().expect("the policy is ASCII")
+    });
+    response.headers_mut().extend([
+        (CONTENT_SECURITY_POLICY, POLICY.clone()),
+        (X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+        // The address holds the room's code.
+        (REFERRER_POLICY, HeaderValue::from_static("no-referrer")),
+    ]);
+    response
+}
