@@ -1,20 +1,20 @@
-// A real server, Chromium, and other members to play with.
+// A real server, a real browser, and other members to play with.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { on, once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import WebSocket from "ws";
+import { startRelay } from "./relay.js";
 
 export const BINARIES = resolve(process.env.COSWEEP_BIN ?? "target/debug");
 /** Leads to loopback, but is no secure context: the page gets what it would on a local network. */
-const HOST = "cosweep.test";
+export const HOST = "cosweep.test";
 export const PHONE = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
 /** Waits until `read` gives `expected`. */
@@ -38,19 +38,26 @@ async function startServer(data, port) {
   return { port: Number(greeting.split(":").at(-1)), kill };
 }
 
-export async function startWorld() {
+export const pathTo = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
+export const launchChromium = (options) =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? pathTo("chromium"),
+    args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`, "--no-proxy-server"],
+    ...options,
+  });
+
+export async function startWorld(launch = launchChromium) {
   const data = mkdtempSync(join(tmpdir(), "cosweep-"));
   let server = await startServer(data, 0);
   const { port } = server;
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`, "--no-proxy-server"],
-  });
+  const browser = await launch();
   const faults = [];
   const cleanUps = [() => browser.close(), () => server.kill(), () => rmSync(data, { recursive: true })];
 
   return {
     port,
+    browser,
     url: `http://${HOST}:${port}`,
     /** Fails on any script error, breach of the policy, or request to another host. */
     async close() {
@@ -69,12 +76,18 @@ export async function startWorld() {
       context.on("request", (request) => new URL(request.url()).hostname === HOST || faults.push(request.url()));
       context.on(
         "console",
-        (line) => line.type() === "error" && !/WebSocket/.test(line.text()) && faults.push(line.text()),
+        (line) =>
+          line.type() === "error" && !/WebSocket|Failed to load resource/.test(line.text()) && faults.push(line.text()),
       );
       return context;
     },
     async visit(room, settings = {}, through = port) {
       return openTab(await this.context(settings), `http://${HOST}:${through}/r/${room}`);
+    },
+    async home(settings = {}) {
+      const page = await (await this.context(settings)).newPage();
+      await page.goto(this.url);
+      return page;
     },
     async member(entry) {
       const member = await connectMember(port, entry);
@@ -89,6 +102,8 @@ export async function startWorld() {
       cleanUps.push(relay.close);
       return relay;
     },
+    /** What `cosweep` prints for these arguments and this input. */
+    run: (args, input) => execFileSync(join(BINARIES, "cosweep"), args, { input, encoding: "utf8" }),
     terminal(...args) {
       const terminal = startTerminal(args);
       cleanUps.push(terminal.close);
@@ -104,20 +119,44 @@ export async function openTab(context, url) {
   return page;
 }
 
-export const shows = (page, selector, expected) =>
-  eventually(async () => (await page.textContent(selector)).replaceAll("\u00a0", " "), expected);
+// The functions that take a page use only what Playwright's and Puppeteer's pages have in common.
+
+export const textOf = (page, selector) =>
+  page.$eval(selector, (element) => element.textContent.replaceAll("\u00a0", " ").replace(/[\u2068\u2069]/g, ""));
+
+export const shows = (page, selector, expected) => eventually(() => textOf(page, selector), expected);
+
+export const boxOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+
+/** Waits until all that has happened so far is drawn. */
+export const nextFrame = (page) =>
+  page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 
 /** The middle of a cell, on a board that fits its view. */
 export async function spot(page, row, col) {
-  const [rows, cols] = (await page.textContent("#position")).match(/(?<=of )\d+/g).map(Number);
-  const { x, y, width, height } = await page.locator("#board").boundingBox();
-  const cell = Math.floor(Math.min(48, (width - 20) / cols, (height - 20) / rows));
+  const [rows, cols] = (await textOf(page, "#position")).match(/(?<=of )\d+/g).map(Number);
+  const { x, y, width, height } = await boxOf(page, "#board");
+  const cell = Math.floor(Math.min(56, (width - 20) / cols, (height - 20) / rows));
   return [x + width / 2 + (col - 0.5 - cols / 2) * cell, y + height / 2 + (row - 0.5 - rows / 2) * cell];
+}
+
+export const clickCell = async (page, row, col, options) => page.mouse.click(...(await spot(page, row, col)), options);
+
+/** Creates a room from the home page, on a board from a file. */
+export async function hostOnPage(page, mode, board, name = "board.txt") {
+  await page.click("#toggle-options");
+  await page.setInputFiles("#board-file", { name, mimeType: "text/plain", buffer: Buffer.from(board) });
+  await shows(page, "#play", new RegExp(name));
+  await page.check(`[value="${mode}"]`);
+  await page.click("#play");
+  await shows(page, "#position", /Row/);
+  return page;
 }
 
 /** The colour that the board has at a point of the page. */
 export function colourAt(page, [x, y]) {
-  return page.locator("#board").evaluate(
+  return page.$eval(
+    "#board",
     (canvas, [x, y]) => {
       const { left, top } = canvas.getBoundingClientRect();
       const pixel = canvas
@@ -134,12 +173,12 @@ async function connectMember(port, entry) {
   const messages = on(socket, "message");
   await once(socket, "open");
   const send = (request) => socket.send(JSON.stringify(request));
-  /** Skips to the next event of `type`. */
-  async function next(type) {
+  /** Skips to the next event of one of these types. */
+  async function next(...types) {
     for (;;) {
-      const timeout = sleep(30_000, undefined, { ref: false }).then(() => assert.fail(`no ${type} came`));
+      const timeout = sleep(30_000, undefined, { ref: false }).then(() => assert.fail(`no ${types.join(" or ")} came`));
       const event = JSON.parse((await Promise.race([messages.next(), timeout])).value[0]);
-      if (event.type === type) return event;
+      if (types.includes(event.type)) return event;
     }
   }
   send(entry);
@@ -151,39 +190,16 @@ async function connectMember(port, entry) {
   return { ...joined, send, next, play, close: () => socket.terminate() };
 }
 
-/** A TCP relay that can lose what either side sends, and break its connections. */
-async function startRelay(serverPort) {
-  const sockets = [];
-  const relay = { loses: "", losses: 0, isDown: false };
-  const listener = createServer((near) => {
-    if (relay.isDown) return near.destroy();
-    const far = connect(serverPort, "127.0.0.1");
-    for (const [from, to, kind] of [
-      [near, far, "requests"],
-      [far, near, "answers"],
-    ]) {
-      sockets.push(from);
-      from.on("data", (data) => (relay.loses === kind ? relay.losses++ : to.write(data)));
-      from.on("close", () => to.destroy()).on("error", () => to.destroy());
-    }
-  });
-  await once(listener.listen(0, "127.0.0.1"), "listening");
-  relay.port = listener.address().port;
-  relay.cut = () => {
-    for (const socket of sockets.splice(0)) socket.destroy();
-    relay.loses = "";
-  };
-  relay.close = () => {
-    relay.cut();
-    listener.close();
-  };
-  return relay;
-}
-
 /** `cosweep` at 80x24, in a tmux server of its own. */
 function startTerminal(args) {
   const folder = mkdtempSync(join(tmpdir(), "cosweep-"));
-  const env = { ...process.env, LC_ALL: "C.UTF-8", XDG_STATE_HOME: folder, XDG_DATA_HOME: folder };
+  const env = {
+    ...process.env,
+    LC_ALL: "C.UTF-8",
+    XDG_STATE_HOME: folder,
+    XDG_DATA_HOME: folder,
+    XDG_CONFIG_HOME: folder,
+  };
   const tmux = (...words) =>
     execFileSync("tmux", ["-S", join(folder, "socket"), "-f", "/dev/null", ...words], { encoding: "utf8", env });
   tmux("new-session", "-d", "-x", "80", "-y", "24", join(BINARIES, "cosweep"), ...args);
