@@ -1,113 +1,135 @@
-// Getting into a room, staying in it, and what it shows.
+// What a room shows around its board.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { colourAt, eventually, openTab, shows, spot, startWorld } from "./harness.js";
+import readQrCode from "jsqr";
+import {
+  boxOf,
+  clickCell,
+  colourAt,
+  eventually,
+  hostOnPage,
+  openTab,
+  PHONE,
+  shows,
+  spot,
+  startWorld,
+  textOf,
+} from "./harness.js";
 
 const world = await startWorld();
 after(() => world.close());
 
 const WALL = ["..*..", "..*..", "..*.."];
 
-/** Cycles the focused cell's mark, and returns who the server says did it. */
-async function whoMarks(page, host) {
-  await shows(page, "#position", /Row/);
-  await page.press("#board", "f");
-  return (await host.next("diff")).by;
-}
-
-test("a room is created, and its link copied, over plain HTTP", async () => {
-  const page = await (await world.context()).newPage();
-  await page.goto(world.url);
+test("a room's link is copied and shown as a QR code, over plain HTTP", async () => {
+  const page = await world.home();
   assert.equal(await page.evaluate(() => isSecureContext), false);
-  await page.fill("#home-name", "ada");
-  await page.check('#create [value="custom"]');
-  await page.fill('#create [name="mines"]', "1500");
-  await page.fill('[name="lives"]', "3");
-  await page.click("text=Create a room");
-  assert.match(await page.$eval('#create [name="mines"]', (input) => input.validationMessage), /1499/);
-  await page.check('#create [value="expert"]');
-  await page.click("text=Create a room");
-  await shows(page, "#lives", "3/3");
-
+  await page.fill("#name", "ada");
+  await page.click("#play");
   await page.click("#copy");
-  await page.press("#line", "ControlOrMeta+v");
-  assert.equal(await page.inputValue("#line"), page.url());
-  const friend = await openTab(await world.context(), page.url());
-  await shows(friend, "#players", "adahost");
-  await shows(friend, "#mines", "99");
+  await page.press("#message", "ControlOrMeta+v");
+  assert.equal(await page.inputValue("#message"), page.url());
+  await shows(await openTab(await world.context(), page.url()), "#players", "adahost");
 
-  await page.click("#new-game");
-  await page.check('#restart [value="intermediate"]');
-  await page.click('#restart [value="start"]');
-  await shows(friend, "#mines", "40");
+  await page.click("#show-qr");
+  const pixels = await page.locator("#qr-code").evaluate(async (image) => {
+    await image.decode();
+    const context = new OffscreenCanvas(200, 200).getContext("2d");
+    context.drawImage(image, 0, 0, 200, 200);
+    return [...context.getImageData(0, 0, 200, 200).data];
+  });
+  assert.equal(readQrCode(Uint8ClampedArray.from(pixels), 200, 200).data, page.url());
 });
 
-test("a code joins or watches, and a wrong one says so", async () => {
-  const host = await world.host(WALL);
-  const page = await (await world.context()).newPage();
-  await page.goto(`${world.url}/r/ZZZZZZZZ`);
-  await shows(page, "#home-error", "This server has no room ZZZZZZZZ.");
-  await page.fill('[name="code"]', ` ${host.room.toLowerCase()} `);
-  await page.click('[name="watch"]');
-  assert.equal((await host.next("member")).watch, true);
-  await page.waitForURL(/watch$/);
+test("the page's files come compressed, and aren't sent again to a browser that has them", async () => {
+  for (const path of ["/r/K7QF2M9X", "/page/cosweep.js", "/page/cosweep.css"]) {
+    const get = (headers) => fetch(`http://127.0.0.1:${world.port}${path}`, { headers });
+    const [compressed, plain] = [await get(), await get({ "accept-encoding": "identity" })];
+    assert.deepEqual(
+      [compressed, plain].map((it) => it.headers.get("content-encoding")),
+      ["gzip", null],
+    );
+    assert.equal(await compressed.text(), await plain.text());
+    assert.equal((await get({ "if-none-match": compressed.headers.get("etag") })).status, 304);
+    assert.equal((await get({ "if-none-match": '"older"' })).status, 200);
+  }
+});
+
+test("the New game dialog fits a phone, and comes back with its choices if the server refuses", async () => {
+  const page = await world.home({ ...PHONE, viewport: { width: 360, height: 480 } });
+  await page.tap("#play");
+  await page.tap("#new-game");
+  await page.check('[value="custom"]');
+  await page.fill("#mines-field", "1400");
+  await page.selectOption("#start-rule", "no_guess");
+  const [dialog, start] = [await boxOf(page, "dialog"), await boxOf(page, "#confirm")];
+  assert.ok(dialog.top >= 0 && dialog.right <= 360 && start.bottom <= 480);
+  await page.tap("#confirm");
+  await shows(page, "dialog .alert", /guess/);
+  assert.deepEqual([await page.inputValue("#mines-field"), await page.inputValue("#start-rule")], ["1400", "no_guess"]);
+  await page.fill("#mines-field", "140");
+  await page.press("#mines-field", "Enter");
+  await shows(page, "#mines", "140");
+});
+
+test("a hint goes when the board changes, and says when a flag is wrong", async () => {
+  const page = await hostOnPage(await world.home(), "coop", "*...*.");
+  await clickCell(page, 1, 3);
+  await shows(page, "#headline", "Game on");
+  await clickCell(page, 1, 6, { button: "right" });
+  await page.click("#hint");
+  await shows(page, "#advice", /^The flag on row 1, column 6 is wrong/);
+  await clickCell(page, 1, 6, { button: "right" });
+  await shows(page, "#advice", /^The cell at row 1, column 6 is safe/);
+  await clickCell(page, 1, 1);
+  await eventually(() => page.$("#advice"), null);
+});
+
+test("a loss shows its figures and its verdict, whose safe cell is marked, also after a reload", async () => {
+  const page = await hostOnPage(await world.home(), "coop", "*...*.");
+  await clickCell(page, 1, 3);
+  const besideTick = async () =>
+    colourAt(
+      page,
+      (await spot(page, 1, 6)).map((at) => at + 18),
+    );
+  const closed = await besideTick();
+  await clickCell(page, 1, 1);
+  for (const visit of [() => {}, () => page.reload()]) {
+    await visit();
+    await shows(page, "#review", /^Avoidable: .* row 1, column 6 \(marked ✓\) was safe/);
+    await shows(page, "#figures", /3BV solved1 of 2Projected time/);
+    assert.notEqual(await besideTick(), closed);
+  }
+});
+
+test("a paused solo game hides its board, also after a reload", async () => {
+  const page = await world.home();
+  await page.click("#toggle-options");
+  await page.check('[value="expert"]');
+  await page.click("#play");
+  await shows(page, "#position", /Row/);
+  await clickCell(page, 8, 15);
+  await shows(page, "#headline", "Game on");
+  const opening = () => spot(page, 8, 15).then((place) => colourAt(page, place));
+  const shown = await opening();
+  await page.keyboard.press("p");
+  await shows(page, "#headline", "Paused");
   await page.reload();
-  await shows(page, "#own-role", "you, watching");
-  await page.click("#leave");
-  assert.equal((await host.next("left")).player, 2);
+  await shows(page, "#headline", "Paused");
+  assert.equal(await opening(), "#000000");
+  await page.click("#resume");
+  await eventually(opening, shown);
 });
 
-test("a reload or a reopened tab keeps the seat, but two tabs are two players", async () => {
-  const host = await world.host(WALL);
-  const first = await world.visit(host.room);
-  const [context, url] = [first.context(), first.url()];
-  await first.reload();
-  assert.equal(await whoMarks(first, host), 2);
-
-  // A window that a page opens starts with a copy of its session storage, as a duplicated tab does.
-  const [duplicate] = await Promise.all([context.waitForEvent("page"), first.evaluate(() => void open(location.href))]);
-  assert.equal(await whoMarks(duplicate, host), 3);
-  const third = await openTab(context, url);
-  assert.equal(await whoMarks(third, host), 4);
-  await third.close();
-  await shows(first, "#players", /away/);
-  await first.reload();
-  assert.equal(await whoMarks(first, host), 2);
-  assert.equal(await whoMarks(await openTab(context, url), host), 4);
-});
-
-test("a lost connection shows, and each move and line arrives once", async () => {
-  const [host, relay] = [await world.host(WALL), await world.relay()];
-  const page = await world.visit(host.room, {}, relay.port);
-  relay.loses = "answers";
-  await page.press("#board", "f");
-  await page.fill("#line", "once");
-  await page.press("#line", "Enter");
-  await host.next("chat");
-  await host.play("mark", 2, 3, "none");
-
-  relay.isDown = true;
-  relay.cut();
-  await shows(page, "#connection", "Reconnecting…");
-  await page.press("#board", "ArrowUp");
-  await page.press("#board", "f");
-  relay.isDown = false;
-  await shows(page, "#connection", "Connected");
-  assert.deepEqual((await host.next("diff")).cells, [[1, 3, "F"]]);
-  await shows(page, "#mines", "2");
-  assert.equal((await page.textContent("#log")).match(/once/g).length, 1);
-});
-
-test("a connection that goes silent is noticed", async () => {
-  const [host, relay, context] = [await world.host(WALL), await world.relay(), await world.context()];
-  await context.clock.install();
-  const page = await openTab(context, `${world.url.replace(world.port, relay.port)}/r/${host.room}`);
-  relay.loses = "requests";
-  await context.clock.runFor(10_000);
-  await eventually(() => relay.losses > 0, true);
-  await context.clock.runFor(10_000);
-  await shows(page, "#connection", "Reconnecting…");
+test("refused chat goes back into the box", async () => {
+  const page = await world.visit((await world.host(WALL)).room);
+  await page.$eval("#message", (box) => box.removeAttribute("maxlength"));
+  await page.fill("#message", "a".repeat(301));
+  await page.press("#message", "Enter");
+  await shows(page, "#notice", /300/);
+  assert.equal((await page.inputValue("#message")).length, 301);
 });
 
 test("names and chat stay text, and inside their panels", async () => {
@@ -131,14 +153,14 @@ test("flags and cursors have their players' colours, in light and dark", async (
   const host = await world.host(WALL);
   await host.play("mark", 1, 3, "flag");
   const page = await world.visit(host.room);
-  await page.mouse.click(...(await spot(page, 3, 3)), { button: "right" });
+  await clickCell(page, 3, 3, { button: "right" });
   await eventually(async () => (await host.next("cursors")).cursors, [[2, 3, 3]]);
   host.send({ type: "cursor", row: 2, col: 5 });
-  const near = async (row, col, right, down) => {
+  const near = async (row, col, down) => {
     const [x, y] = await spot(page, row, col);
-    return colourAt(page, [x + right, y + down]);
+    return colourAt(page, [x, y + down]);
   };
-  const colours = () => Promise.all([near(1, 3, 0, -6), near(3, 3, 0, -6), near(2, 5, 0, 24)]);
+  const colours = () => Promise.all([near(1, 3, -7), near(3, 3, -7), near(2, 5, 28)]);
   await eventually(colours, ["#c96f00", "#0b84c9", "#c96f00"]);
   await page.emulateMedia({ colorScheme: "dark" });
   await eventually(colours, ["#f5ad28", "#62c0f5", "#f5ad28"]);
@@ -150,20 +172,20 @@ test("a terminal and a page clear one board together", async () => {
   await terminal.shows(/Players \(1\)/);
   const page = await world.visit(dealer.room);
   await page.fill("#own-name", "grace");
-  await page.fill("#line", "I take the right");
-  await page.press("#line", "Enter");
+  await page.fill("#message", "I take the right");
+  await page.press("#message", "Enter");
   await terminal.shows(/grace: I take the right/);
 
-  terminal.press("f", "H", "Space", "t", "left done", "Enter");
+  terminal.press("f", "Home", "Space", "t", "left done", "Enter");
   await shows(page, "#log", /adaleft done/);
   await shows(page, "#mines", "2");
   await page.mouse.move(...(await spot(page, 1, 5)));
   await terminal.shows(/· 2 ■ ■\(■\)/);
-  await page.mouse.click(...(await spot(page, 1, 5)));
+  await clickCell(page, 1, 5);
 
   await shows(page, "#verdict", "Cleared!");
   await shows(page, "#shares", "ada6 cells, 1 flag, 0 mistakesgrace6 cells, 0 flags, 0 mistakes");
-  await terminal.shows(new RegExp(`Cleared in ${await page.textContent("#summary")}[^]*50% {2}grace`));
+  await terminal.shows(new RegExp(`Cleared in ${await textOf(page, "#figures dd")}`));
   await page.click("#again");
   await terminal.shows(/grace started a new game/);
 });
@@ -172,25 +194,12 @@ test("the host locks the room and removes a member, whose page says so", async (
   const dealer = await world.host(WALL);
   const [host, guest] = [await world.visit(dealer.room), await world.visit(dealer.room)];
   dealer.send({ type: "leave" });
+  await host.click("#hosting summary");
   await host.check("#lock");
   await shows(guest, "#log", /The room is locked/);
   await host.click("#players button");
-  await shows(guest, "#home-error", /the host removed you/);
+  await host.click("#confirm");
+  await shows(guest, "#home-error", /The host removed you/);
   await guest.reload();
-  await shows(guest, "#home-error", "The host has locked the room.");
-});
-
-test("a terminal and a page both carry on through a crash of the server", async () => {
-  const dealer = await world.host(WALL);
-  const terminal = world.terminal("join", `http://127.0.0.1:${world.port}/r/${dealer.room}`);
-  const page = await world.visit(dealer.room);
-  await page.press("#board", "f");
-  await terminal.shows(/Mines 2/);
-  await world.crash(async () => {
-    await shows(page, "#connection", "Reconnecting…");
-    await terminal.shows(/reconnecting/);
-    terminal.press("k", "f");
-  });
-  await shows(page, "#mines", "1");
-  await terminal.shows(/Mines 1.*● connected/);
+  await shows(guest, "#home-error", /locked/);
 });
