@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { boxOf, clickCell, eventually, hostOnPage, nextFrame, shows, spot, startWorld, textOf } from "./harness.js";
+import { boxOf, clickCell, hostOnPage, isGone, nextFrame, shows, spot, startWorld, textOf } from "./harness.js";
 
 const world = await startWorld();
 after(() => world.close());
@@ -100,7 +100,7 @@ test("no key alone answers a question with yes", async () => {
   await page.keyboard.press("n");
   await shows(page, "dialog", /ends the current game for everyone/);
   for (const key of ["Enter", "Space", "y", "Escape"]) await page.keyboard.press(key);
-  await eventually(() => page.$("dialog"), null);
+  await isGone(page, "dialog");
   assert.equal(await nextAfterChat(page, guest), "chat");
 });
 

@@ -62,6 +62,7 @@ test("the mouse, a finger, the keys and the chat work, and the lost game plays b
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("f");
   assert.deepEqual(await nextCells(), [[1, 1, "F"]]);
+  await page.keyboard.press("ArrowRight");
   await page.keyboard.type("good luck\n");
   assert.equal((await host.next("chat")).text, "good luck");
   await page.touchscreen.tap(...(await spot(page, 1, 2)));

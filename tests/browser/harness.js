@@ -126,6 +126,8 @@ export const textOf = (page, selector) =>
 
 export const shows = (page, selector, expected) => eventually(() => textOf(page, selector), expected);
 
+export const isGone = (page, selector) => eventually(async () => Boolean(await page.$(selector)), false);
+
 export const boxOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
 
 /** Waits until all that has happened so far is drawn. */

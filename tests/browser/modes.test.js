@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { boxOf, clickCell, eventually, hostOnPage, PHONE, shows, startWorld, textOf } from "./harness.js";
+import { boxOf, clickCell, eventually, hostOnPage, isGone, PHONE, shows, startWorld, textOf } from "./harness.js";
 
 const world = await startWorld();
 after(() => world.close());
@@ -65,7 +65,7 @@ test("a race goes on after a crash, shows every board with its own counters, and
   await shows(page, ".counters", "Mines left2Time–");
   await page.click("text=Rematch");
   await shows(page, "#standings", /1 win/);
-  await eventually(() => page.$("#rival"), null);
+  await isGone(page, "#rival");
 });
 
 test("on a phone, a race's opening and an opponent's move come into view, and the chat has room", async () => {

@@ -9,6 +9,7 @@ import {
   colourAt,
   eventually,
   hostOnPage,
+  isGone,
   openTab,
   PHONE,
   shows,
@@ -83,7 +84,7 @@ test("a hint goes when the board changes, and says when a flag is wrong", async 
   await clickCell(page, 1, 6, { button: "right" });
   await shows(page, "#advice", /^The cell at row 1, column 6 is safe/);
   await clickCell(page, 1, 1);
-  await eventually(() => page.$("#advice"), null);
+  await isGone(page, "#advice");
 });
 
 test("a loss shows its figures and its verdict, whose safe cell is marked, also after a reload", async () => {

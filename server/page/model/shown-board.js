@@ -23,7 +23,8 @@ export class ShownBoard {
     this.game = game;
     this.isPaused = game.isPaused;
     for (const request of waiting) {
-      if ("game" in request && request.game === this.game.number) this.#add(request, lives);
+      const meantFor = ("game" in request && request.game) || this.game.number;
+      if (meantFor === this.game.number) this.#add(request, lives);
     }
   }
 

@@ -9,13 +9,13 @@ import { Refusal } from "./failure.js";
 const PING_AFTER_MS = 4000;
 /** How long a request may go without any message from the server before the player is told. */
 const SILENT_AFTER_MS = 2000;
-/** How long it may before the connection is replaced. */
+/** How long it may before the connection is replaced. Each replacement doubles this, so a slow answer arrives in the end. */
 const REPLACE_AFTER_MS = 5000;
 const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 5000;
 /** The time for an attempt to resume doubles when it runs out, since a large board may be what is slow. */
 const FIRST_ATTEMPT_MS = 4000;
-const LONGEST_ATTEMPT_MS = 30_000;
+const LONGEST_WAIT_MS = 30_000;
 
 /** @typedef {Request & { id: number }} Waiting A request that has no answer yet. */
 
@@ -43,6 +43,7 @@ export class Session {
   #connect;
   #lastId;
   #isClosed = false;
+  #replaceAfterMs = REPLACE_AFTER_MS;
   /** Whether the silence timer is waiting for an answer, and not merely counting idle time. */
   #isExpecting = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -133,6 +134,7 @@ export class Session {
   #receive(event) {
     const id = "id" in event && (!("by" in event) || event.by === this.#seat.you) ? event.id : undefined;
     const answered = id === this.waiting[0]?.id ? this.waiting.shift() : undefined;
+    if (answered || this.waiting.length === 0) this.#replaceAfterMs = REPLACE_AFTER_MS;
     this.#isExpecting = false;
     if (this.waiting.length > 0) this.#expectAnswer();
     else this.#afterSilence(PING_AFTER_MS, () => this.#ping());
@@ -151,7 +153,10 @@ export class Session {
     this.#isExpecting = true;
     this.#afterSilence(SILENT_AFTER_MS, () => {
       this.#setConnection("silent");
-      this.#afterSilence(REPLACE_AFTER_MS - SILENT_AFTER_MS, () => this.reconnect());
+      this.#afterSilence(this.#replaceAfterMs - SILENT_AFTER_MS, () => {
+        this.#replaceAfterMs = Math.min(this.#replaceAfterMs * 2, LONGEST_WAIT_MS);
+        this.reconnect();
+      });
     });
   }
 
@@ -183,7 +188,7 @@ export class Session {
       }
       const isFinal = entered.error instanceof Refusal && entered.error.code !== "overloaded";
       if (isFinal && !this.#isClosed) return this.#end(entered.error);
-      if (signal.aborted) attemptMs = Math.min(attemptMs * 2, LONGEST_ATTEMPT_MS);
+      if (signal.aborted) attemptMs = Math.min(attemptMs * 2, LONGEST_WAIT_MS);
     }
   }
 }
