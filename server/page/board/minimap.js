@@ -54,6 +54,7 @@ export class Minimap {
     );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = contextOf(canvas);
+    if (scene.shown.isPaused) return context.clearRect(0, 0, width, height);
     context.putImageData(sample(game, width, height), 0, 0);
 
     const [[left, right], [top, bottom]] = this.#camera.window.map((edges) => edges.map((edge) => clamp(edge, 0, 1)));

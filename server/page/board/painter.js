@@ -1,6 +1,6 @@
 // Draws the board. The work depends on the size of the view, not that of the board.
 
-/** @import { At, Hint } from "../protocol" */
+/** @import { At } from "../protocol" */
 /** @import { ShownBoard } from "../model/shown-board.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Look } from "./tiles.js" */
@@ -73,7 +73,7 @@ export class Painter {
     if (scene.marksLastMove && game.lastMove) {
       this.#light(game.lastMove.at, playerColour(colourOf(scene, game.lastMove.by)), "");
     }
-    this.#paintHint(game.hint);
+    this.#paintHint(shown);
     if (game.gamble?.safe) this.#light(game.gamble.safe, palette.good, "✓");
     this.#paintCursors(scene);
     if (focus) this.#outline(focus, palette.text);
@@ -138,11 +138,12 @@ export class Painter {
     context.resetTransform();
   }
 
-  /** @param {Hint} [hint] */
-  #paintHint(hint) {
+  /** @param {ShownBoard} shown */
+  #paintHint(shown) {
+    const { hint } = shown.game;
     if (!hint) return;
     for (const at of hint.numbers ?? []) this.#light(at, palette.accent, "");
-    for (const at of hint.mines ?? []) this.#light(at, palette.bad, "✱");
+    for (const at of hint.mines ?? []) this.#light(at, palette.bad, shown.cell(at) === "F" ? "" : "✱");
     this.#light(hint.at, hint.risk > 0 ? palette.warning : palette.good, hint.risk > 0 ? "?" : "✓");
   }
 

@@ -20,8 +20,7 @@ export function describeHint({ at, risk, numbers = [], mines = [], needs_total }
   if (numbers.length === 0)
     return `${safe} ${needs_total ? "All the remaining mines must be elsewhere." : "Start there."}`;
   const outlined = numbers.length > 1 ? `the ${numbers.length} outlined numbers` : "the outlined number";
-  const found =
-    mines.length > 0 ? ` ${mines.length > 1 ? "The cells marked ✱ are mines" : "The cell marked ✱ is a mine"}.` : "";
+  const found = mines.length > 0 ? ` ${mines.length > 1 ? "The red cells are mines" : "The red cell is a mine"}.` : "";
   return `${safe} Look at ${outlined}${needs_total ? ", and at how many mines are left" : ""}.${found}`;
 }
 

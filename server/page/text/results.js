@@ -43,7 +43,7 @@ export const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
  * @param {number} place
  * @param {MatchResult} result
  */
-const placeAmong = (place, { places = [] }) => `${ordinal(place)} of ${places.length}`;
+export const placeAmong = (place, { places = [] }) => `${ordinal(place)} of ${places.length}`;
 
 /**
  * @param {MatchResult | null | undefined} result

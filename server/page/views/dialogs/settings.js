@@ -15,7 +15,7 @@ import { keyCaps } from "./help.js";
 
 /** @type {[Preferences["theme"], string][]} */
 const THEMES = [
-  ["auto", "Same as the device"],
+  ["auto", "Automatic"],
   ["light", "Light"],
   ["dark", "Dark"],
 ];

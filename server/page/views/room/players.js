@@ -88,7 +88,7 @@ function hostControls(visit) {
   return h(
     "details#hosting",
     // A race or a duel needs an opponent.
-    { open: room.mode !== "coop" && room.members.size < 2 },
+    { open: room.mode !== "coop" },
     h("summary", {}, "Bots and room settings"),
     h(
       "div.row",

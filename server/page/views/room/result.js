@@ -8,14 +8,14 @@ import { linkTo } from "../../state/route.js";
 import { describeGamble } from "../../text/advice.js";
 import {
   describeHit,
-  describeOutcome,
   describeRanking,
   describeWinner,
   explainDuel,
+  placeAmong,
   placeOf,
   RACER_ENDINGS,
 } from "../../text/results.js";
-import { capitalised, count } from "../../text/words.js";
+import { count } from "../../text/words.js";
 import { figuresView } from "../figures.js";
 import { progressEntry } from "./standings.js";
 
@@ -69,7 +69,10 @@ function sumUpContest(result, room) {
   const winner = describeWinner(result, room.you);
   if (room.mode === "duel") return [winner, explainDuel(result, room.you)];
   const own = placeOf(result, room.you);
-  return [winner, own ? `You ${RACER_ENDINGS[own.ending]}. ${capitalised(describeOutcome(own, result))}.` : ""];
+  if (!own) return [winner, ""];
+  // The list of hits says more about a mine.
+  const ending = own.ending === "mine" ? "" : `You ${RACER_ENDINGS[own.ending]}. `;
+  return [winner, own.outcome === "abandoned" ? ending : `${ending}You placed ${placeAmong(own.place, result)}.`];
 }
 
 /**
