@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export async function startRelay(serverPort) {
   const links = [];
@@ -14,11 +15,13 @@ export async function startRelay(serverPort) {
     refusesSockets: false,
     /** The first line of each connection. */
     firstLines: [],
+    /** Everything takes this long, and a new connection first takes a round trip, as TCP does. */
     oneWayMs: 0,
   };
   const listener = createServer((near) => {
     const far = connect(serverPort, "127.0.0.1").setNoDelay();
     const link = { isSilent: false };
+    const handshake = sleep(2 * relay.oneWayMs);
     links.push(link);
     near.setNoDelay().once("data", (data) => {
       const [firstLine] = String(data).split("\r");
@@ -29,7 +32,8 @@ export async function startRelay(serverPort) {
       [near, far, "requests"],
       [far, near, "answers"],
     ]) {
-      const later = (act) => link.isSilent || (relay.oneWayMs ? setTimeout(act, relay.oneWayMs) : act());
+      const later = (act) =>
+        link.isSilent || (relay.oneWayMs ? handshake.then(() => setTimeout(act, relay.oneWayMs)) : act());
       from.on("data", (data) => relay.loses === kind || later(() => to.write(data)));
       from.on("close", () => later(() => to.destroy())).on("error", () => {});
     }
