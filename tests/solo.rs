@@ -58,3 +58,13 @@ fn a_replay_stores_nothing() {
     assert_eq!(run(&mut at_home(&home, &["replay"]), fixture("sample.in")).status, 0);
     assert_eq!(std::fs::read_dir(home.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_game_that_is_open_elsewhere_is_reported_as_that() {
+    let home = tempfile::tempdir().unwrap();
+    let mut game = Running::start(&mut at_home(&home, CROWDED));
+    game.stdout.line_with("#");
+    let second = run(&mut at_home(&home, &["play", "--continue"]), "");
+    assert_eq!(second.status, 2);
+    assert!(second.stderr.contains("open in another terminal"), "{}", second.stderr);
+}

@@ -4,8 +4,8 @@
 //! game is open. Any number of games so run at once, and none waits for another.
 
 use std::cmp::Reverse;
-use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -27,6 +27,14 @@ pub struct Note {
     pub port: u16,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum NothingToContinue {
+    #[error("there is no unfinished game to continue")]
+    NoGame,
+    #[error("your game is open in another terminal; quit it there, then continue it here")]
+    OpenElsewhere,
+}
+
 /// Dropping it deletes the folder, unless it `is_kept`.
 pub struct SavedGame {
     pub folder: PathBuf,
@@ -37,7 +45,7 @@ pub struct SavedGame {
 impl SavedGame {
     pub fn create() -> io::Result<Self> {
         let root = root()?;
-        for old in closed_games(&root, MOST_KEPT - 1) {
+        for old in folders(&root).into_iter().skip(MOST_KEPT - 1).flat_map(Self::open) {
             _ = fs::remove_dir_all(&old.folder);
         }
         let folder = root.join(Uuid::new_v4().to_string());
@@ -48,11 +56,25 @@ impl SavedGame {
     }
 
     /// The game that was played last, among those that aren't open.
-    pub fn latest() -> Option<(Self, Note)> {
-        closed_games(&root().ok()?, 0).find_map(|game| {
-            let note = serde_json::from_reader(io::BufReader::new(&game.note)).ok()?;
-            Some((game, note))
-        })
+    pub fn latest() -> Result<(Self, Note), NothingToContinue> {
+        let mut reason = NothingToContinue::NoGame;
+        for folder in root().map(|root| folders(&root)).unwrap_or_default() {
+            match Self::open(folder) {
+                Ok(game) if let Ok(note) = serde_json::from_reader(BufReader::new(&game.note)) => {
+                    return Ok((game, note));
+                }
+                Err(TryLockError::WouldBlock) => reason = NothingToContinue::OpenElsewhere,
+                Ok(_) | Err(TryLockError::Error(_)) => {}
+            }
+        }
+        Err(reason)
+    }
+
+    fn open(folder: PathBuf) -> Result<Self, TryLockError> {
+        let note = File::options().read(true).write(true).open(folder.join(NOTE));
+        let note = note.map_err(TryLockError::Error)?;
+        note.try_lock()?;
+        Ok(Self { folder, is_kept: true, note })
     }
 
     pub fn keep(&mut self, note: &Note) -> io::Result<()> {
@@ -82,15 +104,12 @@ fn root() -> io::Result<PathBuf> {
     Ok(cosweep_server::default_data_folder()?.join("solo"))
 }
 
-/// From the most recently played, after the `skipped` first.
-fn closed_games(root: &Path, skipped: usize) -> impl Iterator<Item = SavedGame> + use<> {
+/// The games' folders, starting with the one that was played last.
+fn folders(root: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> =
         fs::read_dir(root).into_iter().flatten().flatten().map(|it| it.path()).collect();
     folders.sort_by_cached_key(|folder| {
         Reverse(fs::metadata(folder.join(NOTE)).and_then(|it| it.modified()).ok())
     });
-    folders.into_iter().skip(skipped).filter_map(|folder| {
-        let note = File::options().read(true).write(true).open(folder.join(NOTE)).ok()?;
-        note.try_lock().ok().map(|()| SavedGame { folder, is_kept: true, note })
-    })
+    folders
 }

@@ -112,8 +112,8 @@ impl Seated {
                 Self::new(Session::enter(server, Command::Quick(quick)).await?, None, None)
             }
             Entrance::Continue => {
-                let none = || Failure::Input("there is no unfinished game to continue".to_owned());
-                let (game, Note { seat, audience, port }) = SavedGame::latest().ok_or_else(none)?;
+                let (game, Note { seat, audience, port }) =
+                    SavedGame::latest().map_err(|reason| Failure::Input(reason.to_string()))?;
                 Self::host(Command::Resume(seat), audience, Some(port), Some(game)).await
             }
             Entrance::Join { room, watch } => Self::join(room, name, watch).await,

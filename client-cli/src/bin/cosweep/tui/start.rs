@@ -122,7 +122,7 @@ impl Form {
             lives: Field::new("1", 3),
             audience: Audience::ThisMachine,
             link: Field::new("", LONGEST_LINK),
-            can_continue: SavedGame::latest().is_some(),
+            can_continue: SavedGame::latest().is_ok(),
             message: "For results, run cosweep top or cosweep history.".to_owned(),
         }
     }
