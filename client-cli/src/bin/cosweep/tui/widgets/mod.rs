@@ -1,0 +1,59 @@
+//! The parts that several screens are made of.
+
+mod choice;
+mod field;
+mod menu;
+mod page;
+mod targets;
+
+use crossterm::event::KeyCode;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Padding};
+
+use crate::config::Key;
+pub use choice::Choice;
+pub use field::Field;
+pub use menu::Menu;
+pub use page::Page;
+pub use targets::Targets;
+
+/// The border around a screen, with the keys that work there.
+pub fn frame_with(title: &str, keys: &str) -> Block<'static> {
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .padding(Padding::horizontal(1))
+        .title(format!(" {title} ").bold())
+        .title_bottom(Line::from(format!(" {keys} ")).centered())
+}
+
+pub fn wrapped(text: &str, width: u16) -> Vec<Line<'static>> {
+    textwrap::wrap(text, usize::from(width)).into_iter().map(|it| it.into_owned().into()).collect()
+}
+
+/// `text` in at most `width` columns.
+pub fn shortened(text: &str, width: usize) -> String {
+    if Span::raw(text).width() <= width {
+        return text.to_owned();
+    }
+    let mut kept = text.to_owned();
+    while Span::raw(&kept).width() >= width && kept.pop().is_some() {}
+    kept + "…"
+}
+
+/// `text` in exactly `width` columns, for a table.
+pub fn column(text: &str, width: usize) -> String {
+    let text = shortened(text, width);
+    let gap = width.saturating_sub(Span::raw(&text).width());
+    text + &" ".repeat(gap)
+}
+
+/// Whether `key` only moves through a list or a text, and so may repeat while it is held.
+pub fn is_scrolling(key: Key) -> bool {
+    page::step(key.to_lowercase().code, 1).is_some()
+}
+
+/// Whether `key` may repeat while it is held in a text field.
+pub fn is_editing(key: Key) -> bool {
+    !matches!(key.code, KeyCode::Enter | KeyCode::Esc) && key != Key::INTERRUPT
+}
