@@ -1,0 +1,170 @@
+//! The lines above and below the board: the header, the invitation and the main keys.
+
+use cosweep::{ConnectionState, Shown};
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::text::printable;
+use cosweep_protocol::{Mode, Status};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::pane::Pane;
+use super::state::RoomState;
+use crate::config::{Bindings, KeyAction};
+use crate::tui::theme;
+use crate::tui::widgets::shortened;
+use crate::{invitation, news};
+
+/// Below this width, the header has two lines.
+const ONE_LINE: u16 = 72;
+/// Below this width, the counters have a letter for a label.
+const FULL_LABELS: u16 = 50;
+
+/// It depends on nothing but the window, so that a longer message can't push the board down.
+pub fn header_height(width: u16) -> u16 {
+    if width < ONE_LINE { 2 } else { 1 }
+}
+
+pub fn header(state: &RoomState, shown: &Shown<'_>, pane: &Pane, width: u16) -> Vec<Line<'static>> {
+    let room = state.room();
+    let counters = match &pane.racer {
+        Some((racer, _)) => {
+            format!(" {}'s board ", shortened(&printable(&racer.name), 20)).bold().into()
+        }
+        None => counters(state, shown, width),
+    };
+    let connection = match state.seated.session.connection() {
+        ConnectionState::Up => Span::raw(" ● connected "),
+        ConnectionState::Silent => Span::styled(" no answer… ", theme::WARNING),
+        ConnectionState::Down => Span::styled(" reconnecting… ", theme::WARNING),
+    };
+    let width = usize::from(width);
+    let spare = width.saturating_sub(counters.width() + connection.width());
+    if width < ONE_LINE.into() {
+        // In the narrowest windows only trouble with the connection is worth the counters' place.
+        let is_shown =
+            counters.width() + connection.width() <= width || connection.style == theme::WARNING;
+        let first = spread(counters, is_shown.then_some(connection).into_iter().collect(), width);
+        return vec![first, progress(state, shown, width).into()];
+    }
+    let progress = progress(state, shown, spare);
+    let code = format!(" {} {} ", if room.locked { "Locked" } else { "Room" }, room.code);
+    let code =
+        (!state.seated.is_solo() && progress.width() + code.len() <= spare).then(|| code.into());
+    vec![spread(counters, code.into_iter().chain([progress, connection]).collect(), width)]
+}
+
+/// `left` and `right` at the two ends of a line. If they don't both fit, only `right` shows.
+fn spread(mut left: Line<'static>, right: Line<'static>, width: usize) -> Line<'static> {
+    let Some(gap) = width.checked_sub(left.width() + right.width()) else {
+        return if right.width() == 0 { left } else { right };
+    };
+    left.push_span(" ".repeat(gap));
+    left.extend(right);
+    left
+}
+
+fn counters(state: &RoomState, shown: &Shown<'_>, width: u16) -> Line<'static> {
+    let room = state.room();
+    let seconds = if shown.is_restarting() { 0 } else { state.clock.elapsed(room).as_secs() };
+    let lives = ("Lives", format!("{}/{}", shown.game.lives_left, room.lives));
+    let counters = [
+        Some(("Mines", shown.game.mines_left.to_string())),
+        Some(("Time", format!("{}:{:02}", seconds / 60, seconds % 60))),
+        (room.lives > 1 && room.mode != Mode::Duel).then_some(lives),
+    ];
+    let spans = |(label, value): (&str, String)| match width {
+        FULL_LABELS.. => [format!(" {label} ").into(), format!("{value} ").bold()],
+        _ => [format!("{label:.1}").into(), format!("{value} ").bold()],
+    };
+    counters.into_iter().flatten().flat_map(spans).collect()
+}
+
+/// How the game stands, in at most `width` columns.
+fn progress(state: &RoomState, shown: &Shown<'_>, width: usize) -> Span<'static> {
+    let room = state.room();
+    match shown.game.status {
+        _ if let Some(standings) = &room.standings => {
+            let left =
+                state.clock.seconds_left().map(|it| format!(" · {it} s")).unwrap_or_default();
+            let text =
+                shortened(&news::contest(standings, room), width.saturating_sub(left.len() + 2));
+            let is_urgent = standings.phase == Phase::Countdown || standings.turn == Some(room.you);
+            Span::styled(
+                format!(" {text}{left} "),
+                if is_urgent { theme::WARNING } else { theme::BAR.bold() },
+            )
+        }
+        Status::Won => Span::styled(" WON ", theme::GOOD),
+        Status::Lost => Span::styled(" LOST ", theme::BAD),
+        _ if room.is_watching() => " watching ".into(),
+        _ => "".into(),
+    }
+}
+
+/// The command that a friend types, and who it works for.
+pub fn invitation(state: &RoomState, width: u16) -> Line<'static> {
+    let link = &state.seated.invitation;
+    let audience = format!("{}: ", invitation::audience(link));
+    let command = invitation::command(link);
+    match usize::from(width) {
+        width if audience.len() + command.len() <= width => {
+            Line::from(vec![audience.into(), command.bold()])
+        }
+        width if command.len() <= width => command.bold().into(),
+        _ => format!("Room {}", link.room).into(),
+    }
+}
+
+/// The keys that matter most just now, as many as fit.
+pub fn keys(
+    state: &RoomState,
+    shown: &Shown<'_>,
+    bindings: &Bindings,
+    width: u16,
+) -> Line<'static> {
+    let (seated, room, game) = (&state.seated, state.room(), &shown.game);
+    let is_waiting = state.phase() == Some(Phase::Waiting);
+    let is_over = room.is_over() && !shown.is_restarting();
+    let can_move = !is_waiting
+        && !game.paused
+        && !game.status.is_over()
+        && room.is_entered()
+        && !room.is_watching();
+    let is_coop = room.mode == Mode::Coop;
+    let has_flags = can_move && room.mode != Mode::Duel;
+    let may_begin = is_waiting && seated.is_host() && !room.quick;
+    let may_pause =
+        can_move && is_coop && game.status == Status::Playing && room.members.len() == 1;
+    let offers = [
+        (true, KeyAction::Help, "help"),
+        (true, KeyAction::Quit, "quit"),
+        (game.paused, KeyAction::Pause, "continue"),
+        (may_begin, KeyAction::Reveal, "begin"),
+        (may_begin, KeyAction::AddBot, "add a bot"),
+        (can_move, KeyAction::Reveal, "reveal"),
+        (has_flags, KeyAction::Flag, "flag"),
+        (has_flags, KeyAction::Chord, "chord"),
+        (
+            is_over && seated.may_restart(),
+            KeyAction::NewGame,
+            if is_coop { "new game" } else { "rematch" },
+        ),
+        (is_over, KeyAction::Result, "full result"),
+        (!is_over && !is_waiting && room.mode == Mode::Race, KeyAction::Result, "standings"),
+        (is_over && room.mode == Mode::Race, KeyAction::Boards, "boards"),
+        (is_over && seated.recording().is_some(), KeyAction::Playback, "watch again"),
+        (seated.has_company(), KeyAction::Chat, "chat"),
+        (has_flags && room.settings.hints, KeyAction::Hint, "hint"),
+        (may_pause, KeyAction::Pause, "pause"),
+        (!is_over && is_coop && seated.may_restart(), KeyAction::NewGame, "new"),
+        (!seated.is_solo(), KeyAction::Invite, "invite"),
+    ];
+    let mut line = Line::default().style(theme::BAR);
+    for (_, action, meaning) in offers.into_iter().filter(|&(is_offered, ..)| is_offered) {
+        let key = bindings.name(action);
+        if line.width() + key.len() + meaning.len() + 3 <= width.into() {
+            line.extend([format!(" {key}").bold(), format!(" {meaning} ").into()]);
+        }
+    }
+    line
+}
