@@ -1,0 +1,160 @@
+//! Asks before anything that ends a game, or changes it for other people.
+//!
+//! The answer is No until an arrow, Tab or the mouse picks another, so typed text can't say Yes.
+
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{PlayerId, Preset, Status, Strength};
+use crossterm::event::KeyCode;
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::widgets::{Block, Clear, Paragraph};
+
+use super::state::RoomState;
+use crate::config::KeyAction;
+use crate::tui::terminal::Input;
+use crate::tui::theme;
+use crate::tui::widgets::{Choice, wrapped};
+
+/// Something that may need the player's consent.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proposal {
+    /// On a preset, or else on the same kind of board.
+    NewGame(Option<Preset>),
+    AddBot(Strength),
+    Remove(PlayerId),
+    Quit,
+}
+
+impl Proposal {
+    pub fn made_by(action: KeyAction) -> Option<Self> {
+        Some(match action {
+            KeyAction::NewGame | KeyAction::Restart => Self::NewGame(None),
+            KeyAction::Beginner => Self::NewGame(Some(Preset::Beginner)),
+            KeyAction::Intermediate => Self::NewGame(Some(Preset::Intermediate)),
+            KeyAction::Expert => Self::NewGame(Some(Preset::Expert)),
+            // The question offers every strength.
+            KeyAction::AddBot => Self::AddBot(Strength::Medium),
+            KeyAction::Quit => Self::Quit,
+            _ => return None,
+        })
+    }
+}
+
+pub struct Question {
+    text: String,
+    /// `None` is No.
+    answers: Choice<Option<Proposal>>,
+    /// The game that the question is about.
+    game_number: u32,
+    pub is_about_quitting: bool,
+}
+
+impl Question {
+    /// The question to ask before `proposal` is carried out, if it needs one.
+    pub fn before(proposal: Proposal, state: &RoomState) -> Option<Self> {
+        let answers = match proposal {
+            Proposal::AddBot(_) => vec![
+                ("No", None),
+                ("Easy", Some(Proposal::AddBot(Strength::Easy))),
+                ("Medium", Some(Proposal::AddBot(Strength::Medium))),
+                ("Hard", Some(Proposal::AddBot(Strength::Hard))),
+            ],
+            _ => vec![("No", None), ("Yes", Some(proposal))],
+        };
+        Some(Self {
+            text: text(proposal, state)?,
+            answers: Choice::new(&answers),
+            game_number: state.shown().game.number,
+            is_about_quitting: proposal == Proposal::Quit,
+        })
+    }
+
+    /// Returns whether `input` answers the question.
+    pub fn take(&mut self, input: &Input) -> bool {
+        let is_clicked = self.answers.take(input, true) && input.key().is_none();
+        if input.code() == Some(KeyCode::Tab) {
+            self.answers.step(1);
+        }
+        is_clicked || input.code() == Some(KeyCode::Enter)
+    }
+
+    /// What the player agreed to. Consent to end one game doesn't pass to a game that replaced it.
+    pub fn answer(&self, state: &RoomState) -> Option<Proposal> {
+        let is_same_game = state.shown().game.number == self.game_number;
+        self.answers.value().filter(|it| is_same_game || !matches!(it, Proposal::NewGame(_)))
+    }
+
+    /// Draws the question along the bottom of `screen`.
+    pub fn draw(&mut self, frame: &mut Frame<'_>, screen: Rect) {
+        let lines = wrapped(&self.text, screen.width.saturating_sub(2));
+        let [_, area] = Layout::vertical([Fill(1), Length(lines.len() as u16 + 1)]).areas(screen);
+        frame.render_widget(Clear, area);
+        frame.render_widget(Block::new().style(theme::WARNING.not_bold()), area);
+        let [text, bottom] =
+            Layout::vertical([Fill(1), Length(1)]).areas(area.inner(Margin::new(1, 0)));
+        let [answers, keys] =
+            Layout::horizontal([Length(self.answers.width()), Fill(1)]).spacing(3).areas(bottom);
+        frame.render_widget(Paragraph::new(lines).style(theme::WARNING), text);
+        self.answers.draw(frame, answers);
+        frame.render_widget("Arrows choose · Enter answers", keys);
+    }
+}
+
+fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
+    let (seated, room) = (&state.seated, state.room());
+    let is_match = is_match_under_way(state);
+    let is_playing = state.shown().game.status == Status::Playing;
+    Some(match proposal {
+        Proposal::AddBot(_) => "Add a bot? Choose how well it plays.".to_owned(),
+        Proposal::Remove(player) if room.is_competing(player) && room.is_competing(room.you) => {
+            format!(
+                "Remove {}? That ends your game too, and you forfeit if you are behind.",
+                room.name(player)
+            )
+        }
+        Proposal::Remove(player) => format!("Remove {} from the room?", room.name(player)),
+        Proposal::NewGame(preset) => {
+            let board = preset.map_or("", |preset| match preset {
+                Preset::Beginner => "beginner ",
+                Preset::Intermediate => "intermediate ",
+                Preset::Expert => "expert ",
+            });
+            let consequence = match (is_match, is_playing, seated.has_company()) {
+                (true, ..) => " That ends this match, and you forfeit if you are behind.",
+                (_, true, true) => " That ends this game for everyone.",
+                (_, true, false) => " That ends this game.",
+                (_, false, true) => " It starts for everyone in the room.",
+                (_, false, false) => return None,
+            };
+            format!("Start a new {board}game?{consequence}")
+        }
+        Proposal::Quit => format!(
+            "Quit? {}",
+            match cost_of_quitting(state) {
+                Some(cost) => cost,
+                None if seated.has_company() => "You give up your seat in this room.",
+                None if is_playing && seated.built_in.is_none() =>
+                    "You can't come back to this game.",
+                None => return None,
+            }
+        ),
+    })
+}
+
+/// What quitting now would do to a match or to other people. Even Ctrl-C asks about that.
+pub fn cost_of_quitting(state: &RoomState) -> Option<&'static str> {
+    let (seated, room) = (&state.seated, state.room());
+    if seated.built_in.is_some() {
+        return seated
+            .has_company()
+            .then_some("The room runs on this computer, so it closes for everyone.");
+    }
+    let would_forfeit =
+        is_match_under_way(state) && room.is_entered() && !room.game.status.is_over();
+    would_forfeit.then_some("You forfeit this match.")
+}
+
+fn is_match_under_way(state: &RoomState) -> bool {
+    matches!(state.phase(), Some(Phase::Countdown | Phase::Running))
+}
