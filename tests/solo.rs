@@ -68,3 +68,15 @@ fn a_game_that_is_open_elsewhere_is_reported_as_that() {
     assert_eq!(second.status, 2);
     assert!(second.stderr.contains("open in another terminal"), "{}", second.stderr);
 }
+
+#[test]
+fn a_paused_game_prints_a_closed_board_also_when_it_is_continued() {
+    let home = tempfile::tempdir().unwrap();
+    let first = run(&mut at_home(&home, CROWDED), "r 10 10\npause\n");
+    let grids: Vec<_> = first.stdout.split("\n\n").map(str::trim_end).collect();
+    assert_eq!(grids, [grids[0], grids[1], grids[0]]);
+    assert!(first.stderr.contains("The game is paused"), "{}", first.stderr);
+
+    let second = run(&mut at_home(&home, &["play", "--continue"]), "unpause\n");
+    assert_eq!(second.stdout, format!("{}\n\n{}\n", grids[0], grids[1]));
+}

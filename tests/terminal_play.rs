@@ -2,21 +2,17 @@
 
 use serde_json::json;
 
-use crate::common::{Client, Relay, Server, Terminal, cosweep};
-
-const LEFT: u8 = 0;
-const MIDDLE: u8 = 1;
-const RIGHT: u8 = 2;
-const SHIFT_LEFT: u8 = 4;
+use crate::common::input::*;
+use crate::common::{Client, Server, Terminal, cosweep};
 
 /// The cursor starts on row 2, column 3.
-const WALL: &[&str] = &["..*..", "..*..", "..*.."];
+pub const WALL: &[&str] = &["..*..", "..*..", "..*.."];
 
-fn guest_of(layout: &[&str]) -> (Server, Client, Terminal) {
+/// A terminal in a room that a scripted client hosts.
+pub fn guest_of(layout: &[&str]) -> (Server, Client, Terminal) {
     let server = Server::start();
     let host = server.host(layout);
-    let mut terminal = Terminal::open(&cosweep(&["join", &server.link(&host)]));
-    terminal.sees("q quit");
+    let terminal = Terminal::join(&server, &host);
     (server, host, terminal)
 }
 
@@ -64,8 +60,8 @@ fn keys_win_a_game_and_the_result_shows_the_shares() {
         .sees("3BV 2")
         .sees("58%  tester, 7 cells")
         .sees("42%  host, 5 cells");
-    terminal.press("n");
-    terminal.sees("tester started a new game.").sees("Mines 3").press("q");
+    terminal.press(&format!("n{YES}"));
+    terminal.sees("Mines 3").press(&format!("q{YES}"));
     assert_eq!(terminal.exit_status(), 0);
     assert_eq!(host.next_of("left")["player"], 2);
 }
@@ -74,17 +70,17 @@ fn keys_win_a_game_and_the_result_shows_the_shares() {
 fn the_mouse_reveals_marks_and_chords() {
     let (_server, mut host, mut terminal) = guest_of(&["*....*", "......", "*....*"]);
     for (button, row, col, cells) in [
-        (LEFT, 1, 2, json!([[1, 2, "1"]])),
-        (RIGHT, 1, 1, json!([[1, 1, "F"]])),
-        (SHIFT_LEFT, 3, 1, json!([[3, 1, "F"]])),
-        (LEFT, 3, 6, json!([[1, 6, "*"], [3, 6, "X"]])),
+        (LEFT_BUTTON, 1, 2, json!([[1, 2, "1"]])),
+        (RIGHT_BUTTON, 1, 1, json!([[1, 1, "F"]])),
+        (SHIFT_LEFT_BUTTON, 3, 1, json!([[3, 1, "F"]])),
+        (LEFT_BUTTON, 3, 6, json!([[1, 6, "*"], [3, 6, "X"]])),
     ] {
         terminal.click(button, row, col);
         assert_eq!(host.next_of("diff")["cells"], cells);
     }
     // Otherwise the counts below could be read from this game's frames.
     terminal.sees("LOST");
-    for button in [LEFT, MIDDLE] {
+    for button in [LEFT_BUTTON, MIDDLE_BUTTON] {
         host.ask("restart", json!({}));
         terminal.sees("Mines 4");
         host.reveal(1, 2);
@@ -113,10 +109,9 @@ fn a_loss_says_who_hit_what_and_why() {
     host.ask("chord", json!({"row": 2, "col": 2}));
     terminal
         .sees("LOST")
-        .sees("A mine ended the game")
-        .sees("host hit the mine at row 1, column 1, chording row 2, column 2");
-    terminal.sees("wrong flag").press("e");
-    terminal.wait_until("no result", |it| !it.screen().contents().contains("life is gone"));
+        .sees("Lost after")
+        .sees("host hit the mine at row 1, column 1, by chording row 2, column 2");
+    terminal.sees("wrong flag");
     let symbols = [(1, 1), (1, 5), (3, 3)].map(|(row, col)| terminal.cell(row, col).contents());
     assert_eq!(symbols, ["X", "✱", "!"]);
 }
@@ -142,84 +137,108 @@ fn chat_goes_both_ways_and_its_keys_make_no_moves() {
 }
 
 #[test]
-fn a_lost_connection_shows_and_moves_made_meanwhile_arrive() {
-    let server = Server::start();
-    let (mut host, relay) = (server.host(WALL), Relay::to(&server.address));
-    let mut terminal = Terminal::open(&cosweep(&["join", host.room(), "--server", &relay.address]));
-    terminal.sees("● connected");
-    relay.lose_requests();
-    terminal.press("f");
-    relay.wait_for_a_loss();
-    relay.cut();
-    terminal.sees("reconnecting").press("kf");
-    assert_eq!([(); 2].map(|()| host.next_of("diff")["at"].take()), [json!([2, 3]), json!([1, 3])]);
-    terminal.sees("● connected").sees("Mines 1");
-}
-
-#[test]
-fn the_start_screen_sets_up_a_game_and_reports_mistakes() {
-    let mut terminal = Terminal::open(&cosweep(&[]));
-    terminal.sees("‹ Beginner ›").press("\x1b[D");
-    terminal.sees("30x50").press("\x1b[A\x1b[A\x1b[C\x1b[C\x1b[A0\r");
-    terminal.sees("a 30x50 board must have 1 to 1499 mines").press("\x7f\r");
-    terminal
-        .sees("Mines 300")
-        .sees("Lives 3/3")
-        .sees("On this machine only: cosweep join")
-        .press("\x03");
-    assert_eq!(terminal.exit_status(), 0);
-}
-
-#[test]
-fn the_start_screen_joins_by_a_pasted_command() {
-    let server = Server::start();
-    let mut host = server.host(WALL);
-    let mut terminal = Terminal::open(&cosweep(&[]));
-    terminal
-        .sees("New game")
-        .press(&format!("\x1b[200~cosweep join {}\x1b[201~\r", server.link(&host)));
-    assert_eq!(host.next_of("member")["name"], "tester");
-    terminal.sees("Players (2)");
-}
-
-#[test]
-fn a_host_is_asked_before_ending_what_others_are_in() {
-    let server = Server::start();
-    let mut terminal =
-        Terminal::open(&cosweep(&["play", "--preset", "expert", "--server", &server.address]));
-    let screen = terminal.sees("q quit").screen().contents();
-    let room = &screen.split("/r/").nth(1).unwrap()[..8];
-    let mut guest = server.connect().enter("join", json!({"room": room, "name": "guest"}));
-    guest.reveal(1, 1);
-    terminal.sees("(·)").press("n");
-    // The guest's opening may reach the middle of the board, so the flag goes in the far corner.
-    terminal.sees("Abandon this game?").press("xLJf");
-    assert_eq!(guest.next_of("diff")["seq"], 2);
-    terminal.press("1y");
-    assert_eq!(guest.next_of("game")["game"]["mines"], 10);
-}
-
-#[test]
 fn the_host_locks_the_room_and_removes_a_member() {
     let (server, mut host, mut terminal) = guest_of(WALL);
     let mut guest = server.join(&host);
     host.ask("leave", json!({}));
-    terminal.sees("You are the host now.").press("pljx");
+    terminal.sees("You are the host now.").press("pkkk\r");
     assert_eq!(guest.next_of("lock")["locked"], true);
+    terminal.sees("[x] Locked").press(&format!("{END}\r"));
+    terminal.sees("from the room?").press(YES);
     assert_eq!(guest.close_code(), 4001);
-    terminal.sees("Locked");
 }
 
 #[test]
-fn the_result_never_covers_the_fatal_mine() {
+fn the_result_leaves_an_expert_board_in_view_and_has_a_screen_of_its_own() {
     let server = Server::start();
     let mut layout = vec![".".repeat(30); 16];
     layout[7] = "*.".repeat(15);
     let mut host = server.create(json!({"board": {"layout": layout}, "lives": 3}));
     host.ask("rename", json!({"name": "雷".repeat(32)}));
-    let mut terminal = Terminal::open(&cosweep(&["join", &server.link(&host)]));
+    let mut terminal = Terminal::join(&server, &host);
     for col in [1, 3, 5] {
         host.reveal(8, col);
     }
-    terminal.sees("lives are gone").sees("column 5").sees("│ X ■ X ■");
+    terminal.sees("Lost after").sees("column 5").sees("full result");
+    let screen = terminal.screen().contents();
+    let board: String = screen.lines().skip(2).take(16).collect();
+    assert_eq!(board.matches(['■', 'X', '✱', '✓']).count(), 480, "{screen}");
+    terminal.press("e");
+    terminal.sees("Result").sees("row 8, column 1.").sees("Not ranked").press("e");
+    terminal.sees("│ X ■ X ■");
+}
+
+#[test]
+fn a_hint_names_a_wrong_flag_and_goes_when_cells_open() {
+    let (_server, mut host, mut terminal) = guest_of(&["*.*..", ".....", "....."]);
+    host.reveal(3, 1);
+    for col in 1..=5 {
+        host.flag(1, col);
+    }
+    terminal.sees("⚑ ⚑").sees("Mines -1").press("x");
+    terminal.sees("Safe: row 1").sees("The flag there is wrong.").press("f");
+    terminal.sees("[?]").lacks("The flag there is wrong.").sees("Safe: row 1");
+    host.ask("restart", json!({}));
+    terminal.lacks("Safe:").press("x");
+    terminal.sees("No cell is certain");
+    host.reveal(1, 2);
+    terminal.lacks("No cell is certain");
+}
+
+#[test]
+fn the_verdict_and_its_safe_cell_return_after_a_rejoin() {
+    let server = Server::start();
+    let mut host = server.host(&["*..."]);
+    host.reveal(1, 2);
+    let mut terminal = Terminal::join(&server, &host);
+    terminal.press("H ");
+    terminal.sees("Avoidable").sees("3BV 0 of 1 solved").signal("TERM");
+    terminal.exit_status();
+    let mut terminal = Terminal::join(&server, &host);
+    terminal.sees("row 1, column 4 was safe");
+    assert_eq!(terminal.cell(1, 4).contents(), "✓");
+}
+
+#[test]
+fn a_loss_shows_the_solved_3bv_and_the_projected_time() {
+    let (_server, _host, mut terminal) = guest_of(WALL);
+    terminal.press("H ll ");
+    terminal.sees("3BV 1 of 2 solved, projected time");
+}
+
+#[test]
+fn a_paused_game_hides_its_board_and_is_not_ranked() {
+    let server = Server::start();
+    let mut terminal = Terminal::host(&server.address, WALL, &[]);
+    terminal.press("H ");
+    terminal.sees("z pause").press("z");
+    // On the hidden board, Space continues the game instead of revealing the mine.
+    terminal.sees("Paused").lacks("■").press("ll ");
+    terminal.sees("3[■]").press("L ");
+    terminal.sees("Cleared in").sees("Not ranked");
+}
+
+#[test]
+fn solo_play_mentions_no_invitation_and_no_other_player() {
+    let mut terminal = Terminal::at_board(&cosweep(&["play", "--size", "1x3", "--mines", "2"]));
+    terminal.press(" ");
+    terminal.sees("Cleared in").press("n");
+    terminal.lacks("Cleared in").press(" ");
+    terminal.sees("Cleared in");
+    let written = String::from_utf8_lossy(&terminal.raw);
+    for word in ["join", "--host", "invite", "started", "Room"] {
+        assert!(!written.contains(word), "{word}");
+    }
+}
+
+#[test]
+fn a_large_board_has_a_minimap_and_a_key_that_finds_a_teammate() {
+    let server = Server::start();
+    let mut host = server.create(json!({"board": {"rows": 200, "cols": 200, "mines": 9000}}));
+    let mut terminal = Terminal::join(&server, &host);
+    host.flag(190, 20);
+    terminal.sees("░●░").press("m");
+    terminal.sees("row 190/200 · col 20/200").sees("host is here").click_on("░", 1);
+    terminal.sees("row 14/200 · col 7/200");
+    assert_eq!(host.seq, 1);
 }

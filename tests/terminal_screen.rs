@@ -1,7 +1,10 @@
 //! The full-screen client on every kind of terminal, and the terminal afterwards.
 
+use std::process::Command;
+
 use serde_json::json;
 
+use crate::common::input::*;
 use crate::common::{Server, Terminal, cosweep, fixture, folder};
 
 #[test]
@@ -10,16 +13,15 @@ fn expert_fits_80x24_with_everything_around_it() {
     terminal.sees("q quit");
     let screen = terminal.screen().contents();
     assert_eq!(screen.matches('■').count(), 480, "{screen}");
-    for text in
-        ["Mines 99", "Time 0:00", "Lives 3/3", "connected", "tester", "cosweep join http://"]
-    {
+    for text in ["Mines 99", "Time 0:00", "Lives 3/3", "connected", "tester"] {
         assert!(screen.contains(text), "{text} in\n{screen}");
     }
     terminal.press(" ");
     // On a busy machine, any one second can pass unseen.
     let clock_has_moved = |it: &Terminal| !it.screen().contents().contains("Time 0:00");
     terminal.wait_until("a running clock", clock_has_moved).press("?");
-    terminal.sees("wheel").press("xy");
+    terminal.sees("Help").press(END);
+    terminal.sees("Wheel").press("?y");
     terminal
         .wait_until("a copy", |it| String::from_utf8_lossy(&it.raw).contains("\x1b]52;c;aHR0cDov"));
 }
@@ -58,14 +60,23 @@ fn any_size_is_survived_on_every_screen() {
         terminal.sees(landmark);
     };
     shake(&mut start, "New game");
+    start.click_on("127.0.0.1", 1).press(&format!("\x15{}", server.address));
+    start.click_on("Leaderboards", 1);
+    shake(&mut start, "Nobody is on");
     shake(&mut room, "q quit");
-    for (keys, landmark) in
-        [("?", "wheel"), ("xi", "Invitation"), ("xt", "Say:"), ("\r ", "Cleared in")]
-    {
-        room.press(keys);
+    for (keys, landmark) in [
+        ("?", "Help"),
+        ("i", "Invitation"),
+        ("p", "Locked"),
+        ("t", "Say:"),
+        (" ", "Cleared in"),
+        ("e", "Result"),
+        ("q", "Quit?"),
+    ] {
+        room.press(&format!("{ESC}{keys}"));
         shake(&mut room, landmark);
     }
-    room.press("q");
+    room.press(YES);
     assert_eq!(room.exit_status(), 0);
 }
 
@@ -108,6 +119,24 @@ fn the_terminal_is_restored_after_a_signal_and_the_seat_is_kept() {
         terminal.sees("Players (2)").signal(signal);
         assert_eq!(terminal.exit_status(), 0);
     }
+}
+
+#[test]
+fn ctrl_z_returns_to_the_shell_and_fg_returns_to_the_game() {
+    let game = cosweep(&[]);
+    let mut shell = Command::new("sh");
+    shell.arg("-i").env("GAME", game.get_program()).env("PS1", "shell>").env("ENV", "");
+    shell.envs(game.get_envs().map(|(name, value)| (name, value.unwrap())));
+    let mut terminal = Terminal::open(&shell);
+    terminal.sees("shell>").press("\"$GAME\" play\r");
+    terminal.sees("q quit").press("f");
+    terminal.sees("[⚑]").press("\x1a");
+    terminal.sees("Stopped");
+    assert!(!terminal.screen().alternate_screen() && !terminal.screen().hide_cursor());
+    terminal.press("fg\r");
+    terminal.sees("[⚑]").sees("q quit").click(RIGHT_BUTTON, 1, 1);
+    terminal.sees("Mines 8").press("q");
+    terminal.wait_until("the shell", |it| !it.screen().alternate_screen());
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub use process::{Finished, Running, binary, cosweep, run};
 pub use relay::Relay;
 pub use server::{Server, Store};
 #[cfg(unix)]
-pub use terminal::Terminal;
+pub use terminal::{Terminal, input};
 
 /// How long a test waits for something that must happen. It bounds a hang, and measures nothing.
 pub const PATIENCE: Duration = Duration::from_secs(90);

@@ -43,8 +43,8 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
 pub fn binary(name: &str, args: &[&str]) -> Command {
     let mut command = Command::new(BINARIES.join(name));
     command.args(args).env("COSWEEP_NAME", "tester");
-    // Nothing that a test saves may land among the user's own files.
-    for folder in ["HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"] {
+    // A test must neither read the user's own config nor save anything among their files.
+    for folder in ["HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "APPDATA"] {
         command.env(folder, Path::new(env!("CARGO_TARGET_TMPDIR")).join("home"));
     }
     command

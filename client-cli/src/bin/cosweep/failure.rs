@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{ErrorCode, Refusal, ViewError};
 
+use crate::link::LinkError;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The verdict has been printed.
@@ -47,6 +49,12 @@ impl Failure {
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self::Server(refusal.into())
+    }
+}
+
+impl From<LinkError> for Failure {
+    fn from(error: LinkError) -> Self {
+        Self::Input(error.to_string())
     }
 }
 

@@ -25,11 +25,13 @@ pub fn advice(invitation: &Invitation, built_in: Option<Audience>) -> Option<&'s
         (Reach::Machine, Some(Audience::ThisMachine)) => {
             "To let other machines in, start with: cosweep play --host"
         }
-        (Reach::Machine, Some(Audience::LocalNetwork)) => "This machine is on no network.",
+        (Reach::Machine, Some(Audience::LocalNetwork)) => {
+            "This machine is not connected to a network."
+        }
         (Reach::Machine, None) => {
             "To let other machines in, start the server with --listen 0.0.0.0:PORT or --public-url."
         }
-        (_, Some(_)) => "The room lives in this process, and stops when you quit.",
+        (_, Some(_)) => "The room runs on this computer, and closes when you quit.",
         (_, None) => return None,
     })
 }

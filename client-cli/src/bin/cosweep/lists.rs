@@ -1,5 +1,6 @@
 //! `rooms`, `top` and `history`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use cosweep::{Connection, Error};
@@ -7,21 +8,25 @@ use cosweep_protocol::records::{
     AskHistory, AskRooms, AskTop, Credited, GameSummary, Page, PublicRoom,
 };
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Command, Event, Invitation, Status};
+use cosweep_protocol::{Command, Event, Invitation, ServerUrl, Status};
 
 use crate::args::{ListArgs, TopArgs};
+use crate::config::Config;
 use crate::failure::{Failure, say};
+use crate::link::RecordingLink;
 use crate::news::results;
-use crate::{identity, news, playback};
+use crate::{identity, news};
 
 pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
-    show(args, Command::Rooms(AskRooms { page: args.page }), "No room is public just now.").await
+    let query = Command::Rooms(AskRooms { page: args.page });
+    show(args, &server(args)?, query, "There are no public rooms right now.").await
 }
 
 pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result<(), Failure> {
     let ask = AskTop { preset, start, team, identity: None, page: list.page };
     show(
         list,
+        &server(list)?,
         Command::Top(ask),
         "Nobody is on this leaderboard yet. --preset, --start and --team choose another.",
     )
@@ -29,17 +34,29 @@ pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result
 }
 
 pub async fn history(args: &ListArgs) -> Result<(), Failure> {
-    let unkept = || Failure::Input("your identity can't be read from the state folder".to_owned());
-    let ask = AskHistory {
-        identity: identity::for_server(&args.server).ok_or_else(unkept)?,
-        page: args.page,
-    };
-    show(args, Command::History(ask), "This server has no game of yours.").await
+    let server = server(args)?;
+    let query = history_query(&server, args.page)?;
+    show(args, &server, query, "You have finished no game on this server.").await
 }
 
-async fn show(args: &ListArgs, query: Command, if_empty: &str) -> Result<(), Failure> {
-    let answer = Connection::ask(&args.server, query).await?;
-    let server = &args.server;
+/// Asks for a page of the games that this user has played on `server`.
+pub fn history_query(server: &ServerUrl, page: Option<u32>) -> Result<Command, Failure> {
+    let unreadable = || Failure::Input("your identity can't be read from the state folder".into());
+    let identity = identity::for_server(server).ok_or_else(unreadable)?;
+    Ok(Command::History(AskHistory { identity, page }))
+}
+
+fn server(args: &ListArgs) -> Result<ServerUrl, Failure> {
+    args.server.clone().map_or_else(|| Ok(Config::load()?.default_server()), Ok)
+}
+
+async fn show(
+    args: &ListArgs,
+    server: &ServerUrl,
+    query: Command,
+    if_empty: &str,
+) -> Result<(), Failure> {
+    let answer = Connection::ask(server, query).await?;
     let (lines, more): (Vec<String>, _) = match &answer {
         _ if args.json => (vec![answer.encode()], false),
         Event::Rooms(page) => {
@@ -56,7 +73,7 @@ async fn show(args: &ListArgs, query: Command, if_empty: &str) -> Result<(), Fai
                 let mut lines = vec![format!("{place:4}. {outcome}{}", result_line(it))];
                 // A leaderboard's games are all ranked, and have no places.
                 lines.extend(it.outcome.and_then(|_| details(it)));
-                lines.push(playback::link(server, it.game));
+                lines.push(RecordingLink { server: server.clone(), game: it.game }.to_string());
                 lines.join("\n      ")
             };
             (places.zip(&page.entries).map(line).collect(), page.more)
@@ -89,14 +106,24 @@ pub fn details(game: &GameSummary) -> Option<String> {
 
 /// A game's figures, players, board and date.
 pub fn result_line(game: &GameSummary) -> String {
-    let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
-    let date = ended.to_zoned_datetime(jiff::tz::TimeZone::system()).date();
     let figures = news::speed(game.time_ms, game.bbbv, game.rates, game.assisted);
+    format!("{figures}; {}; {}, {}", players(game), board(game), date(game))
+}
+
+pub fn players(game: &GameSummary) -> String {
     let name = |it: &Credited| match &it.tag {
         Some(tag) => format!("{}#{tag}", it.name),
         None => it.name.clone(),
     };
-    let names = game.players.iter().map(name).collect::<Vec<_>>().join(", ");
-    let board = format!("{} {}x{}/{}", news::mode(game.mode), game.rows, game.cols, game.mines);
-    format!("{figures}; {}; {board}, {date}", printable(&names))
+    printable(&game.players.iter().map(name).collect::<Vec<_>>().join(", ")).into_owned()
+}
+
+pub fn board(game: &GameSummary) -> String {
+    format!("{} {}x{}/{}", news::mode(game.mode), game.rows, game.cols, game.mines)
+}
+
+/// The day on which the game ended, in the user's time zone.
+pub fn date(game: &GameSummary) -> impl Display {
+    let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
+    ended.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
 }

@@ -4,12 +4,14 @@ mod analyze;
 mod args;
 mod bot;
 mod built_in;
+mod config;
 mod examples;
 mod failure;
 mod generate;
 mod identity;
 mod invitation;
 mod layout_file;
+mod link;
 mod lists;
 mod news;
 mod plain;
@@ -27,6 +29,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::args::{Args, PlayerArgs, Subcommand};
+use crate::config::Config;
 use crate::failure::{Failure, say};
 use crate::seated::{Entrance, Seated};
 
@@ -37,9 +40,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let outcome = match Args::parse().command {
         Some(Subcommand::Play(args)) => {
-            Entrance::try_from(&args).and_then(|entrance| block_on(play(entrance, &args.player)))
+            block_on(play(&args.player, |config| Entrance::for_play(&args, config)))
         }
-        Some(Subcommand::Join(args)) => block_on(play(Entrance::from(&args), &args.player)),
+        Some(Subcommand::Join(args)) => {
+            block_on(play(&args.player, |config| Ok(Entrance::for_join(&args, config))))
+        }
         Some(Subcommand::Replay(args)) => replay::run(args),
         Some(Subcommand::Generate(args)) => generate::run(&args),
         Some(Subcommand::Analyze(args)) => analyze::run(args),
@@ -52,14 +57,22 @@ fn main() -> ExitCode {
             say(Args::command().render_help());
             Err(Failure::Reported)
         }
-        None => block_on(tui::start()),
+        None => block_on(async { tui::start(&Config::load()?).await }),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-async fn play(entrance: Entrance, player: &PlayerArgs) -> Result<(), Failure> {
-    let seated = Seated::enter(entrance, player.name.clone()).await?;
-    if player.is_plain() { plain::run(seated).await } else { tui::play(seated, player.ascii).await }
+async fn play(
+    player: &PlayerArgs,
+    entrance: impl FnOnce(&Config) -> Result<Entrance, Failure>,
+) -> Result<(), Failure> {
+    let config = Config::load()?;
+    let seated = Seated::enter(entrance(&config)?, player.name.as_deref(), &config).await?;
+    if player.is_plain() {
+        plain::run(seated).await
+    } else {
+        tui::play(seated, player.ascii, &config).await
+    }
 }
 
 /// Runs `work` on a runtime of its own, on this thread.

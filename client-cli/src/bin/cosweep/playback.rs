@@ -5,21 +5,19 @@ use std::io::{self, Write};
 use cosweep::download_recording;
 use cosweep::judge::Case;
 use cosweep_protocol::records::Recording;
-use cosweep_protocol::{Event, Pos, ServerUrl, UrlError};
-use uuid::Uuid;
+use cosweep_protocol::{Event, Pos};
 
 use crate::args::{PlaybackArgs, PlayerArgs};
+use crate::config::Config;
 use crate::failure::Failure;
+use crate::link::RecordingLink;
 use crate::source::Source;
 use crate::tui;
 
-pub fn link(server: &ServerUrl, game: Uuid) -> String {
-    format!("{server}/g/{game}")
-}
-
 pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
     let recording = if args.recording.contains("://") {
-        download(&args.recording).await?
+        let link: RecordingLink = args.recording.parse()?;
+        download_recording(&link.server, link.game).await?
     } else {
         read(&Source(args.recording.clone().into()))?
     };
@@ -33,19 +31,7 @@ pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
     if args.json || PlayerArgs::default().is_plain() {
         return Ok(writeln!(io::stdout(), "{}", Event::Recording(recording).encode())?);
     }
-    tui::play_back(&recording).await
-}
-
-async fn download(link: &str) -> Result<Box<Recording>, Failure> {
-    let not_a_recording = || {
-        Failure::Input(
-            "a recording's link ends in /g/ and a uuid; `cosweep history` lists yours".into(),
-        )
-    };
-    let (server, game) = link.rsplit_once("/g/").ok_or_else(not_a_recording)?;
-    let server = server.parse().map_err(|it: UrlError| Failure::Input(it.to_string()))?;
-    let game = game.trim_end_matches('/').parse().map_err(|_| not_a_recording())?;
-    Ok(download_recording(&server, game).await?)
+    tui::play_back(&recording, &Config::load()?).await
 }
 
 fn read(source: &Source) -> Result<Box<Recording>, Failure> {

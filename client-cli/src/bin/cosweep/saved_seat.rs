@@ -1,13 +1,14 @@
 //! A seat's token, kept in a file so that `join` after a crash returns to the seat.
 //!
 //! The file is locked for as long as its process lives. A second terminal so finds it taken, and
-//! becomes a second player.
+//! becomes a second player. A second file beside it holds the requests that wait for an answer.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cosweep::SavedRequests;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::Resume;
 use cosweep_protocol::{Invitation, ServerUrl};
@@ -30,6 +31,8 @@ struct Record {
 pub struct SavedSeat {
     path: PathBuf,
     file: File,
+    /// What this process last saved.
+    waiting: Option<SavedRequests>,
 }
 
 impl SavedSeat {
@@ -42,13 +45,10 @@ impl SavedSeat {
         let folder = state_folder("seats")?;
         fs::create_dir_all(&folder)?;
         let path = folder.join(format!("{}-{}.json", joined.room, joined.you.0));
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.write(true).create_new(true).open(&path)?;
+        let file = private_file().create_new(true).open(&path)?;
         file.lock()?;
         serde_json::to_writer(io::BufWriter::new(&file), &record)?;
-        Ok(Self { path, file })
+        Ok(Self { path, file, waiting: None })
     }
 
     /// A seat in `link`'s room that no running process holds. Old seats are cleared on the way.
@@ -72,12 +72,48 @@ impl SavedSeat {
 
     fn lock(path: &Path) -> Option<Self> {
         let file = File::open(path).ok()?;
-        file.try_lock().ok().map(|()| Self { path: path.to_owned(), file })
+        file.try_lock().ok().map(|()| Self { path: path.to_owned(), file, waiting: None })
     }
 
-    pub fn forget(self) -> io::Result<()> {
-        fs::remove_file(&self.path)
+    /// The requests that the seat's last process left unanswered. A damaged file counts as none.
+    pub fn waiting(&self) -> SavedRequests {
+        let json = fs::read(self.waiting_path()).unwrap_or_default();
+        serde_json::from_slice(&json).unwrap_or_default()
     }
+
+    /// Writes only if `waiting` has changed. A failure costs no more than those requests after a crash.
+    pub fn save_waiting(&mut self, waiting: SavedRequests) {
+        if self.waiting.as_ref() == Some(&waiting) {
+            return;
+        }
+        if waiting.is_empty() {
+            _ = fs::remove_file(self.waiting_path());
+        } else if let Ok(file) =
+            private_file().create(true).truncate(true).open(self.waiting_path())
+        {
+            _ = serde_json::to_writer(io::BufWriter::new(file), &waiting);
+        }
+        self.waiting = Some(waiting);
+    }
+
+    fn waiting_path(&self) -> PathBuf {
+        self.path.with_extension("waiting")
+    }
+
+    pub fn forget(mut self) -> io::Result<()> {
+        let removed = fs::remove_file(&self.path);
+        self.save_waiting(SavedRequests::default());
+        removed
+    }
+}
+
+/// Options to write a file that only this user can read.
+fn private_file() -> fs::OpenOptions {
+    let mut options = File::options();
+    options.write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 pub fn state_folder(name: &str) -> io::Result<PathBuf> {

@@ -1,17 +1,19 @@
 //! Getting a seat in a room, for either user interface.
 
-use cosweep::Session;
+use cosweep::{SavedRequests, Session};
 use cosweep_protocol::event::{Diff, Joined};
-use cosweep_protocol::request::{AddBot, AskHint, Create, Join, Quick, Restart};
+use cosweep_protocol::request::{AddBot, AskHint, Create, Join, Quick};
 use cosweep_protocol::{
-    BoardSpec, Command, Event, Invitation, Mode, Preset, RoomView, ServerUrl, Status, Strength,
+    BoardSpec, Command, Event, Invitation, Mode, RoomView, ServerUrl, Status, Strength, ViewError,
     Whole,
 };
 use uuid::Uuid;
 
-use crate::args::{JoinArgs, PlayArgs, default_name};
+use crate::args::{JoinArgs, PlayArgs};
 use crate::built_in::{Audience, BuiltIn};
+use crate::config::Config;
 use crate::failure::{Failure, say};
+use crate::link::RecordingLink;
 use crate::saved_game::{Note, SavedGame};
 use crate::saved_seat::SavedSeat;
 use crate::{identity, invitation, layout_file, news};
@@ -34,25 +36,21 @@ pub enum Entrance {
     },
 }
 
-impl TryFrom<&PlayArgs> for Entrance {
-    type Error = Failure;
-
-    fn try_from(args: &PlayArgs) -> Result<Self, Failure> {
+impl Entrance {
+    pub fn for_play(args: &PlayArgs, config: &Config) -> Result<Self, Failure> {
         let &PlayArgs { mode, hints, public, .. } = args;
         if args.continues {
             return Ok(Self::Continue);
         }
         if args.quick {
-            return Ok(Self::Quick(args.server.clone().unwrap_or_default(), mode));
+            return Ok(Self::Quick(
+                args.server.clone().unwrap_or_else(|| config.default_server()),
+                mode,
+            ));
         }
         let audience = if args.host { Audience::LocalNetwork } else { Audience::ThisMachine };
         let layout = args.layout.as_deref().map(layout_file::read).transpose()?;
-        let usual = if mode == Mode::Coop {
-            BoardSpec::preset(Preset::Beginner)
-        } else {
-            mode.usual_board()
-        };
-        let board = layout.unwrap_or_else(|| args.board.spec(usual));
+        let board = layout.unwrap_or_else(|| args.board.spec(config.default_board(mode)));
         let lives = Some(Whole(args.lives.get()));
         let room = Create { board, mode: Some(mode), lives, hints, public, ..Create::default() };
         Ok(Self::Create {
@@ -62,11 +60,9 @@ impl TryFrom<&PlayArgs> for Entrance {
             audience,
         })
     }
-}
 
-impl From<&JoinArgs> for Entrance {
-    fn from(args: &JoinArgs) -> Self {
-        Self::Join { room: args.room.on(args.server.as_ref()), watch: args.watch }
+    pub fn for_join(args: &JoinArgs, config: &Config) -> Self {
+        Self::Join { room: args.room.on(args.server.as_ref(), config), watch: args.watch }
     }
 }
 
@@ -86,13 +82,16 @@ pub struct Seated {
 }
 
 impl Seated {
-    pub async fn enter(entrance: Entrance, name: Option<String>) -> Result<Self, Failure> {
+    /// `chosen_name` is a name that the user gave for this game. It outranks their usual name.
+    pub async fn enter(
+        entrance: Entrance,
+        chosen_name: Option<&str>,
+        config: &Config,
+    ) -> Result<Self, Failure> {
+        let name = chosen_name.map_or_else(|| config.default_name(), str::to_owned);
         match entrance {
             Entrance::Create { room, bots, server, audience } => {
-                let (name, identity) = (
-                    name.unwrap_or_else(default_name),
-                    server.as_ref().and_then(identity::for_server),
-                );
+                let identity = server.as_ref().and_then(identity::for_server);
                 let create = Command::Create(Create { name, identity, ..*room });
                 let mut seated = match server {
                     Some(server) => Self::new(Session::enter(server, create).await?, None, None)?,
@@ -104,11 +103,7 @@ impl Seated {
                 Ok(seated)
             }
             Entrance::Quick(server, mode) => {
-                let quick = Quick {
-                    name: name.unwrap_or_else(default_name),
-                    mode,
-                    identity: identity::for_server(&server),
-                };
+                let quick = Quick { name, mode, identity: identity::for_server(&server) };
                 Self::new(Session::enter(server, Command::Quick(quick)).await?, None, None)
             }
             Entrance::Continue => {
@@ -116,7 +111,7 @@ impl Seated {
                     SavedGame::latest().map_err(|reason| Failure::Input(reason.to_string()))?;
                 Self::host(Command::Resume(seat), audience, Some(port), Some(game)).await
             }
-            Entrance::Join { room, watch } => Self::join(room, name, watch).await,
+            Entrance::Join { room, watch } => Self::join(room, name, chosen_name, watch).await,
         }
     }
 
@@ -141,18 +136,28 @@ impl Seated {
     }
 
     /// Returns to a seat that an earlier process was cut off from, or else takes a new one.
-    async fn join(link: Invitation, name: Option<String>, watch: bool) -> Result<Self, Failure> {
-        while let Some((saved, resume)) = SavedSeat::claim(&link, name.as_deref(), watch) {
-            match Session::enter(link.server.clone(), Command::Resume(resume)).await {
+    async fn join(
+        link: Invitation,
+        name: String,
+        chosen_name: Option<&str>,
+        watch: bool,
+    ) -> Result<Self, Failure> {
+        while let Some((mut saved, resume)) = SavedSeat::claim(&link, chosen_name, watch) {
+            let resume = Command::Resume(resume);
+            match Session::enter_with(link.server.clone(), resume, saved.waiting()).await {
                 Err(cosweep::Error::Refused(refusal)) if refusal.is_final() => {
                     saved.forget()?;
                 }
-                entered => return Self::new(entered?, None, Some(saved)),
+                entered => {
+                    let entered = entered?;
+                    saved.save_waiting(SavedRequests::default());
+                    return Self::new(entered, None, Some(saved));
+                }
             }
         }
         let join = Join {
             room: link.room.to_string(),
-            name: name.unwrap_or_else(default_name),
+            name,
             watch,
             identity: identity::for_server(&link.server),
             bot: false,
@@ -173,23 +178,57 @@ impl Seated {
         let save = || SavedSeat::save([session.server(), &invitation.server], &joined).ok();
         let saved = if built_in.is_some() { None } else { saved.or_else(save) };
         let advice = advice.filter(|_| room.host == Some(room.you));
-        Ok(Self { session, room, joined, invitation, advice, built_in, saved, game: None })
+        let mut seated =
+            Self { session, room, joined, invitation, advice, built_in, saved, game: None };
+        seated.review_any_loss();
+        Ok(seated)
+    }
+
+    /// Takes in the next event from the server.
+    pub fn apply(&mut self, event: &Event) -> Result<(), ViewError> {
+        self.room.apply(event)?;
+        if let Event::Joined(_) | Event::Diff(Diff { lives_left: Some(0), .. }) = event {
+            self.review_any_loss();
+        }
+        Ok(())
+    }
+
+    /// Keeps the unanswered requests with the seat, so that they are sent even if this process is killed.
+    pub fn save_waiting(&mut self) {
+        if let Some(saved) = &mut self.saved {
+            saved.save_waiting(self.session.save());
+        }
+    }
+
+    /// Whether another person is in the room. Bots and members who are away don't count.
+    pub fn has_company(&self) -> bool {
+        self.room.members.values().any(|it| it.player != self.room.you && !it.bot && !it.away)
+    }
+
+    /// Whether this is a private game, which expects no other person.
+    pub fn is_solo(&self) -> bool {
+        self.built_in.as_ref().is_some_and(|it| it.audience == Audience::ThisMachine)
+            && !self.has_company()
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.room.host == Some(self.room.you)
     }
 
     /// Deals a new game. In a race or a duel that is over, it is a rematch, which the host begins at once.
     pub fn restart(&mut self, board: Option<BoardSpec>) {
         let is_rematch = self.room.standings.is_some() && self.room.is_over() && board.is_none();
-        self.session
-            .send(Command::Restart(Restart { board, game: Some(Whole(self.room.game.number)) }));
-        if is_rematch && !self.room.quick && self.room.host == Some(self.room.you) {
+        self.session.restart(&self.room, board);
+        if is_rematch && !self.room.quick && self.is_host() {
             self.session.send(Command::Begin);
         }
     }
 
-    /// Whether this member may ask for the next race or duel.
-    pub fn may_ask_for_rematch(&self) -> bool {
+    /// Whether this member may start the next game with the same settings.
+    pub fn may_restart(&self) -> bool {
         let room = &self.room;
-        room.is_over() && if room.quick { !room.is_watching() } else { room.host == Some(room.you) }
+        let anyone_may = room.is_over() && (room.quick || room.mode == Mode::Coop);
+        anyone_may && !room.is_watching() || self.is_host() && !room.quick
     }
 
     /// Whether the finished game counts for a leaderboard, as a sentence.
@@ -197,14 +236,16 @@ impl Seated {
         let result = self.room.game.result.as_ref().filter(|_| self.room.is_over())?;
         if result.ranked && self.built_in.is_some() {
             // A server inside this process takes its leaderboards with it.
-            return Some("Not ranked: a game without --server has no leaderboard.".to_owned());
+            return Some(
+                "Not ranked: only games on a separate server have leaderboards.".to_owned(),
+            );
         }
         news::results::ranking(result.ranked, result.unranked)
     }
 
-    /// Asks whether a loss that `event` tells of could have been avoided.
-    pub fn review_any_loss(&mut self, event: &Event) {
-        if let Event::Diff(Diff { lives_left: Some(0), .. }) = event {
+    /// If a mine has ended the game, asks whether that could have been avoided.
+    fn review_any_loss(&mut self) {
+        if self.room.game.status == Status::Lost && self.room.game.lives_left == 0 {
             let game = Some(Whole(self.room.game.number));
             self.session.send(Command::Review(AskHint { game, near: None }));
         }
@@ -217,6 +258,12 @@ impl Seated {
             entrants.clone().find(|it| it.player == self.room.you).and_then(|it| it.recording);
         own.or_else(|| self.room.game.result.as_ref()?.recording)
             .or_else(|| entrants.next()?.recording)
+    }
+
+    /// A server inside this process has no links that outlast the process.
+    pub fn recording_link(&self) -> Option<RecordingLink> {
+        let game = self.recording().filter(|_| self.built_in.is_none())?;
+        Some(RecordingLink { server: self.invitation.server.clone(), game })
     }
 
     /// Gives up the seat, or saves an unfinished game that is in this process. Merely dropping the
@@ -233,7 +280,7 @@ impl Seated {
             game.is_kept = self.room.game.status == Status::Playing;
             if game.is_kept {
                 game.touch();
-                say("The game is saved. To go on with it: cosweep play --continue");
+                say("The game is saved. To continue it: cosweep play --continue");
             }
         }
     }

@@ -8,14 +8,12 @@ use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
-use cosweep_protocol::{
-    BoardSpec, Invitation, Lives, Mode, Preset, RoomCode, ServerUrl, Size, Start, Strength,
-    UrlError, text,
-};
+use cosweep_protocol::{BoardSpec, Lives, Mode, Preset, ServerUrl, Size, Start, Strength};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
 use crate::examples;
+use crate::link::RoomLink;
 pub use tools::*;
 
 /// Multiplayer Minesweeper in a terminal.
@@ -79,7 +77,7 @@ pub struct PlayArgs {
     /// Play the board in this file: rows of * and ., or MBF
     #[arg(long, value_name = "FILE", conflicts_with_all = ["preset", "custom", "start"])]
     pub layout: Option<PathBuf>,
-    /// Join a public room of this mode, or open one [server: 127.0.0.1:7878]
+    /// Join a public room of this mode, or open one [server: the config file's, or 127.0.0.1:7878]
     #[arg(long, conflicts_with_all = ["host", "preset", "custom", "start", "lives", "layout", "hints", "bot"])]
     pub quick: bool,
     /// List the room in the server's lobby
@@ -108,7 +106,7 @@ pub struct BoardArgs {
     /// A custom board's number of mines
     #[arg(long, value_name = "N", requires = "size")]
     mines: Option<u32>,
-    /// What the first reveal is promised
+    /// What the first reveal does: is safe, opens an area, or starts a board that needs no guess
     #[arg(long, value_name = "RULE", value_parser = start())]
     start: Option<Start>,
 }
@@ -124,7 +122,7 @@ impl BoardArgs {
 
 #[derive(clap::Args, Default)]
 pub struct PlayerArgs {
-    /// What the others see you as [default: `COSWEEP_NAME`, or your login name]
+    /// What the others see you as [default: `COSWEEP_NAME`, the config file's, or your login name]
     #[arg(long)]
     pub name: Option<String>,
     /// Read moves as lines, and print the grid after each [default: without a terminal]
@@ -142,19 +140,12 @@ impl PlayerArgs {
     }
 }
 
-/// The name of someone who hasn't chosen one.
-pub fn default_name() -> String {
-    let is_fit = |name: &String| text::name(name).is_ok();
-    let mut names = ["COSWEEP_NAME", "USER", "USERNAME"].into_iter().flat_map(env::var);
-    names.find(is_fit).unwrap_or_else(|| "player".to_owned())
-}
-
 #[derive(clap::Args)]
 pub struct JoinArgs {
     /// The room's code, or a link to it
     #[arg(value_name = "CODE|LINK")]
-    pub room: Destination,
-    /// The server that has the room [default: the link's, or 127.0.0.1:7878]
+    pub room: RoomLink,
+    /// The server that has the room [default: the link's, the config file's, or 127.0.0.1:7878]
     #[arg(long, value_name = "URL")]
     pub server: Option<ServerUrl>,
     /// Follow the game without playing
@@ -162,34 +153,6 @@ pub struct JoinArgs {
     pub watch: bool,
     #[command(flatten)]
     pub player: PlayerArgs,
-}
-
-/// A room as a friend names it.
-#[derive(Clone)]
-pub struct Destination {
-    pub code: RoomCode,
-    pub server: Option<ServerUrl>,
-}
-
-impl Destination {
-    /// A `server` that the user names outranks the link's.
-    pub fn on(&self, server: Option<&ServerUrl>) -> Invitation {
-        Invitation {
-            server: server.or(self.server.as_ref()).cloned().unwrap_or_default(),
-            room: self.code,
-        }
-    }
-}
-
-impl std::str::FromStr for Destination {
-    type Err = UrlError;
-
-    fn from_str(text: &str) -> Result<Self, UrlError> {
-        if !text.contains(['/', ':']) {
-            return Ok(Self { code: text.parse()?, server: None });
-        }
-        text.parse().map(|Invitation { server, room }| Self { code: room, server: Some(server) })
-    }
 }
 
 fn preset() -> impl TypedValueParser<Value = Preset> {
@@ -204,14 +167,16 @@ fn strength() -> impl TypedValueParser<Value = Strength> {
     one_of(&["easy", "medium", "hard"])
 }
 
-/// Reads a choice by its name on the wire.
+/// Reads one of `names`, each of which is also a name on the wire.
 fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(names).try_map(|name| {
-        T::deserialize(StrDeserializer::<ValueError>::new(&name.to_lowercase().replace('-', "_")))
-    })
+    PossibleValuesParser::new(names).try_map(|name| by_wire_name(&name))
+}
+
+pub fn by_wire_name<T: DeserializeOwned>(name: &str) -> Result<T, ValueError> {
+    T::deserialize(StrDeserializer::new(&name.to_lowercase().replace('-', "_")))
 }
 
 pub fn size(text: &str) -> Result<Size, &'static str> {

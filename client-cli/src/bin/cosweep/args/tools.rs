@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use cosweep_protocol::{Preset, ServerUrl, Size, Start, Strength};
 
-use super::{BoardArgs, Destination, preset, size, start, strength};
+use super::{BoardArgs, preset, size, start, strength};
+use crate::link::RoomLink;
 
 #[derive(clap::Args)]
 pub struct ReplayArgs {
@@ -56,7 +57,7 @@ pub struct BotArgs {
     pub games: Option<u64>,
     /// Play in this room instead, at a person's pace, until interrupted
     #[arg(long, value_name = "CODE|LINK", conflicts_with_all = ["games", "preset", "custom", "start", "json"])]
-    pub join: Option<Destination>,
+    pub join: Option<RoomLink>,
     /// How well and how fast it plays in a room
     #[arg(long, default_value = "medium", conflicts_with = "games", value_parser = strength())]
     pub strength: Strength,
@@ -70,9 +71,9 @@ pub struct BotArgs {
 
 #[derive(clap::Args)]
 pub struct ListArgs {
-    /// The server to ask
-    #[arg(long, value_name = "URL", default_value = "127.0.0.1:7878")]
-    pub server: ServerUrl,
+    /// The server to ask [default: the config file's, or 127.0.0.1:7878]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<ServerUrl>,
     /// Which page of 50
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub page: Option<u32>,

@@ -4,21 +4,24 @@ pub mod results;
 mod solver;
 mod standings;
 
+use std::fmt::Display;
+
 use cosweep_protocol::event::{Diff, Member, Settings};
 use cosweep_protocol::game::{BoardResult, Hit, Run};
 use cosweep_protocol::records::Rates;
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, Event, Mark, Mode, Pos, RoomView, Status};
+use cosweep_protocol::{Cell, Event, Mark, Mode, PlayerId, Pos, RoomView, Status};
 
 pub use solver::{advice, starting_hint, verdict};
-pub use standings::{contest, score, scores};
+pub use standings::{contest, progress, score, scores};
 
 /// A sentence on what `event` does to `room`, which hasn't taken it in yet.
 pub fn of(event: &Event, room: &RoomView) -> Option<String> {
     Some(match event {
         Event::Diff(diff) => format!("{} {}.", room.name(diff.by), deed(diff, room)),
         Event::Game(new) if new.game.number == room.game.number => return None,
+        Event::Game(new) if new.by == room.you => return None,
         Event::Game(new) => format!("{} started a new game.", room.name(new.by)),
         Event::Member(Member { player, name, watch, away, .. }) => {
             let name = printable(name);
@@ -35,7 +38,7 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
         Event::Host(host) if host.player == Some(room.you) => "You are the host now.".to_owned(),
         Event::Host(host) => format!("{} is the host now.", room.name(host.player?)),
         Event::Lock(lock) if lock.locked => "The room is locked.".to_owned(),
-        Event::Lock(_) => "The room is open to newcomers.".to_owned(),
+        Event::Lock(_) => "The room is unlocked.".to_owned(),
         Event::Joined(_) => "Connected again.".to_owned(),
         Event::Settings(Settings { hints, public }) => {
             let hints = if *hints { "on" } else { "off" };
@@ -48,9 +51,12 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
             format!("{} took a hint.", room.name(by.player))
         }
         Event::Assisted(by) => {
-            format!("{} took a hint, so this game is assisted.", room.name(by.player))
+            format!(
+                "{} took a hint, so this game is assisted and not ranked.",
+                room.name(by.player)
+            )
         }
-        Event::Hint(hint) => advice(hint),
+        Event::Hint(hint) => advice(hint, &room.game.board),
         Event::Review(review) => verdict(review.gamble),
         Event::Standings(now) if let Some(result) = &now.match_result => {
             let places = results::places(result, room.mode).join(", ");
@@ -75,6 +81,28 @@ pub fn mode(mode: Mode) -> &'static str {
         Mode::Race => "race",
         Mode::Duel => "duel",
     }
+}
+
+/// How a mode is played, in two lines of the start screen.
+pub fn rules(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Coop => {
+            "Reveal every cell that has no mine. A number counts the mines around it. Everyone plays on the same board."
+        }
+        Mode::Race => {
+            "Each player gets their own copy of the same board. The first to clear it wins."
+        }
+        Mode::Duel => {
+            "Take turns to find the mines. A mine scores and keeps your turn, a safe cell ends it. Find more than half to win."
+        }
+    }
+}
+
+/// An error, or another lower-case clause, as a sentence for a screen.
+pub fn sentence(clause: impl Display) -> String {
+    let clause = clause.to_string();
+    let mut rest = clause.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
 }
 
 fn deed(diff: &Diff, room: &RoomView) -> String {
@@ -104,6 +132,7 @@ pub fn standing(room: &RoomView) -> String {
     let game = &room.game;
     match (&game.result, room.mode) {
         (_, Mode::Duel) => format!("Mines left: {}.", game.mines_left),
+        _ if game.paused => "The game is paused, and the board is hidden.".to_owned(),
         (None, _) => format!("Mines left: {}. Lives: {}.", game.mines_left, game.lives_left),
         (Some(result), Mode::Race) => {
             own_race(room, result).unwrap_or_else(|| "The race is over.".to_owned())
@@ -122,8 +151,8 @@ pub fn own_race(room: &RoomView, result: &BoardResult) -> Option<String> {
         _ if !room.is_entered() => return None,
         (Status::Won, _) => format!("You cleared the board in {}.", figures(result)),
         (_, Some((_, place))) => format!("You {}.", results::racer_ending(place.ending)),
-        _ if room.game.lives_left == 0 => "You hit a mine, and are out.".to_owned(),
-        _ => "You are out.".to_owned(),
+        _ if room.game.lives_left == 0 => "You hit a mine, and are out of the race.".to_owned(),
+        _ => "You are out of the race.".to_owned(),
     };
     let place =
         place.map(|(all, own)| format!(" You came {}.", results::place_among(own.place, all)));
@@ -131,7 +160,21 @@ pub fn own_race(room: &RoomView, result: &BoardResult) -> Option<String> {
 }
 
 pub fn figures(result: &BoardResult) -> String {
-    speed(result.time_ms, result.bbbv, result.rates, result.assisted)
+    let Some(solved) = result.bbbv_solved else {
+        return speed(result.time_ms, result.bbbv, result.rates, result.assisted);
+    };
+    let projected = result.projected_ms.map(|it| format!(", projected time {}", seconds(it)));
+    let help = assistance(result.assisted);
+    let time = seconds(result.time_ms);
+    format!("{time}, 3BV {solved} of {} solved{}{help}", result.bbbv, projected.unwrap_or_default())
+}
+
+fn assistance(is_assisted: bool) -> &'static str {
+    if is_assisted { ", assisted" } else { "" }
+}
+
+pub fn seconds(time_ms: u64) -> String {
+    format!("{:.3} s", time_ms as f64 / 1e3)
 }
 
 pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>, is_assisted: bool) -> String {
@@ -140,16 +183,17 @@ pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>, is_assisted: bool) -
         let measure = if it.clicks.is_some() { "efficiency" } else { "throughput" };
         format!(", {:.2} 3BV/s, {measure} {:.0}%", it.bbbv_per_s, 100.0 * it.efficiency)
     });
-    let help = if is_assisted { ", assisted" } else { "" };
-    format!("{:.3} s, 3BV {bbbv}{}{help}", time_ms as f64 / 1e3, rates.unwrap_or_default())
+    let help = assistance(is_assisted);
+    format!("{}, 3BV {bbbv}{}{help}", seconds(time_ms), rates.unwrap_or_default())
 }
 
 /// Who hit which mine, and how.
-pub fn hit(hit: &Hit) -> String {
-    let (name, mine) = (printable(&hit.name), Pos::from(hit.at));
+pub fn hit(hit: &Hit, you: PlayerId) -> String {
+    let name = if hit.player == you { "You".into() } else { printable(&hit.name) };
+    let mine = Pos::from(hit.at);
     match hit.chord.map(Pos::from) {
         Some(number) => {
-            format!("{name} hit the mine at {mine}, chording {number} beside a wrong flag.")
+            format!("{name} hit the mine at {mine}, by chording {number} next to a wrong flag.")
         }
         None => format!("{name} hit the mine at {mine}."),
     }

@@ -23,20 +23,38 @@ pub fn winner(result: &MatchResult, you: Option<PlayerId>) -> String {
     format!("{name} won{how}")
 }
 
+/// Why a duel ended as it did, as a sentence. The board had `mines` mines.
+pub fn duel_reason(result: &MatchResult, mines: u32) -> String {
+    match (result.ending, result.winner()) {
+        (Ending::Abandoned, _) => "The host ended the duel before it was decided.".to_owned(),
+        (Ending::Forfeit, _) => {
+            let loser = result.places.last().map(|it| printable(&it.name)).unwrap_or_default();
+            format!("{loser} left, missed three turns, or ended the duel while behind.")
+        }
+        (_, Some(winner)) => format!("{} of the {mines} mines is more than half.", winner.score),
+        (_, None) => "Both players found the same number of mines.".to_owned(),
+    }
+}
+
 /// Each player's place, and how their own game ended.
 pub fn places(result: &MatchResult, mode: Mode) -> Vec<String> {
     let entry = |it: &Place| {
-        let detail = match mode {
-            Mode::Duel if it.ending == Ending::Forfeit && it.outcome == Outcome::Lost => {
-                format!("{}, forfeited", count(it.score, "mine", "mines"))
-            }
-            Mode::Duel => count(it.score, "mine", "mines"),
-            Mode::Coop | Mode::Race => racer_ending(it.ending).to_owned(),
-        };
+        let detail = detail(it, mode);
         let hint = if it.assisted { ", took a hint" } else { "" };
         format!("{} {} ({detail}{hint})", ordinal(it.place), printable(&it.name))
     };
     result.places.iter().map(entry).collect()
+}
+
+/// How one player's part in a match ended.
+pub fn detail(place: &Place, mode: Mode) -> String {
+    match mode {
+        Mode::Duel if place.ending == Ending::Forfeit && place.outcome == Outcome::Lost => {
+            format!("{}, forfeited", count(place.score, "mine", "mines"))
+        }
+        Mode::Duel => count(place.score, "mine", "mines"),
+        Mode::Coop | Mode::Race => racer_ending(place.ending).to_owned(),
+    }
 }
 
 /// How one racer's game ended.
@@ -127,7 +145,7 @@ pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
     }
     let reason = match unranked? {
         Unranked::Mode => "only co-op games have leaderboards",
-        Unranked::Layout => "the layout was given",
+        Unranked::Layout => "the board was loaded from a layout",
         Unranked::CustomBoard => "the board isn't a preset",
         Unranked::Lives => "it had more than one life",
         Unranked::NotWon => "the board wasn't cleared",
@@ -136,7 +154,7 @@ pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
         Unranked::Bot => "a bot played",
         Unranked::TooEasy => "the board's 3BV is too low",
         Unranked::NotStored => "the game isn't stored",
-        Unranked::NoIdentity => "a team needs two identities",
+        Unranked::NoIdentity => "a team needs two different players",
         Unranked::Unknown => return Some("Not ranked.".to_owned()),
     };
     Some(format!("Not ranked: {reason}."))

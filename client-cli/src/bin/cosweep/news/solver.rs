@@ -2,7 +2,7 @@
 
 use cosweep_protocol::advice::{Gamble, Hint};
 use cosweep_protocol::game::At;
-use cosweep_protocol::{Mode, Pos, RoomView, Status};
+use cosweep_protocol::{BoardView, Cell, Mode, Pos, RoomView, Status};
 
 /// The place to start, shown as a hint, in a co-op game whose layout names one.
 pub fn starting_hint(room: &RoomView) -> Option<Hint> {
@@ -19,24 +19,30 @@ pub fn starting_hint(room: &RoomView) -> Option<Hint> {
     })
 }
 
-pub fn advice(Hint { at, risk, numbers, mines, needs_total, .. }: &Hint) -> String {
-    let at = Pos::from(*at);
-    match (numbers.len(), needs_total) {
-        _ if *risk > 0.0 => format!(
-            "No cell is certain. The best guess is {at}, with {} for a mine.",
-            percent(*risk)
-        ),
-        (0, false) => format!("Start at {at}: the first reveal is safe."),
-        (0, true) => format!("Safe: {at}. All the mines that are left are needed elsewhere."),
-        _ => {
-            let total = if *needs_total { ", and the count of mines left" } else { "" };
-            let found = if mines.is_empty() {
-                String::new()
-            } else {
-                format!(" That settles {} too.", cells(mines, "mine"))
-            };
-            format!("Safe: {at}. Look at {}{total}.{found}", cells(numbers, "number"))
+/// What `hint` means for a player who sees `board`.
+pub fn advice(hint: &Hint, board: &BoardView) -> String {
+    let at = Pos::from(hint.at);
+    let is_flagged = board.cell(at) == Some(Cell::FLAG);
+    if hint.risk > 0.0 {
+        let flag = if is_flagged { " Your flag there is probably wrong." } else { "" };
+        let risk = percent(hint.risk);
+        return format!(
+            "No cell is certain. The best guess is {at}, with a {risk} chance of a mine.{flag}"
+        );
+    }
+    let reason = match (&hint.numbers[..], hint.needs_total) {
+        ([], false) if !is_flagged => return format!("Start at {at}: the first reveal is safe."),
+        ([], false) => "The first reveal is never a mine.".to_owned(),
+        ([], true) => "All the remaining mines must be elsewhere.".to_owned(),
+        (numbers, false) => format!("Look at {}.", cells(numbers, "number")),
+        (numbers, true) => {
+            format!("Look at {}, and the count of mines left.", cells(numbers, "number"))
         }
+    };
+    let flag = if is_flagged { " The flag there is wrong." } else { "" };
+    match &hint.mines[..] {
+        [] => format!("Safe: {at}.{flag} {reason}"),
+        mines => format!("Safe: {at}.{flag} {reason} This also finds {}.", cells(mines, "mine")),
     }
 }
 
@@ -58,13 +64,13 @@ pub fn verdict(Gamble { risk, safe }: Gamble) -> String {
             format!("Avoidable: that was a certain mine, and {safe} was safe.")
         }
         Some(safe) => {
-            format!("Avoidable: that move risked {}, and {safe} was safe.", percent(risk))
+            format!("Avoidable: that move had a {} risk, and {safe} was safe.", percent(risk))
         }
         None if risk == 1.0 => {
             "Avoidable: a guess was needed, but that was a certain mine.".to_owned()
         }
         None => {
-            format!("A forced guess: no cell was safe, and that move risked {}.", percent(risk))
+            format!("A forced guess: no cell was safe, and that move had a {} risk.", percent(risk))
         }
     }
 }

@@ -18,7 +18,9 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
             "Starting soon".to_owned()
         }
         (Phase::Waiting, ..) if room.quick => "Waiting for another player".to_owned(),
-        (Phase::Waiting, ..) if room.host == Some(room.you) => "Ready when you begin".to_owned(),
+        (Phase::Waiting, ..) if room.host == Some(room.you) => {
+            "Waiting for you to begin".to_owned()
+        }
         (Phase::Waiting, ..) => "Waiting for the host to begin".to_owned(),
         (Phase::Countdown, ..) => "Get ready".to_owned(),
         (Phase::Running, Some(winner), _) if room.is_your_move() => {
@@ -44,21 +46,24 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
             format!("You are in line; {}'s turn", name(turn))
         }
         (_, _, Some(turn)) => format!("{}'s turn", name(turn)),
-        _ if !room.is_entered() => "You watch this race".to_owned(),
+        _ if !room.is_entered() => "You are watching this race".to_owned(),
         _ => "The race is on".to_owned(),
     }
 }
 
-/// An entrant's score, in a few characters.
-pub fn score(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
+/// An entrant's time or progress, in a few characters.
+pub fn progress(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
     match (entrant.time_ms, mode) {
         (Some(time_ms), _) => format!("{:.1} s", time_ms as f64 / 1e3),
         (_, Mode::Duel) => format!("{}/{}", entrant.score, standings.goal),
-        _ => {
-            let out = if entrant.status == Status::Lost { " out" } else { "" };
-            format!("{}%{out}", u64::from(entrant.score) * 100 / u64::from(standings.goal.max(1)))
-        }
+        _ => format!("{}%", u64::from(entrant.score) * 100 / u64::from(standings.goal.max(1))),
     }
+}
+
+/// An entrant's [progress], and whether they are out of the race.
+pub fn score(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
+    let is_out = mode == Mode::Race && entrant.status == Status::Lost && entrant.time_ms.is_none();
+    progress(entrant, standings, mode) + if is_out { " out" } else { "" }
 }
 
 /// Every entrant's score.

@@ -10,14 +10,14 @@ use std::time::Duration;
 use cosweep::{Lines, Update};
 use cosweep_protocol::request::Remove;
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, Event, Reach};
+use cosweep_protocol::{BoardView, Command, ErrorCode, Event, Reach};
 use cosweep_server::stop_signal;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use crate::failure::{Failure, say};
 use crate::seated::Seated;
-use crate::{invitation, news, playback};
+use crate::{invitation, news};
 use order::Order;
 
 /// How long a lost server is waited for.
@@ -162,8 +162,7 @@ impl Plain {
             Event::Diff(_) | Event::Game(_) | Event::Chat(_) if is_answer => {}
             _ => _ = news::of(&event, &self.seated.room).inspect(|news| say(news)),
         }
-        self.seated.room.apply(&event)?;
-        self.seated.review_any_loss(&event);
+        self.seated.apply(&event)?;
         match event {
             Event::Standings(standings) if standings.phase == Phase::Over => {
                 say(format!("{}.", news::scores(&standings, self.seated.room.mode)));
@@ -183,10 +182,7 @@ impl Plain {
 
     fn sum_up(&self) {
         self.seated.ranking().inspect(|ranking| say(ranking));
-        // A server inside this process takes its recordings with it.
-        if let Some(game) = self.seated.recording().filter(|_| self.seated.built_in.is_none()) {
-            say(format!("Recording: {}", playback::link(&self.seated.invitation.server, game)));
-        }
+        self.seated.recording_link().inspect(|link| say(format!("Recording: {link}")));
     }
 
     fn complain(&mut self, fault: &str) {
@@ -197,9 +193,12 @@ impl Plain {
 
     fn print_grid(&mut self) -> io::Result<()> {
         let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
-        io::stdout().write_all(format!("{gap}{}", self.seated.room.game.board).as_bytes())?;
+        let game = &self.seated.room.game;
+        let closed = game.paused.then(|| BoardView::new(game.board.size()).ok()).flatten();
+        io::stdout()
+            .write_all(format!("{gap}{}", closed.as_ref().unwrap_or(&game.board)).as_bytes())?;
         say(news::standing(&self.seated.room));
-        news::starting_hint(&self.seated.room).inspect(|hint| say(news::advice(hint)));
+        news::starting_hint(&self.seated.room).inspect(|hint| say(news::advice(hint, &game.board)));
         Ok(())
     }
 }

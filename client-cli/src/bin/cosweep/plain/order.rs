@@ -1,6 +1,6 @@
 //! The lines that plain mode takes.
 
-use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, Lock, Say};
+use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, Lock, Say, SetPause};
 use cosweep_protocol::text::is_invisible;
 use cosweep_protocol::{Command, Mark, Move, Pos, Strength};
 
@@ -9,6 +9,7 @@ r ROW COL  reveal      f ROW COL  flag       ? ROW COL  question mark
 c ROW COL  chord       u ROW COL  unmark     Rows and columns count from 1.
 say TEXT   chat        n  new game           w  wait until the game is over
 hint       a hint      h  help               q  quit
+pause      stop the clock of a solo game and hide the board, until unpause or a move
 The host: begin, bot [easy|medium|hard], remove NAME, lock, unlock, public on|off, hints on|off";
 
 #[derive(Debug, PartialEq)]
@@ -67,6 +68,9 @@ fn command(verb: &str, operands: &[&str]) -> Option<Command> {
     let add_bot = |strength| Command::AddBot(AddBot { strength });
     Some(match (verb, operands) {
         ("lock" | "unlock", []) => Command::Lock(Lock { locked: verb == "lock" }),
+        ("pause" | "unpause", []) => {
+            Command::Pause(SetPause { paused: verb == "pause", game: None })
+        }
         ("begin", []) => Command::Begin,
         ("hint", []) => Command::Hint(AskHint::default()),
         ("bot", ["easy"]) => add_bot(Strength::Easy),

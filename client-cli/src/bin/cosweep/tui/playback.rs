@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use cosweep::download_recording;
 use cosweep_protocol::records::{Action, RecordedMove, Recording};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{BoardView, PlayerId, Pos, Size, ViewError};
-use crossterm::event::{Event, KeyCode, MouseEventKind};
+use crossterm::event::{KeyCode, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -15,17 +16,18 @@ use ratatui::widgets::{Paragraph, Wrap};
 use tokio::time::{Instant, sleep};
 
 use super::grid::{self, Grid, draw_cursor, highlight};
-use super::terminal::{Terminal, is_interrupt};
+use super::terminal::{Input, Terminal};
 use super::theme::{self, Theme};
 use super::viewport::Viewport;
 use crate::failure::Failure;
+use crate::link::RecordingLink;
 use crate::{lists, news};
 
 const FRAME: Duration = Duration::from_millis(33);
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0];
 /// The most lines that a match's places take from the board.
 const MOST_DETAIL_LINES: usize = 3;
-const KEYS: &str = " space pause  arrows step  0-9 seek  g gambles  +- speed  q back";
+const KEYS: &str = " Space pause  arrows step  0-9 jump  g next guess  + - speed  q back";
 
 struct Playback<'a> {
     recording: &'a Recording,
@@ -39,6 +41,14 @@ struct Playback<'a> {
     is_paused: bool,
     viewport: Viewport,
     timeline: Rect,
+}
+
+/// Downloads a recording and plays it back, unless the user gives up waiting.
+pub async fn run_link(terminal: &mut Terminal, link: &RecordingLink) -> Result<(), Failure> {
+    match terminal.unless_cancelled(download_recording(&link.server, link.game)).await {
+        Some(recording) => run(terminal, &*recording?).await,
+        None => Ok(()),
+    }
 }
 
 pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), Failure> {
@@ -58,8 +68,8 @@ pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), F
     loop {
         terminal.draw(|frame, theme| playback.draw(frame, theme))?;
         let (since, is_running) = (Instant::now(), !playback.is_paused);
-        let event = tokio::select! {
-            event = terminal.event() => Some(event),
+        let input = tokio::select! {
+            input = terminal.input(|key| step(key.to_lowercase().code).is_some()) => Some(input),
             () = sleep(FRAME), if is_running => None,
         };
         if is_running {
@@ -68,11 +78,20 @@ pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), F
             )?;
             playback.is_paused = playback.shown == recording.moves.len();
         }
-        match event {
-            Some(Some(event)) if !is_interrupt(&event) && playback.take_input(&event)? => {}
+        match input {
+            Some(Some(input)) if !input.is_back() => playback.take_input(&input)?,
             Some(_) => return Ok(()),
             None => {}
         }
+    }
+}
+
+/// How many moves forward a key steps.
+fn step(code: KeyCode) -> Option<isize> {
+    match code {
+        KeyCode::Left | KeyCode::Char('h' | 'a') => Some(-1),
+        KeyCode::Right | KeyCode::Char('l' | 'd') => Some(1),
+        _ => None,
     }
 }
 
@@ -111,10 +130,9 @@ impl Playback<'_> {
         self.recording.moves[..self.shown].last()
     }
 
-    /// Returns whether to go on.
-    fn take_input(&mut self, event: &Event) -> Result<bool, ViewError> {
+    fn take_input(&mut self, input: &Input) -> Result<(), ViewError> {
         let moves = &self.recording.moves;
-        if let Some(mouse) = event.as_mouse_event()
+        if let Input::Mouse(mouse) = input
             && matches!(mouse.kind, MouseEventKind::Down(_) | MouseEventKind::Drag(_))
             && mouse.row == self.timeline.y
         {
@@ -122,10 +140,8 @@ impl Playback<'_> {
                 self.length_ms() * f64::from(mouse.column + 1) / f64::from(self.timeline.width),
             )?;
         }
-        let step_to = match event.as_key_event().map(|key| key.code) {
-            Some(KeyCode::Char('q') | KeyCode::Esc) => return Ok(false),
-            Some(KeyCode::Left | KeyCode::Char('h' | 'a')) => self.shown.saturating_sub(1),
-            Some(KeyCode::Right | KeyCode::Char('l' | 'd')) => self.shown + 1,
+        let step_to = match input.code() {
+            Some(code) if let Some(moves) = step(code) => self.shown.saturating_add_signed(moves),
             Some(KeyCode::Home) => 0,
             Some(KeyCode::End) => moves.len(),
             Some(KeyCode::Char('g')) => {
@@ -134,10 +150,10 @@ impl Playback<'_> {
                     .find(|&index| moves[index].gamble.is_some())
                     .map_or(self.shown, |index| index + 1)
             }
-            key => return self.take_key(key.and_then(|key| key.as_char())).map(|()| true),
+            key => return self.take_key(key.and_then(|key| key.as_char())),
         };
         self.is_paused = true;
-        self.show(step_to).map(|()| true)
+        self.show(step_to)
     }
 
     fn take_key(&mut self, key: Option<char>) -> Result<(), ViewError> {
@@ -186,7 +202,7 @@ impl Playback<'_> {
         let colour = |player: PlayerId| Some(player.0.wrapping_sub(1) as u8);
         let owner = &|pos| colour(*self.owners.get(&pos)?);
         let clock = format!(" {:.1} s · {state} ", self.time_ms / 1e3);
-        Grid { board: &self.board, title: clock, owner }.draw(
+        Grid { cell: &|pos| self.board.cell(pos), title: clock, owner }.draw(
             frame.buffer_mut(),
             area,
             theme,
@@ -253,7 +269,7 @@ impl Playback<'_> {
             Action::Unmark => "unmarked",
         };
         let verdict = if played.unjudged {
-            "Too costly to judge.".to_owned()
+            "This position was too complex to analyse.".to_owned()
         } else {
             played.gamble.map(news::verdict).unwrap_or_default()
         };

@@ -15,8 +15,6 @@ pub struct Viewport {
     cols: Axis,
     /// Brought into view at the next frame, when the area is known.
     wanted: Option<Pos>,
-    /// A popup, through which no click goes.
-    pub covered: Rect,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -76,6 +74,16 @@ impl Viewport {
         self.wanted = Some(pos);
     }
 
+    /// No click reaches the board until it is [placed](Self::place) again.
+    pub fn hide(&mut self) {
+        self.area = Rect::ZERO;
+    }
+
+    /// Whether `pos` is in view, or will be in the next frame.
+    pub fn will_show(&self, pos: Pos) -> bool {
+        !self.area.is_empty() && (self.wanted == Some(pos) || self.spot(pos).is_some())
+    }
+
     pub fn scroll(&mut self, rows: i64, cols: i64) {
         self.rows.scroll(rows);
         self.cols.scroll(cols);
@@ -83,6 +91,11 @@ impl Viewport {
 
     pub fn axes(&self) -> (Axis, Axis) {
         (self.rows, self.cols)
+    }
+
+    /// Whether a part of the board is out of view.
+    pub fn scrolls(&self) -> bool {
+        self.rows.shown < self.rows.total || self.cols.shown < self.cols.total
     }
 
     pub fn shown(&self) -> Size {
@@ -103,7 +116,7 @@ impl Viewport {
 
     /// The cell under the mouse. A gap counts for the cell to its left, whose symbol may spill into it.
     pub fn cell_at(&self, spot: Position) -> Option<Pos> {
-        if !self.area.contains(spot) || self.covered.contains(spot) {
+        if !self.area.contains(spot) {
             return None;
         }
         let col = (spot.x - self.area.x).saturating_sub(1) / CELL_WIDTH;

@@ -1,78 +1,187 @@
 //! Shares the screen out. An expert board and everything around it fit 80x24 exactly.
+//!
+//! The board's place depends only on its size and the window's. Nothing that happens in the room
+//! moves it or covers it.
 
+use cosweep::Shown;
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{Mode, Size};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Flex, Layout, Rect};
-use ratatui::widgets::{Paragraph, Wrap};
+use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Clear, Paragraph, Wrap};
 
-use super::state::{Mode, RoomScreen};
-use super::{board, panels, popups, standings};
-use crate::tui::theme::Theme;
+use super::screen::{Focus, RoomScreen};
+use super::state::RoomState;
+use super::{bars, board, clock, result, sidebar};
+use crate::news;
+use crate::tui::grid;
+use crate::tui::theme::{self, Theme};
 use crate::tui::viewport::Viewport;
+use crate::tui::widgets::{Page, wrapped};
 
-const SMALLEST: (u16, u16) = (20, 10);
+const SMALLEST_WIDTH: u16 = 20;
+const SMALLEST_HEIGHT: u16 = 10;
 /// From this width on, the players are beside the board rather than on a line below it.
 const WIDE: u16 = 60;
-const PLAYERS_WIDTH: (u16, u16) = (17, 30);
-const LOG_HEIGHT: (u16, u16) = (3, 8);
+const LEAST_SIDEBAR: u16 = 17;
+const WIDEST_SIDEBAR: u16 = 30;
+/// The sidebar gets this many lines even beside a smaller board.
+const SIDEBAR_HEIGHT: u16 = 11;
+/// The lines below the board: how many a large board leaves, and how many a small one keeps.
+const LEAST_TEXT: u16 = 4;
+const USUAL_TEXT: u16 = 12;
+/// Lines of text are hard to read if they are longer.
+const WIDEST_TEXT: u16 = 100;
 const BORDERS: u16 = 2;
 
-pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen) {
-    let all = frame.area();
-    if all.width < SMALLEST.0 || all.height < SMALLEST.1 {
-        screen.viewport.covered = all;
-        return frame.render_widget(
-            Paragraph::new("Too small to play. q quits.").wrap(Wrap { trim: true }),
-            all,
-        );
+struct Areas {
+    board: Rect,
+    sidebar: Rect,
+    /// For the result, a hint, chat and the invitation.
+    text: Rect,
+}
+
+impl Areas {
+    fn new(stage: Rect, board: Size) -> Self {
+        let is_wide = stage.width >= WIDE;
+        let beside = if is_wide { LEAST_SIDEBAR } else { 0 };
+        let below = LEAST_TEXT.min(stage.height / 4) + u16::from(!is_wide);
+        let room = (stage.width - beside - BORDERS, stage.height - below - BORDERS);
+        let (width, height) = Viewport::extent(board, room);
+        let (width, height) = (width + BORDERS, height + BORDERS);
+
+        let main_height =
+            if is_wide { height.max(SIDEBAR_HEIGHT.min(stage.height / 2)) } else { height };
+        let top = stage.height.saturating_sub(main_height + USUAL_TEXT) / 2;
+        let left = ((stage.width - width) / 2).min(stage.width - width - beside);
+        let board = Rect::new(stage.x + left, stage.y + top, width, height);
+        let heights = [Length(top), Length(main_height), Length((!is_wide).into()), Fill(1)];
+        let [_, main, line, text] = Layout::vertical(heights).areas(stage);
+        let column =
+            Rect { x: board.right() + 1, width: WIDEST_SIDEBAR, ..main }.intersection(main);
+        Self {
+            board,
+            sidebar: if is_wide { column } else { line },
+            text: text.centered_horizontally(Length(WIDEST_TEXT.max(width))),
+        }
     }
-    let size = screen.room().game.board.size();
-    let (status, invitation) =
-        (panels::status(screen, all.width), panels::invitation(screen, all.width));
-    let is_wide = all.width >= WIDE;
-    let fixed = status.len() as u16 + u16::from(!is_wide) + invitation.len() as u16 + 1;
-    let free = all.height.saturating_sub(fixed);
-    let least_log = LOG_HEIGHT.0.min(free / 6);
-    let log_height = free.saturating_sub(size.rows as u16 + BORDERS).clamp(least_log, LOG_HEIGHT.1);
-    let [status_area, main, players_line, log_area, invitation_area, keys_area] =
-        Layout::vertical([
-            Length(status.len() as u16),
-            Fill(1),
-            Length((!is_wide).into()),
-            Length(log_height),
-            Length(invitation.len() as u16),
-            Length(1),
-        ])
-        .areas(all);
+}
 
-    let least_players = if is_wide { PLAYERS_WIDTH.0 } else { 0 };
-    let room =
-        (main.width.saturating_sub(least_players + BORDERS), main.height.saturating_sub(BORDERS));
-    let (width, height) = Viewport::extent(size, room);
-    let players_width =
-        if is_wide { (main.width - width - BORDERS).min(PLAYERS_WIDTH.1) } else { 0 };
-    let top = main.centered_vertically(Length(height + BORDERS)).y;
-    let [board_area, players_area] =
-        Layout::horizontal([Length(width + BORDERS), Length(players_width)])
-            .flex(Flex::Center)
-            .areas(Rect { y: top, height: main.bottom() - top, ..main });
-    let board_area = Rect { height: board_area.height.min(height + BORDERS), ..board_area };
+pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen<'_>) {
+    let all = frame.area();
+    if all.width < SMALLEST_WIDTH || all.height < SMALLEST_HEIGHT {
+        screen.pane.viewport.hide();
+        screen.minimap.hide();
+        let text = Paragraph::new("The window is too small to play in. Ctrl-C quits.")
+            .wrap(Wrap { trim: true });
+        return frame.render_widget(text, all);
+    }
+    let heights = [Length(bars::header_height(all.width)), Fill(1), Length(1)];
+    let [header, stage, bottom] = Layout::vertical(heights).areas(all);
+    let shown = screen.state.shown();
+    let lines = bars::header(&screen.state, &shown, &screen.pane, all.width);
+    frame.render_widget(Paragraph::new(lines).style(theme::BAR), header);
+    draw_bottom_line(frame, bottom, &shown, screen);
 
-    frame.render_widget(Paragraph::new(status).style(crate::tui::theme::BAR), status_area);
-    board::draw(frame.buffer_mut(), board_area, theme, screen);
-    let players_area =
-        standings::draw(frame, if is_wide { players_area } else { players_line }, screen);
-    panels::draw_players(frame, players_area, theme, screen);
-    frame.render_widget(Paragraph::new(invitation), invitation_area);
-    panels::draw_prompt(frame, keys_area, screen);
+    let page_area = stage.centered_horizontally(Length(WIDEST_TEXT));
+    match &mut screen.focus {
+        Focus::Page(topic, page) => {
+            let (title, lines) =
+                topic.text(&screen.state, screen.config, theme, Page::text_width(page_area));
+            page.draw(frame, page_area, title, lines);
+        }
+        Focus::Players(players) => players.draw(frame, page_area, &screen.state),
+        Focus::Board | Focus::Chat | Focus::Question(_) => {
+            let areas = Areas::new(stage, shown.game.board.size());
+            screen.pane.viewport.place(shown.game.board.size(), grid::inside(areas.board));
+            board::draw(frame.buffer_mut(), areas.board, theme, &shown, screen);
+            draw_text(frame, areas.text, theme, &shown, &screen.state);
+            let RoomScreen { ref mut minimap, ref pane, ref state, .. } = *screen;
+            let sidebar = minimap.draw(frame.buffer_mut(), areas.sidebar, &shown.game, pane, state);
+            frame.render_widget(sidebar::text(state, theme, sidebar), sidebar);
+            if let Focus::Chat = screen.focus {
+                draw_conversation(frame, areas.text, &shown, &screen.state);
+            }
+        }
+    }
+    if let Focus::Question(question) = &mut screen.focus {
+        question.draw(frame, all);
+    }
+}
 
-    // While a reply is being written, more of the conversation is worth the board's space.
-    let is_chatting = matches!(screen.mode, Mode::Chat(_));
-    let extra = if is_chatting { (all.height / 3).saturating_sub(log_height) } else { 0 };
-    screen.log.draw(
-        frame.buffer_mut(),
-        Rect { y: log_area.y.saturating_sub(extra), height: log_height + extra, ..log_area },
-    );
-    let stage = main.union(log_area);
-    screen.viewport.covered = popups::draw(frame, [stage, board_area, log_area], theme, screen);
+/// What is being typed, a notice, or else the main keys.
+fn draw_bottom_line(frame: &mut Frame<'_>, area: Rect, shown: &Shown<'_>, screen: &RoomScreen<'_>) {
+    let line = match (&screen.focus, &screen.state.notice) {
+        (Focus::Chat, _) => {
+            let [label, field] = Layout::horizontal([Length(5), Fill(1)]).areas(area);
+            frame.render_widget("Say: ".bold(), label);
+            return screen.state.draft.draw(frame, field, true);
+        }
+        (_, Some((notice, _))) => Line::styled(format!(" {notice}"), theme::WARNING),
+        (Focus::Board, None) => bars::keys(&screen.state, shown, &screen.config.keys, area.width),
+        (_, None) => Line::styled("", theme::BAR),
+    };
+    frame.render_widget(Paragraph::new(line.clone()).style(line.style), area);
+}
+
+/// Below the board: what there is to say about the game, then chat, then the invitation.
+fn draw_text(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    theme: Theme,
+    shown: &Shown<'_>,
+    state: &RoomState,
+) {
+    let inner = area.inner(Margin::new(1, 0));
+    let mut about_game = about_game(state, shown, theme, inner.width);
+    let has_chat = !state.log.is_empty() || !shown.waiting_chat.is_empty();
+    let chat_height = if has_chat { area.height / 4 } else { 0 };
+    about_game.truncate((area.height - chat_height).into());
+    let height = about_game.len() as u16;
+    let has_invitation = !state.seated.is_solo() && area.height > height + chat_height.max(1);
+    let [top, log, invitation] =
+        Layout::vertical([Length(height), Fill(1), Length(has_invitation.into())]).areas(area);
+    let width = about_game.iter().map(Line::width).max().unwrap_or(0) as u16;
+    frame.render_widget(Paragraph::new(about_game), top.centered_horizontally(Length(width)));
+    state.log.draw(frame.buffer_mut(), log, &shown.waiting_chat);
+    frame.render_widget(bars::invitation(state, inner.width), invitation.inner(Margin::new(1, 0)));
+}
+
+/// While a reply is being written, more of the conversation is worth a part of a large board.
+fn draw_conversation(frame: &mut Frame<'_>, text: Rect, shown: &Shown<'_>, state: &RoomState) {
+    let height = frame.area().height / 3;
+    if height > text.height {
+        frame.render_widget(Clear, text);
+        let area = Rect { y: text.bottom() - height, height, ..text };
+        state.log.draw(frame.buffer_mut(), area, &shown.waiting_chat);
+    }
+}
+
+/// The result, a hint, or the rules of a match that is about to start.
+fn about_game(
+    state: &RoomState,
+    shown: &Shown<'_>,
+    theme: Theme,
+    width: u16,
+) -> Vec<Line<'static>> {
+    let room = state.room();
+    let is_starting = matches!(state.phase(), Some(Phase::Waiting | Phase::Countdown))
+        || room.mode == Mode::Duel && !clock::has_started(room);
+    match state.hint() {
+        _ if shown.is_restarting() => Vec::new(),
+        _ if room.game.paused => {
+            wrapped("The clock has stopped. A paused game is not ranked.", width)
+        }
+        _ if room.game.result.is_some() || room.is_over() => result::lines(state, theme, width),
+        _ if is_starting => wrapped(news::rules(room.mode), width),
+        Some(hint) => wrapped(&news::advice(&hint, &shown.game.board), width),
+        // The header may have no room for all of this.
+        None if let Some(standings) = room.standings.as_ref().filter(|it| it.winner.is_some()) => {
+            wrapped(&format!("{}.", news::contest(standings, room)), width)
+        }
+        None => Vec::new(),
+    }
 }

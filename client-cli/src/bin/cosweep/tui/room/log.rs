@@ -1,4 +1,4 @@
-//! The room's chat and goings-on.
+//! The room's chat, and notes on who came and went.
 
 use std::collections::VecDeque;
 
@@ -27,6 +27,10 @@ struct Entry {
 }
 
 impl Log {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub fn note(&mut self, text: Option<String>) {
         if let Some(text) = text {
             self.push(Entry { speaker: None, text });
@@ -52,19 +56,26 @@ impl Log {
         self.entries.push_back(entry);
     }
 
-    /// Draws the latest lines, from the bottom up.
-    pub fn draw(&self, buffer: &mut Buffer, area: Rect) {
-        Clear.render(area, buffer);
-        let lines =
-            self.entries.iter().rev().flat_map(|entry| entry.lines(area.width).into_iter().rev());
-        lines.zip(area.rows().rev()).for_each(|(line, row)| line.render(row, buffer));
+    /// Draws the latest lines from the bottom up, ending with the player's own that are still `waiting`.
+    pub fn draw(&self, buffer: &mut Buffer, area: Rect, waiting: &[String]) {
+        let unsent =
+            |text: &String| Entry { speaker: None, text: format!("Sending: {}", printable(text)) };
+        let waiting: Vec<_> = waiting.iter().map(unsent).collect();
+        let entries = self.entries.iter().chain(&waiting);
+        let lines = entries.rev().flat_map(|entry| entry.lines(area.width).into_iter().rev());
+        lines.zip(area.rows().rev()).for_each(|(line, row)| {
+            Clear.render(row, buffer);
+            line.render(row, buffer);
+        });
     }
 }
 
 impl Entry {
     fn lines(&self, width: u16) -> Vec<Line<'_>> {
         let Some((name, colour)) = &self.speaker else {
-            return textwrap::wrap(&self.text, usize::from(width))
+            let options =
+                textwrap::Options::new(width.into()).initial_indent(" ").subsequent_indent(" ");
+            return textwrap::wrap(&self.text, options)
                 .into_iter()
                 .map(|line| Line::from(line).italic())
                 .collect();

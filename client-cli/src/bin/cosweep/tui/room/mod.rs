@@ -1,85 +1,100 @@
 //! The screen of a room. It draws only when something has changed.
+//!
+//! [`state`] follows the server and [`pane`] follows the player's cursor. [`screen`] passes input to
+//! them, and [`layout`] draws them.
 
+mod bars;
 mod board;
-mod controls;
+mod clock;
+mod keyboard;
 mod layout;
 mod log;
-mod panels;
-mod popups;
+mod minimap;
+mod mouse;
+mod pages;
+mod pane;
+mod players;
+mod question;
 mod result;
-mod standings;
+mod screen;
+mod sidebar;
 mod state;
 
 use std::pin::pin;
 use std::time::Duration;
 
-use cosweep::download_recording;
 use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
 use super::playback;
 use super::terminal::Terminal;
+use crate::config::Config;
 use crate::failure::Failure;
+use crate::link::RecordingLink;
+use crate::news;
 use crate::seated::Seated;
-use controls::Flow;
-use state::{Mode, RoomScreen};
+use screen::{Flow, RoomScreen};
 
 /// A busy room is drawn at most this often.
 const FRAME: Duration = Duration::from_millis(16);
 /// The player's own keys and clicks wait no longer than this for the frame before.
 const INPUT_FRAME: Duration = Duration::from_millis(2);
 
-pub async fn run(mut terminal: Terminal, seated: Seated) -> Result<(), Failure> {
-    let mut screen = RoomScreen::new(seated);
+pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Result<(), Failure> {
+    let mut screen = RoomScreen::new(seated, config);
     // When the screen is to be drawn, if it is out of date.
-    let (mut due, mut drawn) = (Some(Instant::now()), Instant::now());
+    let mut due = Some(Instant::now());
+    let mut drawn = Instant::now();
     loop {
         let now = Instant::now();
         if due.is_some_and(|due| due <= now) {
-            screen.tick(now);
-            terminal.hold_mouse(!matches!(screen.mode, Mode::Invitation))?;
+            screen.state.tick(now, screen.pane.cursor);
+            // Whatever the screen shows as waiting has been saved.
+            screen.state.seated.save_waiting();
+            terminal.ask_for(screen.focus.reports())?;
             terminal.draw(|frame, theme| layout::draw(frame, theme, &mut screen))?;
-            (due, drawn) = (None, now);
+            due = None;
+            drawn = now;
         }
-        let wake = due.or_else(|| screen.next_tick(now));
+        let wake = due.or_else(|| screen.state.next_tick(now, screen.pane.cursor));
         let gap = tokio::select! {
-            update = screen.seated.session.next() => screen.take_update(update?).map(|()| FRAME)?,
-            event = terminal.event() => {
+            change = screen.state.seated.session.next_change() => {
+                screen.state.take_change(change?, &mut screen.pane)?;
+                FRAME
+            }
+            input = terminal.timed_input(|key| screen.focus.may_repeat(key, &config.keys)) => {
                 // After a signal the seat is kept, as after a crash.
-                let Some(event) = event else { return Ok(()) };
-                match screen.take_input(&event)? {
-                    Flow::Stay => INPUT_FRAME,
-                    Flow::PlayBack(game) => {
-                        play_back(&mut terminal, &mut screen, game).await?;
-                        INPUT_FRAME
-                    }
+                let Some((input, at)) = input else { return Ok(()) };
+                match screen.take_input(&input, at) {
+                    Flow::Stay => {}
+                    Flow::PlayBack(game) => play_back(&mut terminal, &mut screen, game).await?,
                     Flow::Quit => break,
                 }
+                INPUT_FRAME
             }
             () = sleep_until(wake.unwrap_or(now)), if wake.is_some() => FRAME,
         };
         due = due.into_iter().chain([drawn + gap]).min();
     }
     drop(terminal);
-    screen.seated.leave().await;
+    screen.state.seated.leave().await;
     Ok(())
 }
 
 /// The room is followed meanwhile, so that nothing is missed and no ping goes unanswered.
 async fn play_back(
     terminal: &mut Terminal,
-    screen: &mut RoomScreen,
+    RoomScreen { state, pane, .. }: &mut RoomScreen<'_>,
     game: Uuid,
 ) -> Result<(), Failure> {
-    let server = screen.seated.session.server().clone();
-    let mut watching =
-        pin!(async { playback::run(terminal, &*download_recording(&server, game).await?).await });
+    let link = RecordingLink { server: state.seated.session.server().clone(), game };
+    let mut watching = pin!(playback::run_link(terminal, &link));
     loop {
         tokio::select! {
-            update = screen.seated.session.next() => screen.take_update(update?)?,
+            change = state.seated.session.next_change() => state.take_change(change?, pane)?,
             outcome = &mut watching => {
                 if let Err(failure) = outcome {
-                    screen.notify(format!("No playback: {failure}."));
+                    state.notify(news::sentence(failure));
                 }
                 return Ok(());
             }

@@ -1,128 +1,140 @@
-//! The box that sums up a game.
+//! A game's result in lines of text. What matters most comes first, since only the first few lines
+//! fit under a large board.
 
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::standings::Standings;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, Mode, Status};
+use cosweep_protocol::{Cell, Mode, PlayerId, Status};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::panels::shortened;
-use super::popups::{Popup, wrapped};
-use super::state::RoomScreen;
-use crate::news;
-use crate::tui::theme::{self, Theme};
+use super::sidebar::{bar, place};
+use super::state::RoomState;
+use crate::news::{self, results};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{column, shortened, wrapped};
 
-const LISTED_HITS: usize = 3;
-const LISTED_SHARES: usize = 6;
-const CONTEST_LINES: usize = 10;
-const SHARE_BAR: u64 = 10;
+const BAR_WIDTH: u16 = 10;
 
-pub fn popup(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
-    let mut popup = match &screen.room().standings {
-        Some(standings) => contest(standings, result, width, screen),
-        None => shared(result, width, theme, screen),
+/// The result, or the standings of a match that has none yet.
+pub fn lines(state: &RoomState, theme: Theme, width: u16) -> Vec<Line<'static>> {
+    let room = state.room();
+    let mut lines = match (&room.standings, &room.game.result) {
+        (Some(standings), _) => of_match(standings, state, width),
+        (None, Some(result)) => of_coop(result, state, width),
+        (None, None) => return wrapped("A new game has started.", width),
     };
-    popup.lines.extend(screen.seated.ranking().iter().flat_map(|ranking| wrapped(ranking, width)));
-    // A server inside this process takes its recordings with it.
-    let link = screen.recording_link().filter(|_| screen.seated.built_in.is_none());
-    popup.lines.extend(link.iter().flat_map(|link| wrapped(link, width)));
-    popup
+    if room.game.status == Status::Lost && room.is_over() {
+        lines.push(legend(state, theme));
+    }
+    let link = state.seated.recording_link().map(|link| link.to_string());
+    lines.extend(state.seated.ranking().iter().chain(&link).flat_map(|text| wrapped(text, width)));
+    lines
 }
 
-fn contest(
-    standings: &Standings,
-    result: &BoardResult,
-    width: usize,
-    screen: &RoomScreen,
-) -> Popup {
-    let room = screen.room();
-    let own = news::own_race(room, result).filter(|_| room.mode == Mode::Race);
-    let mut sentences: Vec<_> = own.into_iter().chain(screen.gamble.map(news::verdict)).collect();
-    match &standings.match_result {
-        Some(all) => {
-            sentences.extend(news::results::places(all, room.mode).into_iter().take(LISTED_SHARES));
+fn of_match(standings: &Standings, state: &RoomState, width: u16) -> Vec<Line<'static>> {
+    let room = state.room();
+    let mut lines = wrapped(&format!("{}.", news::contest(standings, room)), width);
+    lines.iter_mut().for_each(|line| line.style = line.style.bold());
+    let mut sentences = Vec::new();
+    match (room.mode, &standings.match_result, &room.game.result) {
+        (Mode::Duel, Some(result), _) => {
+            sentences.push(results::duel_reason(result, room.game.mines));
         }
-        None => sentences.push(format!("{}.", news::scores(standings, room.mode))),
+        (Mode::Race, _, Some(own)) => {
+            sentences.extend(news::own_race(room, own));
+            sentences.extend(state.gamble.map(news::verdict));
+            sentences
+                .extend(own.bbbv_solved.map(|_| format!("Your game: {}.", news::figures(own))));
+        }
+        _ => {}
     }
-    let lines = sentences
-        .iter()
-        .flat_map(|sentence| wrapped(sentence, width))
-        .take(CONTEST_LINES)
-        .collect();
-    let keys = if screen.seated.may_ask_for_rematch() {
-        " n rematch, e hides this "
-    } else {
-        " e hides this "
-    };
-    Popup { title: format!(" {} ", news::contest(standings, room)).bold(), lines, keys }
+    lines.extend(sentences.iter().flat_map(|sentence| wrapped(sentence, width)));
+
+    let longest = standings.players.iter().map(|it| Span::raw(&it.name).width()).max().unwrap_or(0);
+    let name_width = longest.min(usize::from(width / 3));
+    for (index, entrant) in standings.players.iter().enumerate() {
+        let own_place = standings.match_result.as_ref().and_then(|it| it.place_of(entrant.player));
+        let details = [
+            own_place.map(|it| results::detail(it, room.mode)),
+            entrant.assisted.then(|| "took a hint".to_owned()),
+            (entrant.wins > 0).then(|| news::count(entrant.wins, "win", "wins")),
+        ];
+        let name = column(&printable(&entrant.name), name_width);
+        let you = if entrant.player == room.you { "you" } else { "" };
+        let score = news::score(entrant, standings, room.mode);
+        let line = Line::from(vec![
+            format!("{:>4} {name} {you:3} ", place(index, standings)).into(),
+            bar(
+                entrant.score,
+                standings.goal,
+                BAR_WIDTH.min(width / 6),
+                state.colour(entrant.player),
+            ),
+            format!(" {score:8} {}", details.into_iter().flatten().collect::<Vec<_>>().join(", "))
+                .into(),
+        ]);
+        lines.push(bold_if_own(line, entrant.player, state));
+    }
+    lines
 }
 
-fn shared(result: &BoardResult, width: usize, theme: Theme, screen: &RoomScreen) -> Popup {
-    let is_won = screen.room().game.status == Status::Won;
-    let summary = match (is_won, screen.room().lives) {
-        (true, _) => format!("Cleared in {}.", news::figures(result)),
-        (false, 1) => format!("A mine ended the game, after {}.", news::figures(result)),
-        (false, lives) => format!("All {lives} lives are gone, after {}.", news::figures(result)),
-    };
-    let mut lines = wrapped(&summary, width);
-    // What matters most comes first, in case the box has to be cut short.
-    if is_won {
-        lines.extend(shares(result, width, screen));
+fn of_coop(result: &BoardResult, state: &RoomState, width: u16) -> Vec<Line<'static>> {
+    let room = state.room();
+    let is_won = room.game.status == Status::Won;
+    let summary =
+        format!("{} {}.", if is_won { "Cleared in" } else { "Lost after" }, news::figures(result));
+    let mut lines: Vec<_> = wrapped(&summary, width).into_iter().map(Stylize::bold).collect();
+    let mut hits = result.hits.iter().rev().map(|hit| news::hit(hit, room.you));
+    let last_hit = if is_won { None } else { hits.next() };
+    lines.extend(
+        last_hit
+            .into_iter()
+            .chain(state.gamble.map(news::verdict))
+            .flat_map(|it| wrapped(&it, width)),
+    );
+    if result.shares.len() > 1 {
+        lines.extend(shares(result, state, width));
     }
-    let hits = result.hits.iter().rev().take(LISTED_HITS);
-    lines.extend(hits.flat_map(|hit| wrapped(&news::hit(hit), width)));
-    lines.extend(screen.gamble.iter().flat_map(|&gamble| wrapped(&news::verdict(gamble), width)));
-    if let Some(unlisted @ 1..) = result.hits.len().checked_sub(LISTED_HITS) {
-        lines.push(
-            format!("And {}.", news::count(unlisted as u64, "earlier hit", "earlier hits")).into(),
-        );
-    }
-    if !is_won {
-        let legend =
-            [(Cell::Hit, " hit  "), (Cell::Mine, " mine  "), (Cell::WrongFlag, " wrong flag")];
-        lines.push(
-            legend
-                .into_iter()
-                .flat_map(|(cell, name)| [theme.sample(cell, None), name.into()])
-                .collect(),
-        );
-    }
-    if !is_won && result.shares.len() > 1 {
-        lines.extend(shares(result, width, screen));
-    }
-    let title = if is_won {
-        Span::styled(" Won ", theme::GOOD)
-    } else {
-        Span::styled(" Lost ", theme::BAD)
-    };
-    Popup { title, lines, keys: " n new game, e hides this " }
+    lines.extend(hits.flat_map(|hit| wrapped(&hit, width)));
+    lines
 }
 
-fn shares(result: &BoardResult, width: usize, screen: &RoomScreen) -> Vec<Line<'static>> {
-    let game = &screen.room().game;
-    let total = (game.board.size().area() as u64).saturating_sub(game.mines.into()).max(1);
-    let bar_width = SHARE_BAR.min(width as u64 / 4);
-    let mut lines = Vec::new();
-    for share in result.shares.iter().take(LISTED_SHARES) {
-        let part =
-            |whole: u64| ((u64::from(share.cells) * whole + total / 2) / total).min(whole) as usize;
-        let bar = format!("{:1$}", "█".repeat(part(bar_width)), bar_width as usize);
-        let name = shortened(&printable(&share.name), 20);
+fn shares(
+    result: &BoardResult,
+    state: &RoomState,
+    width: u16,
+) -> impl Iterator<Item = Line<'static>> {
+    let game = &state.room().game;
+    let total = (game.board.size().area() as u32).saturating_sub(game.mines).max(1);
+    result.shares.iter().map(move |share| {
         let figures = format!(
-            " {:3}%  {name}, {}, {}, {}",
-            part(100),
+            " {:3.0}%  {}, {}, {}, {}",
+            100.0 * f64::from(share.cells) / f64::from(total),
+            shortened(&printable(&share.name), 20),
             news::count(share.cells, "cell", "cells"),
             news::count(share.flags, "flag", "flags"),
             news::count(share.mistakes, "mistake", "mistakes")
         );
-        lines.push(Line::from(vec![
-            Span::styled(bar, theme::player(screen.colour(share.player))),
-            figures.into(),
-        ]));
+        let bar = bar(share.cells, total, BAR_WIDTH.min(width / 6), state.colour(share.player));
+        bold_if_own(Line::from(vec![bar, figures.into()]), share.player, state)
+    })
+}
+
+fn bold_if_own(line: Line<'static>, player: PlayerId, state: &RoomState) -> Line<'static> {
+    if player == state.room().you { line.bold() } else { line }
+}
+
+/// What the symbols on a lost board mean.
+fn legend(state: &RoomState, theme: Theme) -> Line<'static> {
+    let cells = [(Cell::Hit, " hit  "), (Cell::Mine, " mine  "), (Cell::WrongFlag, " wrong flag")];
+    let mut line: Line<'_> = cells
+        .into_iter()
+        .flat_map(|(cell, name)| [theme.sample(cell, None), name.into()])
+        .collect();
+    if state.gamble.is_some_and(|it| it.safe.is_some()) {
+        let (symbol, style) = Theme::SAFE;
+        line.extend(["  ".into(), Span::styled(format!(" {symbol} "), style), " was safe".into()]);
     }
-    if result.shares.len() > LISTED_SHARES {
-        lines.push(format!("and {} more", result.shares.len() - LISTED_SHARES).into());
-    }
-    lines
+    line
 }

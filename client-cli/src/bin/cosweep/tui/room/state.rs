@@ -2,276 +2,264 @@
 
 use std::time::Duration;
 
-use cosweep::Update;
+use cosweep::{Action, Change, ConnectionState, Shown, Update};
 use cosweep_protocol::advice::{Gamble, Hint};
-use cosweep_protocol::game::Snapshot;
-use cosweep_protocol::request::Point;
-use cosweep_protocol::standings::{Phase, Standings};
-use cosweep_protocol::text::printable;
+use cosweep_protocol::event::{Diff, Refused};
+use cosweep_protocol::request::{Point, Say, SetPause};
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::text::LONGEST_CHAT;
 use cosweep_protocol::{
-    BoardView, CURSOR_INTERVAL, Cell, Command, Event, Mark, PlayerId, Pos, Preset, RoomView, Size,
-    Status, ViewError, Whole,
+    CURSOR_INTERVAL, Cell, Command, Event, Mode, PlayerId, Pos, RoomView, ViewError, Whole,
 };
 use tokio::time::Instant;
 
+use super::clock::Clock;
 use super::log::Log;
+use super::pane::Pane;
 use crate::news;
-use crate::playback;
 use crate::seated::Seated;
-use crate::tui::field::Field;
-use crate::tui::viewport::Viewport;
+use crate::tui::widgets::Field;
 
 const FLASH_TIME: Duration = Duration::from_millis(250);
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
-/// What keys mean just now.
-pub enum Mode {
-    Playing,
-    Chat(Field),
-    /// Scrolled down by this many lines.
-    Help(usize),
-    /// The host's list of members, with one of them chosen.
-    Members(PlayerId),
-    Invitation,
-    /// Asks how strong a new bot is to be.
-    Bot,
-    /// Asks before ending a game or a room that others are in, or forfeiting a match.
-    Confirm(Drastic),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Drastic {
-    NewGame(Option<Preset>),
-    Remove(PlayerId),
-    Quit,
-}
-
-pub struct RoomScreen {
+pub struct RoomState {
     pub seated: Seated,
-    pub mode: Mode,
-    pub cursor: Pos,
-    pub viewport: Viewport,
+    pub clock: Clock,
     pub log: Log,
-    /// Since when the connection has been down.
-    pub outage: Option<Instant>,
-    pub shows_result: bool,
+    /// The line of chat that is being written.
+    pub draft: Field,
     /// The number whose neighbours flash, and until when.
     pub flash: Option<(Pos, Instant)>,
+    /// A message for the bottom line, and until when it shows.
     pub notice: Option<(String, Instant)>,
-    /// The latest mark sent, which the board may not show yet.
-    pub sent_mark: Option<(Pos, Mark)>,
-    /// Until the board next changes there.
-    pub hint: Option<Hint>,
-    /// What the move that lost the game took on.
+    /// The hint that was asked for, until more cells open.
+    hint: Option<Hint>,
+    /// The risk of the move that lost the game.
     pub gamble: Option<Gamble>,
-    /// After a race: the place, name and board of the racer who is being looked at.
-    pub rival: Option<(usize, String, BoardView)>,
-    /// When the countdown, the turn or the time to finish runs out.
-    pub time_limit: Option<Instant>,
-    /// What the server's clock showed, and when.
-    clock: (Duration, Instant),
     /// The cursor as the others know it, and when they may be told next.
     told_cursor: (Pos, Instant),
 }
 
-impl RoomScreen {
-    pub fn new(seated: Seated) -> Self {
-        let (cursor, now) = (seated.room.game.board.size().centre(), Instant::now());
+impl RoomState {
+    pub fn new(mut seated: Seated) -> Self {
+        show_own_mines(&mut seated.room);
         let mut log = Log::default();
         log.catch_up(&seated.joined.chat, &seated.room);
-        log.note(seated.advice.map(str::to_owned));
-        let mut screen = Self {
-            mode: Mode::Playing,
-            cursor,
-            viewport: Viewport::default(),
+        log.note(seated.advice.filter(|_| !seated.is_solo()).map(str::to_owned));
+        Self {
+            clock: Clock::new(&seated.joined),
             log,
-            outage: None,
-            shows_result: true,
+            draft: Field::new("", LONGEST_CHAT),
             flash: None,
             notice: None,
-            sent_mark: None,
             hint: None,
             gamble: None,
-            rival: None,
-            time_limit: time_limit(seated.room.standings.as_ref()),
-            clock: (Duration::from_millis(seated.joined.game.time_ms), now),
-            told_cursor: (cursor, now),
+            told_cursor: (seated.room.game.board.size().centre(), Instant::now()),
             seated,
-        };
-        screen.show_any_starting_hint();
-        screen
+        }
     }
 
     pub fn room(&self) -> &RoomView {
         &self.seated.room
     }
 
+    /// The game with the player's unanswered requests laid over it.
+    pub fn shown(&self) -> Shown<'_> {
+        self.seated.session.shown(self.room())
+    }
+
     pub fn colour(&self, player: PlayerId) -> Option<u8> {
         self.room().members.get(&player)?.colour
-    }
-
-    pub fn elapsed(&self) -> Duration {
-        let game = &self.room().game;
-        match (&game.result, game.status) {
-            (Some(result), _) => Duration::from_millis(result.time_ms),
-            (None, Status::Playing) if !self.is_untouched_duel() => {
-                self.clock.0 + (self.outage.unwrap_or_else(Instant::now) - self.clock.1)
-            }
-            (None, _) => Duration::ZERO,
-        }
-    }
-
-    fn is_untouched_duel(&self) -> bool {
-        let room = self.room();
-        room.mode == cosweep_protocol::Mode::Duel
-            && room.game.board.cells().all(|cell| cell == Cell::UNTOUCHED)
     }
 
     pub fn phase(&self) -> Option<Phase> {
         self.room().standings.as_ref().map(|standings| standings.phase)
     }
 
-    /// Goes on to the next racer's board, and after the last back to one's own.
-    pub fn show_next_rival(&mut self) {
-        let (room, place) = (&self.seated.room, self.rival.as_ref().map_or(0, |it| it.0 + 1));
-        let racer = room.standings.as_ref().and_then(|it| it.players.get(place));
-        self.rival = racer.filter(|racer| !racer.cells.is_empty()).and_then(|racer| {
-            let mut board = BoardView::new(room.game.board.size()).ok()?;
-            board.apply(&racer.cells).ok()?;
-            Some((place, printable(&racer.name).into_owned(), board))
-        });
-        self.shows_result = self.rival.is_none();
-    }
-
-    pub fn recording_link(&self) -> Option<String> {
-        Some(playback::link(&self.seated.invitation.server, self.seated.recording()?))
+    pub fn hint(&self) -> Option<Hint> {
+        self.hint.clone().or_else(|| news::starting_hint(self.room()))
     }
 
     pub fn notify(&mut self, text: impl Into<String>) {
         self.notice = Some((text.into(), Instant::now() + NOTICE_TIME));
     }
 
-    pub fn take_update(&mut self, update: Update) -> Result<(), ViewError> {
-        let (event, answered) = match update {
-            Update::Event { event, answered } => (event, answered),
-            Update::Interrupted(cause) => {
-                self.outage = Some(Instant::now());
-                self.log.note(Some(format!("Waiting to resume; q gives up ({cause}).")));
-                return Ok(());
+    pub fn send(&mut self, command: Command) {
+        self.seated.session.send(command);
+    }
+
+    /// Sends a move, or says why there is none. On a paused game's hidden board, it only unpauses.
+    pub fn play(&mut self, pos: Pos, action: Action) {
+        let shown = self.shown();
+        if shown.game.paused {
+            return self.toggle_pause();
+        }
+        let reason = match (self.phase(), action) {
+            _ if self.room().is_watching() => "You are watching, so you can't make moves.",
+            (Some(Phase::Waiting | Phase::Countdown), _) => "The game hasn't begun yet.",
+            (Some(Phase::Running), _) if shown.game.status.is_over() => {
+                "The others are still racing."
             }
+            _ if shown.game.status.is_over() => "The game is over.",
+            (_, Action::Mark(_) | Action::Chord) if self.room().mode == Mode::Duel => {
+                "A duel has no flags or chords. Reveal the cells that you think are mines."
+            }
+            _ => match self.seated.session.play(&self.seated.room, pos, action) {
+                Err(reason) if reason.needs_explaining() => &news::sentence(reason),
+                _ => return,
+            },
         };
-        let before = (self.room().game.number, self.room().game.board.size());
-        let was_untouched = self.is_untouched_duel();
+        self.notify(reason);
+    }
+
+    pub fn toggle_pause(&mut self) {
+        let game = &self.room().game;
+        self.send(Command::Pause(SetPause {
+            paused: !game.paused,
+            game: Some(Whole(game.number)),
+        }));
+    }
+
+    pub fn send_draft(&mut self) {
+        if !self.draft.text().is_empty() {
+            self.send(Command::Chat(Say { text: self.draft.text().to_owned() }));
+        }
+        self.draft.set("");
+    }
+
+    /// `pane` is moved to whatever the player has to see.
+    pub fn take_change(&mut self, change: Change, pane: &mut Pane) -> Result<(), ViewError> {
+        match change {
+            Change::Connection(state) => self.clock.set_connected(state == ConnectionState::Up),
+            Change::Update(Update::Interrupted(_)) => {
+                self.log.note(Some(
+                    "The connection is lost. Your moves are sent when it is back.".to_owned(),
+                ));
+            }
+            Change::Update(Update::Event { event, answered }) => {
+                self.take_event(event, answered, pane)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_event(
+        &mut self,
+        event: Event,
+        answered: Option<Command>,
+        pane: &mut Pane,
+    ) -> Result<(), ViewError> {
         let news = news::of(&event, self.room());
-        self.seated.room.apply(&event)?;
-        self.seated.review_any_loss(&event);
-        let board = &self.seated.room.game.board;
-        self.hint.take_if(|hint| !matches!(board.cell(hint.at.into()), Some(Cell::Closed(_))));
+        let game_before = self.room().game.number;
+        self.clock.take(&event, &self.seated.room);
+        self.seated.apply(&event)?;
+        if let Event::Standings(_) | Event::Joined(_) = event {
+            show_own_mines(&mut self.seated.room);
+        }
+        pane.follow_game(&self.shown());
         match event {
             Event::Joined(joined) => {
-                (self.outage, self.time_limit) = (None, time_limit(joined.standings.as_ref()));
                 self.log.catch_up(&joined.chat, &self.seated.room);
-                self.take_snapshot(&joined.game, before);
+                self.forget_advice();
             }
-            Event::Game(new) => {
+            // The same game is sent again when a match begins.
+            Event::Game(new) if new.game.number == game_before => {
+                self.notice = None;
+                pane.show_opening(&self.room().game);
+            }
+            Event::Game(_) => {
                 self.log.note(news);
-                self.take_snapshot(&new.game, before);
+                self.forget_advice();
             }
             Event::Diff(diff) => {
-                // A duel is `playing` before its clock starts.
-                if diff.status == Some(Status::Playing) || was_untouched {
-                    self.clock = (Duration::ZERO, Instant::now());
-                }
-                self.log.note(news.filter(|_| diff.lives_left.is_some()));
-                if let Some(fatal) = diff.result.filter(|_| diff.lives_left == Some(0)) {
-                    fatal.hits.last().inspect(|hit| self.viewport.bring_into_view(hit.at.into()));
-                }
+                // The result tells of the last life.
+                self.log.note(news.filter(|_| diff.lives_left.is_some_and(|lives| lives > 0)));
+                self.take_diff(&diff, pane);
             }
-            Event::Hint(hint) => self.show_hint(hint),
+            Event::Hint(hint) => {
+                pane.go_to(hint.at.into());
+                self.hint = Some(hint);
+            }
             Event::Review(review) => self.gamble = Some(review.gamble),
-            Event::Error(_) if let Some(Command::Review(_)) = answered => {}
-            Event::Standings(standings) => {
-                self.time_limit = time_limit(Some(&standings));
-                self.shows_result |= standings.phase == Phase::Over;
-                self.log.note(
-                    news.filter(|_| standings.winner.is_some() || standings.phase == Phase::Over),
-                );
-            }
+            // The header shows them.
+            Event::Standings(_) => {}
             Event::Chat(chat) => self.log.say(&chat, &self.seated.room),
-            // The server made nothing of a chord, so the flags around the number don't add up.
+            // The chord changed nothing, so the flags around the number don't add up.
             Event::Ok(_) if let Some(Command::Chord(target)) = answered => {
                 self.flash =
                     Some((Pos::new(target.row.0, target.col.0), Instant::now() + FLASH_TIME));
             }
-            Event::Error(refused) if answered.is_some() => {
-                self.notify(format!("Refused: {}.", refused.refusal));
+            Event::Error(refused) if let Some(command) = answered => {
+                self.take_refusal(&refused, command);
             }
+            Event::Assisted(by) if by.player == self.room().you => {}
             _ => self.log.note(news),
         }
         Ok(())
     }
 
-    fn show_hint(&mut self, hint: Hint) {
-        let size = self.room().game.board.size();
-        self.cursor = Some(hint.at.into()).filter(|&at| size.contains(at)).unwrap_or(self.cursor);
-        self.viewport.bring_into_view(self.cursor);
-        self.log.note(Some(news::advice(&hint)));
-        self.hint = Some(hint);
-    }
-
-    fn show_any_starting_hint(&mut self) {
-        if let Some(hint) = news::starting_hint(self.room()) {
-            self.show_hint(hint);
+    fn take_diff(&mut self, diff: &Diff, pane: &mut Pane) {
+        let room = &self.seated.room;
+        let is_mark = matches!(room.game.board.cell(diff.at.into()), Some(Cell::Closed(_)));
+        self.hint.take_if(|_| !is_mark);
+        let is_opponents_move = room.mode == Mode::Duel && diff.by != room.you;
+        if is_opponents_move || diff.lives_left == Some(0) {
+            pane.show_if_hidden(diff.at.into());
         }
     }
 
-    fn take_snapshot(&mut self, game: &Snapshot, (previous_number, previous_size): (u32, Size)) {
-        self.clock = (Duration::from_millis(game.time_ms), Instant::now());
-        if game.number == previous_number {
-            return;
+    fn take_refusal(&mut self, Refused { refusal, .. }: &Refused, command: Command) {
+        match command {
+            // The player didn't ask for it.
+            Command::Review(_) => {}
+            Command::Chat(Say { text }) => {
+                self.draft.set(format!("{text} {}", self.draft.text()).trim());
+                self.log.note(Some(format!("Not sent, but kept in the chat box: {refusal}.")));
+            }
+            _ => self.notify(news::sentence(refusal)),
         }
-        (self.shows_result, self.flash, self.sent_mark) = (true, None, None);
-        (self.hint, self.gamble, self.rival, self.notice) = (None, None, None, None);
-        if self.room().game.board.size() != previous_size {
-            self.cursor = self.room().game.board.size().centre();
-        }
-        self.viewport.bring_into_view(self.cursor);
-        self.show_any_starting_hint();
-        if let Mode::Confirm(Drastic::NewGame(_)) = self.mode {
-            self.mode = Mode::Playing;
-        }
+    }
+
+    fn forget_advice(&mut self) {
+        self.hint = None;
+        self.gamble = None;
+        self.flash = None;
+        self.notice = None;
     }
 
     /// Does what has fallen due.
-    pub fn tick(&mut self, now: Instant) {
+    pub fn tick(&mut self, now: Instant, cursor: Pos) {
         self.flash.take_if(|(_, until)| *until <= now);
         self.notice.take_if(|(_, until)| *until <= now);
-        if self.cursor_due().is_some_and(|due| due <= now) {
-            let point = Point { row: Whole(self.cursor.row), col: Whole(self.cursor.col) };
+        if self.cursor_due(cursor).is_some_and(|due| due <= now) {
+            let point = Point { row: Whole(cursor.row), col: Whole(cursor.col) };
             self.seated.session.mention(Command::Cursor(point));
-            self.told_cursor = (self.cursor, now + CURSOR_INTERVAL);
+            self.told_cursor = (cursor, now + CURSOR_INTERVAL);
         }
     }
 
     /// When something next falls due. An idle screen has no such time.
-    pub fn next_tick(&self, now: Instant) -> Option<Instant> {
-        let into_second = Duration::from_nanos(self.elapsed().subsec_nanos().into());
-        let is_running = self.room().game.status == Status::Playing && self.outage.is_none();
-        let second = is_running.then(|| now + Duration::from_millis(1001) - into_second);
-        let (flash, notice) = (self.flash.map(|it| it.1), self.notice.as_ref().map(|it| it.1));
-        let left = self.time_limit.and_then(|limit| limit.checked_duration_since(now));
-        let countdown = left.map(|left| {
-            now + Duration::from_nanos(left.subsec_nanos().into()) + Duration::from_millis(1)
-        });
-        [second, countdown, flash, notice, self.cursor_due()].into_iter().flatten().min()
+    pub fn next_tick(&self, now: Instant, cursor: Pos) -> Option<Instant> {
+        let flash = self.flash.map(|(_, until)| until);
+        let notice = self.notice.as_ref().map(|&(_, until)| until);
+        [self.clock.next_second(self.room(), now), flash, notice, self.cursor_due(cursor)]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
-    fn cursor_due(&self) -> Option<Instant> {
+    fn cursor_due(&self, cursor: Pos) -> Option<Instant> {
         let (told, quiet_until) = self.told_cursor;
-        (told != self.cursor && !self.room().is_watching()).then_some(quiet_until)
+        (told != cursor && !self.room().is_watching()).then_some(quiet_until)
     }
 }
 
-fn time_limit(standings: Option<&Standings>) -> Option<Instant> {
-    Instant::now().checked_add(Duration::from_millis(standings?.ms_left?))
+/// A racer who is out gets their board with its mines only in the race's last standings.
+fn show_own_mines(room: &mut RoomView) {
+    let mut racers = room.standings.iter().flat_map(|it| &it.players);
+    if let Some(own) = racers.find(|it| it.player == room.you) {
+        // Cells that don't fit would only leave the mines hidden.
+        _ = room.game.board.apply(&own.cells);
+    }
 }
