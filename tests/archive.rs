@@ -15,13 +15,13 @@ const ADA: &str = "00000000-0000-4000-8000-00000000000a";
 const IMPOSTOR: &str = "00000000-0000-4000-8000-00000000000b";
 const TOP: &str = "/v1/top?preset=beginner&start=no_guess";
 
-fn beginner(server: &Server, mut fields: Value) -> Client {
+pub fn beginner(server: &Server, mut fields: Value) -> Client {
     fields["board"] = json!({"preset": "beginner", "start": "no_guess"});
     server.create(fields)
 }
 
 /// Clears a no-guess board with the help of `analyze`, the players taking turns. Returns the result.
-fn win(players: &mut [&mut Client]) -> Value {
+pub fn win(players: &mut [&mut Client]) -> Value {
     let (mut last, mut turn) = (players[0].reveal(5, 5), 0);
     while last.get("result").is_none() {
         let grid = players[turn % players.len()].grid.join("\n");

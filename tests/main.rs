@@ -30,11 +30,19 @@ mod solo;
 mod solving;
 mod storage;
 #[cfg(unix)]
+mod terminal_accidents;
+#[cfg(unix)]
+mod terminal_config;
+#[cfg(unix)]
+mod terminal_connection;
+#[cfg(unix)]
 mod terminal_modes;
 #[cfg(unix)]
 mod terminal_play;
 #[cfg(unix)]
 mod terminal_screen;
+#[cfg(unix)]
+mod terminal_start;
 mod tls;
 mod upgrade;
 mod verdicts;
