@@ -94,8 +94,10 @@ test("moves and chat that wait for a reconnect are visible, survive a reload, an
 test("a link that goes silent is shown, and then replaced", async () => {
   const { host, relay, page } = await throughRelay();
   relay.silence();
+  relay.refusesSockets = true;
   await clickCell(page, 1, 3, { button: "right" });
   await shows(page, "#waiting", /1 move/);
+  relay.refusesSockets = false;
   assert.deepEqual((await host.next("diff")).cells, [[1, 3, "F"]]);
   await shows(page, "#connection", "Connected");
 });
@@ -130,15 +132,20 @@ test("a reload or a reopened tab keeps the seat, but two tabs are two players", 
   assert.equal(await whoMarks(await openTab(context, url), host), 4);
 });
 
-test("a seat that the released page saved is taken again", async () => {
+test("a seat that the released page saved is taken again, and a move from long ago is not sent", async () => {
   const host = await world.host(WALL);
   const earlier = await world.member({ type: "join", room: host.room, name: "ada" });
   earlier.close();
   const page = await world.home();
-  const seat = JSON.stringify({ token: earlier.token, savedAt: Date.now(), isVacated: true });
-  await page.evaluate(([key, seat]) => localStorage.setItem(key, seat), [`seat ${host.room} play 2`, seat]);
-  await page.goto(`${world.url}/r/${host.room}`);
-  assert.equal(await whoMarks(page, host), 2);
+  const waiting = [{ type: "reveal", row: 1, col: 3, game: 1, id: 9 }];
+  for (const more of [{}, { waiting }]) {
+    const seat = JSON.stringify({ token: earlier.token, savedAt: Date.now() - 3_600_000, isVacated: true, ...more });
+    await page.evaluate(([key, seat]) => localStorage.setItem(key, seat), [`seat ${host.room} play 2`, seat]);
+    await page.goto(`${world.url}/r/${host.room}`);
+    assert.equal(await whoMarks(page, host), 2);
+    await shows(page, "#headline", "Open a cell to start");
+    await page.goto(world.url);
+  }
 });
 
 test("going to another page disconnects, and Back through the cache returns to the seat", async () => {

@@ -20,6 +20,13 @@ async function hostWithGuest() {
   return { page, guest };
 }
 
+async function moveWithLetters(page) {
+  for (const control of ["#settings", "#keys summary", "#letter-moves", "#close"]) await page.click(control);
+  await isGone(page, "dialog");
+  await page.mouse.move(0, 0);
+  await page.focus("#board");
+}
+
 /** A double click that gives the page time to change in between. */
 async function doubleClick(page, selector) {
   const { x, y, width, height } = await boxOf(page, selector);
@@ -41,6 +48,7 @@ async function nextAfterChat(page, guest) {
 test("the keyboard plays, and the focused cell is announced", async () => {
   const host = await world.host(LAYOUT);
   const page = await world.visit(host.room);
+  await moveWithLetters(page);
   for (const [keys, announcement] of [
     // The first Space only shows which cell it would open.
     ["Space", "closed, row 2, column 3"],
@@ -64,6 +72,7 @@ test("the keyboard plays, and the focused cell is announced", async () => {
 test("the keys work on a layout without Latin letters", async () => {
   const host = await world.host(LAYOUT);
   const page = await world.visit(host.room);
+  await moveWithLetters(page);
   const session = await page.context().newCDPSession(page);
   for (const [key, code] of [
     ["л", "KeyK"],
@@ -85,21 +94,66 @@ test("a held key repeats only movement", async () => {
   assert.equal(await nextAfterChat(page, guest), "chat");
 });
 
-for (const text of ["nice one", "brb", "good luck", "ha ha", "what was that"]) {
-  test(`typing "${text}" at the board sends it as chat, and does nothing else`, async () => {
-    const { page, guest } = await hostWithGuest();
-    await page.keyboard.type(text, { delay: 40 });
-    await page.keyboard.press("Enter");
-    const event = await guest.next("chat", "diff", "game", "member");
-    assert.equal(event.text, text);
-  });
+/** Sends keys without waiting for each, so that a slow machine puts no pause between them. */
+async function typeInOneGo(page, text) {
+  const session = await page.context().newCDPSession(page);
+  await Promise.all(
+    [...text].map((key) => session.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key })),
+  );
 }
+
+test("a message that is typed at the board goes to the chat, and changes nothing", async () => {
+  const { page, guest } = await hostWithGuest();
+  // With this wrong flag, a chord of the number under the mouse would lose the game.
+  await guest.play("mark", 2, 2, "flag");
+  await shows(page, "#mines", "3");
+  for (const text of [
+    "nice one",
+    "brb",
+    "good luck",
+    "haha, nice",
+    "1 sec",
+    "can you help",
+    "xd",
+    "a mine",
+    "... what",
+  ]) {
+    await clickCell(page, 2, 2);
+    await page.mouse.move(...(await spot(page, 1, 2)));
+    await typeInOneGo(page, text);
+    await page.keyboard.press("Enter");
+    assert.equal((await guest.next("chat", "diff", "game", "member", "assisted")).text, text);
+  }
+  await clickCell(page, 2, 2);
+  await page.mouse.move(...(await spot(page, 3, 3)));
+  await typeInOneGo(page, "fine");
+  for (const mark of "F#") assert.deepEqual((await guest.next("diff")).cells, [[3, 3, mark]]);
+  assert.equal(await page.inputValue("#message"), "fine");
+});
+
+test("keys that follow the mouse are moves, and so are letters once Escape has said so", async () => {
+  const { page, guest } = await hostWithGuest();
+  for (const [cell, key, shown] of [
+    [[1, 1], "f", "F"],
+    [[3, 2], "Space", "1"],
+  ]) {
+    await page.mouse.move(...(await spot(page, ...cell)));
+    await page.keyboard.press(key);
+    assert.deepEqual((await guest.next("diff")).cells, [[...cell, shown]]);
+  }
+  await typeInOneGo(page, "kh");
+  await shows(page, "#notice", /press Esc/);
+  await page.keyboard.press("Escape");
+  await typeInOneGo(page, "hjf");
+  assert.deepEqual((await guest.next("diff")).cells, [[3, 1, "F"]]);
+  assert.equal(await page.inputValue("#message"), "");
+});
 
 test("no key alone answers a question with yes", async () => {
   const { page, guest } = await hostWithGuest();
   await page.keyboard.press("n");
   await shows(page, "dialog", /ends the current game for everyone/);
-  for (const key of ["Enter", "Space", "y", "Escape"]) await page.keyboard.press(key);
+  for (const key of ["ArrowDown", "Enter", "Space", "y", "Escape"]) await page.keyboard.press(key);
   await isGone(page, "dialog");
   assert.equal(await nextAfterChat(page, guest), "chat");
 });

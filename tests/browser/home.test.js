@@ -91,8 +91,8 @@ test("what goes wrong is said in plain words", async () => {
   await shows(page, "#join .alert", /^This server has no room ZZZZZZZZ/);
   for (const [text, message] of [
     ["null", /is not a whole Cosweep recording/],
-    ['{"format":1,"mo', /is not a whole Cosweep recording/],
     ['{"format":1,"moves":[]}', /is damaged/],
+    ['{"format":1,"mo', /is not a whole Cosweep recording/],
     ['{"format":2}', /newer version/],
   ]) {
     await page.setInputFiles("#recording-file", file("game.json", text));

@@ -109,19 +109,22 @@ test("a chord without its flags flashes the neighbours", async () => {
   await eventually(() => colourAt(page, neighbour), CLOSED);
 });
 
-test("a double click opens a closed cell and doesn't chord it past a wrong flag", async () => {
-  const host = await world.host(LAYOUT);
-  await host.play("mark", 2, 2, "flag");
-  const page = await world.visit(host.room);
-  await page.mouse.move(...(await spot(page, 1, 2)));
-  for (const clickCount of [1, 2]) {
-    await page.mouse.down({ clickCount });
-    await page.mouse.up({ clickCount });
-    await shows(page, "#headline", "Game on");
-  }
-  await host.next("diff");
-  await assertNoMove(page, host);
-});
+for (const device of ["mouse", "finger"]) {
+  test(`a ${device}'s double click opens a closed cell, and doesn't chord it past a wrong flag`, async () => {
+    const host = await world.host(LAYOUT);
+    await host.play("mark", 2, 2, "flag");
+    const { page, input } = await onPhone(host);
+    const place = await spot(page, 1, 2);
+    for (const clickCount of [1, 2]) {
+      if (device === "finger") await input.tap(place);
+      else for (const type of ["Pressed", "Released"]) await input.mouse(type, place, { clickCount });
+      await shows(page, "#headline", "Game on");
+      await input.wait(120);
+    }
+    await host.next("diff");
+    await assertNoMove(page, host);
+  });
+}
 
 test("a press opens nothing if it ends off the board, or on a board that has been replaced", async () => {
   const host = await world.host(LAYOUT);
@@ -154,7 +157,9 @@ test("on a board that scrolls, a quick click may travel, while a slow or long on
   await slide(120, 30);
   await assertNoMove(page, host);
   await slide(16, 80);
-  assert.equal((await host.next("diff")).status, "playing");
+  const { at } = await host.next("diff");
+  await page.mouse.move(416, 400);
+  await shows(page, "#position", `Row ${at[0]} of 1000, column ${at[1]} of 1000`);
 });
 
 test("on a phone a tap reveals, a long press marks, and the Flag button swaps them", async () => {

@@ -201,6 +201,7 @@ test("the host locks the room and removes a member, whose page says so", async (
   await host.click("#players button");
   await host.click("#confirm");
   await shows(guest, "#home-error", /The host removed you/);
+  await shows(guest, "#results-note", /Nobody has set a time/);
   await guest.reload();
   await shows(guest, "#home-error", /locked/);
 });

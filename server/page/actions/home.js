@@ -12,9 +12,9 @@ import { navigate, pathOf } from "../state/route.js";
 import { change, state } from "../state/store.js";
 import { showRecordingFile } from "./navigation.js";
 import { finishRenaming } from "./settings.js";
-import { credentials, enterBy, enterRoom, startVisit } from "./visit.js";
+import { abandon, credentials, enterBy, enterRoom, startVisit } from "./visit.js";
 
-export const MOST_LIVES = 999;
+const MOST_LIVES = 999;
 
 /** The board that Play would deal: the player's choice, or else the usual one for the mode. */
 export function chosenBoard() {
@@ -29,14 +29,14 @@ export function chosenBoard() {
  */
 async function enter(arrive, form) {
   if (state.home.isEntering) return;
-  const { route } = state;
+  const { screen } = state.route;
   // On iOS, tapping a button leaves the focus in the name field.
   finishRenaming();
   change(form, { error: "" });
   change(state.home, { isEntering: true });
   try {
     const arrival = await arrive();
-    if (state.route !== route) return arrival.socket.close();
+    if (state.route.screen !== screen) return abandon(arrival);
     const { room, session } = startVisit(arrival).client;
     navigate({ screen: "room", room: room.code, watch: room.isWatching });
     // A seat from an earlier visit still has the name that it had then.
@@ -44,6 +44,7 @@ async function enter(arrive, form) {
     if (room.nameOf(room.you) !== name) session.send({ type: "rename", name });
   } catch (error) {
     change(form, { error: explain(error) });
+  } finally {
     change(state.home, { isEntering: false });
   }
 }

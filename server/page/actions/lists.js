@@ -14,6 +14,11 @@ export const LOBBY_REFRESH_MS = 4000;
 /** The home page also stands in for a room or a recording that couldn't be opened. */
 export const resultsQuery = () => (state.route.screen === "home" ? state.route : HOME).results;
 
+export function loadLists() {
+  void loadLobby();
+  void loadResults();
+}
+
 export async function loadLobby() {
   if (document.hidden || state.visit || state.playback || state.isLoading) return;
   const lobby = await get("v1/rooms").then(
@@ -23,7 +28,7 @@ export async function loadLobby() {
   change(state.home, { lobby });
 }
 
-export async function loadResults() {
+async function loadResults() {
   const query = resultsQuery();
   const path = pathOf({ screen: "home", results: query });
   // The old list stays only while a fresh copy of the same one is on its way.

@@ -8,8 +8,8 @@ import { explain } from "../net/failure.js";
 import { get } from "../net/http.js";
 import { currentRoute, HOME, linkTo, navigate } from "../state/route.js";
 import { change, state } from "../state/store.js";
-import { loadLobby, loadResults } from "./lists.js";
-import { endVisit, enterRoom, startVisit } from "./visit.js";
+import { loadLists } from "./lists.js";
+import { abandon, endVisit, enterRoom, startVisit } from "./visit.js";
 
 /** A file can't be named in an address, so Forward finds the latest one here. @type {Recording | undefined} */
 let openedFile;
@@ -18,30 +18,25 @@ export async function followAddress() {
   const route = currentRoute();
   const isNewScreen = route.screen !== state.route.screen;
   change(state, { route, playback: undefined, dialog: undefined, isLoading: false });
-  change(state.home, { error: "", fileError: "", isEntering: false });
+  change(state.home, { error: "", fileError: "" });
   if (isNewScreen) scrollTo(0, 0);
   if (route.screen === "room" && state.visit?.client.room.code === route.room) return;
   endVisit();
-  if (route.screen === "home") return showLists();
+  if (route.screen === "home") return loadLists();
 
   change(state, { isLoading: true });
   const error = await load(route).then(() => "", explain);
   if (state.route !== route) return;
   change(state, { isLoading: false });
   change(state.home, { error });
-  if (error) showLists();
-}
-
-function showLists() {
-  void loadLobby();
-  void loadResults();
+  if (error) loadLists();
 }
 
 /** @param {Exclude<Route, { screen: "home" }>} route */
 async function load(route) {
   if (route.screen === "room") {
     const arrival = await enterRoom(route.room, route.watch);
-    if (state.route !== route) return arrival.socket.close();
+    if (state.route !== route) return abandon(arrival);
     history.replaceState(null, "", linkTo({ ...route, room: arrival.joined.room }));
     return void startVisit(arrival);
   }

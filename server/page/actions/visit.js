@@ -1,7 +1,6 @@
 // Entering a room, and leaving it again.
 
 /** @import { Joined, Request } from "../protocol" */
-/** @import { Waiting } from "../net/session.js" */
 /** @import { SavedSeat } from "../state/seats.js" */
 /** @import { Visit } from "../state/store.js" */
 import { board } from "../board/board.js";
@@ -13,13 +12,16 @@ import { identity } from "../state/identity.js";
 import { HOME, navigate } from "../state/route.js";
 import { forgetSeats, freeSeats, HeldSeat } from "../state/seats.js";
 import { change, refresh, state } from "../state/store.js";
-import { askFirst } from "./dialogs.js";
+import { askFirst, notify } from "./dialogs.js";
+import { loadLists } from "./lists.js";
 import { followEvents } from "./room-events.js";
 
 const SEAT_TAKEN_OVER = 4000;
 const REMOVED = 4001;
+/** A player who comes back later than this no longer means the moves that were waiting. */
+const WAITING_LIFETIME_MS = 10 * 60 * 1000;
 
-/** @typedef {{ socket: WebSocket, joined: Joined, saved?: Waiting[] }} Arrival */
+/** @typedef {{ socket: WebSocket, joined: Joined, saved?: SavedSeat }} Arrival */
 
 /** Who is entering, for `create`, `join` and `quick`. */
 export const credentials = () => ({ name: state.preferences.name, identity: identity() });
@@ -56,13 +58,14 @@ export async function enterRoom(room, watch) {
 
 /**
  * @param {string} room
- * @param {SavedSeat} seat
+ * @param {SavedSeat} saved
  * @param {boolean} onlyIfAway
  * @returns {Promise<Arrival | undefined>}
  */
-async function resume(room, { token, waiting }, onlyIfAway) {
+async function resume(room, saved, onlyIfAway) {
+  const { token } = saved;
   try {
-    return { ...(await enterBy({ type: "resume", room, token, if_away: onlyIfAway })), saved: waiting };
+    return { ...(await enterBy({ type: "resume", room, token, if_away: onlyIfAway })), saved };
   } catch (error) {
     if (!(error instanceof Refusal) || !["bad_token", "not_allowed"].includes(error.code)) throw error;
     if (error.code === "bad_token") forgetSeats((seat) => seat.token === token);
@@ -70,9 +73,19 @@ async function resume(room, { token, waiting }, onlyIfAway) {
   }
 }
 
+/** Keeps the seat for later, since the player has gone elsewhere while it was being taken. @param {Arrival} arrival */
+export function abandon({ socket, joined, saved }) {
+  socket.close();
+  const isWatching = joined.players.some(({ player, watch }) => player === joined.you && watch);
+  new HeldSeat(joined, isWatching).vacate(saved?.waiting ?? []);
+}
+
 /** Shows a room that has just let the player in. @param {Arrival} arrival */
 export function startVisit({ socket, joined, saved }) {
-  const client = new RoomClient(joined, connect, saved);
+  const waiting = saved?.waiting ?? [];
+  const isStale = saved !== undefined && Date.now() - saved.savedAt > WAITING_LIFETIME_MS;
+  if (isStale && waiting.length > 0) notify("What you did while you were disconnected was too long ago to be sent.");
+  const client = new RoomClient(joined, connect, isStale ? [] : waiting);
   const seat = new HeldSeat(joined, client.room.isWatching);
   const invitation = invitationTo(joined);
   /** @type {Visit} */
@@ -104,6 +117,7 @@ function onSeatLost({ client, seat }, reason) {
   else seat.vacate(client.unsent);
   change(state, { visit: undefined, dialog: undefined });
   change(state.home, { error: `You are no longer in room ${client.room.code}. ${why}` });
+  loadLists();
 }
 
 /** Disconnects from the room, and keeps the seat for a later visit. */

@@ -5,8 +5,7 @@
 /** @import { Scene } from "./painter.js" */
 import { contextOf } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
-import { colourOf } from "./painter.js";
-import { palette, playerColour } from "./palette.js";
+import { colourOf, palette, playerColour } from "./palette.js";
 
 const LONG_SIDE = 128;
 const SHORTEST_SIDE = 16;

@@ -7,7 +7,7 @@
 import { contextOf } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
 import { CLOSED, canOpen } from "../model/game.js";
-import { palette, playerColour } from "./palette.js";
+import { colourOf, palette, playerColour } from "./palette.js";
 import { Tiles } from "./tiles.js";
 
 const ZERO = "0".charCodeAt(0);
@@ -28,13 +28,6 @@ export const TAG_MS = 1200;
  */
 
 /** @typedef {{ looks: [At, Look][], focus?: At, held?: At }} Pointing What this player's pointer or keys are doing to the board. */
-
-/**
- * @param {Scene} scene
- * @param {number | undefined} player
- */
-export const colourOf = ({ members }, player) =>
-  player === undefined ? undefined : (members.get(player)?.colour ?? undefined);
 
 export class Painter {
   #context;

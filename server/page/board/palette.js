@@ -36,3 +36,11 @@ export function setTheme(theme) {
 /** @param {number | null | undefined} colour A member's; watchers and those who left have none. */
 export const playerColour = (colour) =>
   colour == null ? palette.quiet : palette.players[colour % palette.players.length];
+
+/**
+ * Which of the players' colours a member has.
+ * @param {{ members: Map<number, { colour?: number | null }> }} room
+ * @param {number | undefined} player
+ */
+export const colourOf = ({ members }, player) =>
+  player === undefined ? undefined : (members.get(player)?.colour ?? undefined);

@@ -1,12 +1,9 @@
 // The keys in a room. They work wherever the focus is, except in a field or a dialog.
-//
-// A player who starts to type a message without clicking the chat box must not make moves with it. So
-// a letter that has no action moves the word to the chat box, and keys that affect others ask first.
 
 /** @import { KeyAction } from "../state/keys.js" */
 /** @import { Visit } from "../state/store.js" */
 import { startChat } from "../actions/chat.js";
-import { closeDialog, openDialog } from "../actions/dialogs.js";
+import { openDialog } from "../actions/dialogs.js";
 import { askToAddBot, askToPlayAgain } from "../actions/hosting.js";
 import { askForHint, moveOf, play, togglePause } from "../actions/moves.js";
 import { board } from "../board/board.js";
@@ -14,11 +11,10 @@ import { ZOOM_STEP } from "../board/camera.js";
 import { canOpen } from "../model/game.js";
 import { characterOf, KEY_ACTION_NAMES, keysOf } from "../state/keys.js";
 import { state } from "../state/store.js";
+import { noteFocusMoved, takeAsText, undoIfText, unlessText } from "./typing.js";
 
 /** Further than any board reaches. */
 const FAR = 10_000;
-/** Letters that follow each other within this time are one word. */
-const TYPING_GAP_MS = 1500;
 
 /** @type {Record<string, KeyAction | undefined>} */
 const FIXED_KEYS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", Enter: "open" };
@@ -37,17 +33,20 @@ const REPEATABLE = ["next", "previous", "zoomIn", "zoomOut"];
 
 /** @type {Partial<Record<KeyAction, (visit: Visit) => void>>} */
 const ACTIONS = {
-  open: () => playIfVisible("open"),
-  chord: () => playIfVisible("chord"),
-  mark() {
+  open: () => moveOnFocus("open")(),
+  chord: (visit) => unlessText(visit, moveOnFocus("chord")),
+  mark({ client }) {
     if (board.pointedBy === "none") board.goTo(board.focus);
-    play("mark", board.focus);
+    const at = board.focus;
+    const cell = client.shown.cell(at);
+    play("mark", at);
+    undoIfText(() => client.restoreMark(at, cell));
   },
   next: (visit) => goToClosedCell(visit, 1),
   previous: (visit) => goToClosedCell(visit, -1),
   zoomIn: () => board.zoom(ZOOM_STEP),
   zoomOut: () => board.zoom(1 / ZOOM_STEP),
-  hint: askForHint,
+  hint: (visit) => unlessText(visit, () => askForHint(visit)),
   pause: togglePause,
   newGame: askToPlayAgain,
   addBot: askToAddBot,
@@ -55,17 +54,9 @@ const ACTIONS = {
   help: () => openDialog({ kind: "help" }),
 };
 
-/** The letters that were just pressed, and when the last one was. */
-let word = { text: "", at: 0 };
-/** Whether the player has been using a mouse or a finger on the board. */
-let isPointerPlayer = false;
-
 export function attachKeyboard() {
   addEventListener("keydown", (event) => state.visit && onKey(event, state.visit));
   board.canvas.addEventListener("keyup", ({ key }) => key === "Tab" && board.goTo(board.focus));
-  board.canvas.addEventListener("pointerdown", () => {
-    isPointerPlayer = true;
-  });
 }
 
 /** Whether a key belongs to the browser or to a field. @param {KeyboardEvent} event */
@@ -86,55 +77,32 @@ function onKey(event, visit) {
   const character = characterOf(event);
   const isBound = (/** @type {KeyAction} */ it) => keysOf(it, state.preferences.keys).includes(character ?? "");
   const action = FIXED_KEYS[event.key] ?? KEY_ACTION_NAMES.find(isBound);
-  if (!event.repeat && moveWordToChat(event, action, visit)) return;
+  if (!event.repeat && takeAsText(event, action, visit)) return;
   const isOnControl = event.target instanceof Element && event.target.matches("button, a, summary, input");
   if (state.dialog || (isOnControl && [" ", "Enter"].includes(event.key))) return;
 
   const step = STEPS[action ?? event.key];
   if (step || action) event.preventDefault();
   if (step) {
-    if (!character) isPointerPlayer = false;
     const [rows, cols] = step.map((by) => (event.shiftKey ? by * FAR : by));
     board.goTo([board.focus[0] + rows, board.focus[1] + cols]);
     board.canvas.focus({ preventScroll: true });
   } else if (action && (!event.repeat || REPEATABLE.includes(action))) {
     ACTIONS[action]?.(visit);
   }
+  noteFocusMoved();
 }
 
 /**
- * Starts a chat message if this key shows that the player is typing one, and returns whether it did.
- * @param {KeyboardEvent} event
- * @param {KeyAction | undefined} action
- * @param {Visit} visit
+ * Returns a function that makes a move on the cell that has the focus now. If the player can't see which
+ * cell that is, it only shows them.
+ * @param {"open" | "chord"} gesture
  */
-function moveWordToChat(event, action, visit) {
-  const isLetter = /^\p{L}$/u.test(event.key);
-  const before = event.timeStamp - word.at < TYPING_GAP_MS ? word.text : "";
-  const text = event.key === "Enter" ? before : before + event.key;
-  word = { text: isLetter && !state.dialog ? text : "", at: event.timeStamp };
-
-  const isInWord = before !== "";
-  const isSpace = event.key === " ";
-  let isTyping = isLetter && !action;
-  // A word's first letter may have opened a question.
-  if (state.dialog) isTyping = state.dialog.kind === "question" && isInWord && (isLetter || isSpace);
-  // Words such as "ha" and "what" are all actions, but someone who plays by pointer has no use for them.
-  else if (isInWord && isPointerPlayer) isTyping ||= isSpace || action === "open" || action === "chat";
-  if (!isTyping || !visit.client.room.hasOtherPeople) return false;
-  event.preventDefault();
-  word = { text: "", at: 0 };
-  // Someone who meant those keys as moves presses Escape, and isn't mistaken again.
-  if (!isLetter) isPointerPlayer = false;
-  closeDialog();
-  startChat(visit, text);
-  return true;
-}
-
-/** A cell is opened only once the player can see which. @param {"open" | "chord"} gesture */
-function playIfVisible(gesture) {
-  if (board.pointedBy === "none") board.goTo(board.focus);
-  else play(moveOf(gesture, board.focus), board.focus);
+function moveOnFocus(gesture) {
+  const { focus, pointedBy } = board;
+  const game = state.visit?.client.shown.game.number;
+  if (pointedBy === "none") return () => board.goTo(focus);
+  return () => game === state.visit?.client.shown.game.number && play(moveOf(gesture, focus), focus);
 }
 
 /**

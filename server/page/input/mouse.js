@@ -4,7 +4,7 @@
 import { moveOf, play, showPress } from "../actions/moves.js";
 import { board } from "../board/board.js";
 import { refresh } from "../state/store.js";
-import { followsClickOnControl } from "./double-click.js";
+import { followsClickOnControl, playOnce } from "./double-click.js";
 
 const LEFT = 1;
 const RIGHT = 2;
@@ -21,8 +21,6 @@ const LINE_PX = 24;
  * @type {{ intent: "tap" | "chord" | "drag", start: MouseEvent, shifts: number } | undefined}
  */
 let press;
-/** The cell that the last click revealed. @type {At | undefined} */
-let justRevealed;
 
 export function attachMouse() {
   const { canvas } = board;
@@ -51,8 +49,6 @@ function onPress(event) {
   const at = board.pointAt(event, "mouse");
   const isChord = event.buttons & MIDDLE || event.buttons === (LEFT | RIGHT);
   if (!isChord && (event.button === 2 || event.shiftKey || event.ctrlKey)) return at && play("mark", at);
-  // A double click on a closed cell is meant to open it, and not also to chord its number.
-  if (!isChord && event.detail === 2 && String(at) === String(justRevealed)) return;
   press = { intent: isChord ? "chord" : "tap", start: event, shifts: board.shifts };
   showPressOn(at);
 }
@@ -90,10 +86,8 @@ function onRelease(event) {
   cancel();
   if (intent === "drag" || isDrag(start, event) || shifts !== board.shifts) return;
   const at = board.pointAt(event, "mouse");
-  if (!at) return;
-  const move = moveOf(intent, at);
-  justRevealed = move === "reveal" ? at : undefined;
-  play(move, at);
+  if (at && intent === "chord") play("chord", at);
+  else if (at) playOnce(moveOf("tap", at), at, start);
 }
 
 /** @param {WheelEvent} event */

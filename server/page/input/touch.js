@@ -2,9 +2,9 @@
 // pinch, so no move is made until the finger lifts.
 
 /** @import { At } from "../protocol" */
-import { moveOf, play, showPress } from "../actions/moves.js";
+import { moveOf, showPress } from "../actions/moves.js";
 import { board } from "../board/board.js";
-import { followsClickOnControl } from "./double-click.js";
+import { followsClickOnControl, playOnce } from "./double-click.js";
 
 const LONG_PRESS_MS = 350;
 /** A finger that moves less than this is still tapping. */
@@ -90,5 +90,5 @@ function onLift(event) {
   if (!ended || ended.shifts !== board.shifts) return;
   const { at, start } = ended;
   const gesture = event.timeStamp - start.timeStamp < LONG_PRESS_MS ? "tap" : "long press";
-  play(start.buttons & BARREL_BUTTON ? "mark" : moveOf(gesture, at), at);
+  playOnce(start.buttons & BARREL_BUTTON ? "mark" : moveOf(gesture, at), at, start);
 }

@@ -6,10 +6,11 @@
 import { Session } from "../net/session.js";
 import { canMark, canOpen, isNumber } from "./game.js";
 import { Room } from "./room.js";
-import { ShownBoard } from "./shown-board.js";
+import { MARK_CELLS, ShownBoard } from "./shown-board.js";
 
 /** @typedef {"watching" | "over" | "not started" | "paused" | "not your turn" | "only reveals" | "too late"} Obstacle */
 
+const MARKS = /** @type {Mark[]} */ (Object.keys(MARK_CELLS));
 /** Other requests would surprise the player if they were sent after a reload. */
 const WORTH_SAVING = ["reveal", "chord", "mark", "restart", "chat"];
 
@@ -81,6 +82,17 @@ export class RoomClient {
     const cell = shown.cell(at);
     const afterFlag = cell === "F" && hasQuestionMarks ? "question" : "none";
     if (canMark(cell)) this.#play(shown, at, { type: "mark", mark: cell === "#" ? "flag" : afterFlag });
+  }
+
+  /**
+   * Takes a mark back.
+   * @param {At} at
+   * @param {string} cell What the cell showed before.
+   */
+  restoreMark(at, cell) {
+    const { shown } = this;
+    const mark = MARKS.find((it) => MARK_CELLS[it] === cell);
+    if (mark && canMark(shown.cell(at)) && shown.cell(at) !== cell) this.#play(shown, at, { type: "mark", mark });
   }
 
   /**

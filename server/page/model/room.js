@@ -91,11 +91,6 @@ export class Room {
     return this.members.get(player)?.name ?? this.standingOf(player)?.name ?? "Someone";
   }
 
-  /** @param {number | undefined} player */
-  colourOf(player) {
-    return player === undefined ? undefined : (this.members.get(player)?.colour ?? undefined);
-  }
-
   /** The final board of a racer, with its counters read off its cells. @param {Standing} racer */
   boardOf({ cells = [], status, time_ms }) {
     const { number, rows, cols, mines } = this.game;

@@ -6,7 +6,7 @@ import { around, canMark, canOpen, Game } from "./game.js";
 import { shapeOf } from "./presets.js";
 
 /** @type {Record<Mark, string>} */
-const MARK_CELLS = { none: "#", flag: "F", question: "?" };
+export const MARK_CELLS = { none: "#", flag: "F", question: "?" };
 
 export class ShownBoard {
   /** What the waiting marks put on the cell at each index. @type {Map<number, string>} */

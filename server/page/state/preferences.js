@@ -11,13 +11,21 @@ const ANIMALS = ["Badger", "Ferret", "Heron", "Lynx", "Marten", "Mole", "Otter",
  * @property {string} name
  * @property {boolean} questionMarks
  * @property {"click" | "separate"} chordStyle Whether opening a number chords it.
+ * @property {boolean} movesWithLetters A run of letters is moves, and not a message for the chat.
  * @property {"auto" | "light" | "dark"} theme
  * @property {Preset} board
  * @property {Record<string, string>} keys The key for each action that the player has given another one.
  */
 
 /** @type {Omit<Preferences, "name">} */
-const DEFAULTS = { questionMarks: true, chordStyle: "click", theme: "auto", board: "beginner", keys: {} };
+const DEFAULTS = {
+  questionMarks: true,
+  chordStyle: "click",
+  movesWithLetters: false,
+  theme: "auto",
+  board: "beginner",
+  keys: {},
+};
 
 /** @param {string[]} words */
 const pick = (words) => words[Math.floor(Math.random() * words.length)];

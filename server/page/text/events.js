@@ -62,6 +62,6 @@ export function describeObstacle(obstacle, room) {
     paused: "The game is paused.",
     "not your turn": "Wait for your turn.",
     "only reveals": "In a duel you only open closed cells. Each mine that you find scores a point.",
-    "too late": "Your last move wasn't played, because the duel went on while you were disconnected.",
+    "too late": "Your last move wasn't sent, because your turn may have passed while you were disconnected.",
   }[obstacle];
 }

@@ -55,7 +55,7 @@ export const seconds = (ms, digits = 3) => `${(ms / 1000).toFixed(digits)}\u00a0
 export const describeShape = ({ rows, cols, mines }) => `${rows} × ${cols}, ${count(mines, "mine")}`;
 
 /** A preset's name, or else the board's size. @param {Shape} shape */
-export const describeBoard = (shape) => capitalised(presetOf(shape) ?? describeShape(shape));
+const describeBoard = (shape) => capitalised(presetOf(shape) ?? describeShape(shape));
 
 /** @param {Shape & { mode: Mode }} game */
 export const describeGame = (game) => `${MODES[game.mode].name} · ${describeBoard(game)}`;

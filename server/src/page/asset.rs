@@ -1,4 +1,4 @@
-//! A file of the page, compressed once and served with an ETag.
+//! A file of the page, compressed once and served with an `ETag`.
 
 use std::io::Read;
 

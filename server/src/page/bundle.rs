@@ -29,7 +29,7 @@ fn append(
     let mut body = String::new();
     let mut exports = Vec::new();
     let text = source(path);
-    for line in text.lines().filter(|line| !is_comment(line.trim())) {
+    for line in code_lines(&text) {
         if let Some(declaration) = line.strip_prefix("export ") {
             exports.push(declared_name(declaration));
             body += declaration;
@@ -50,11 +50,18 @@ fn append(
     *script += &format!("modules[{path:?}] = (() => {{\n{body}return {{ {exports} }};\n}})();\n");
 }
 
-/// Whether a trimmed line holds no code.
-fn is_comment(line: &str) -> bool {
-    let starts_comment = ["//", "/**", "*"].iter().any(|start| line.starts_with(start));
-    let has_code_after = line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
-    line.is_empty() || (starts_comment && !has_code_after)
+/// The lines that hold more than a comment.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_comment = false;
+    text.lines().filter(move |line| {
+        let line = line.trim();
+        if !is_in_comment && !line.starts_with("/*") {
+            return !line.is_empty() && !line.starts_with("//");
+        }
+        let after_comment = line.split_once("*/").map(|(_, rest)| rest);
+        is_in_comment = after_comment.is_none();
+        after_comment.is_some_and(|code| !code.is_empty())
+    })
 }
 
 fn declared_name(declaration: &str) -> &str {

@@ -27,7 +27,7 @@ const CHORD_STYLES = [
 
 /** @param {SettingsDialog} dialog */
 export function settingsDialog(dialog) {
-  const { theme, board, chordStyle, questionMarks } = state.preferences;
+  const { theme, board, chordStyle, questionMarks, movesWithLetters } = state.preferences;
   const boards = menu(
     "#default-board",
     board,
@@ -58,6 +58,9 @@ export function settingsDialog(dialog) {
         "details#keys",
         {},
         h("summary", {}, "Keys"),
+        checkbox("letter-moves", "I move with letter keys, so don't take them for chat", movesWithLetters, (it) =>
+          prefer({ movesWithLetters: it }),
+        ),
         h("p.quiet", {}, "Click a key, and then press the one that you want. The arrow keys and Enter always work."),
         h(
           "ul.keys",

@@ -1,7 +1,8 @@
 /** @import { Room } from "../../model/room.js" */
 /** @import { LogLine, Visit } from "../../state/store.js" */
 import { sendChat } from "../../actions/chat.js";
-import { board } from "../../board/board.js";
+import { colourOf } from "../../board/palette.js";
+import { leaveChat } from "../../input/typing.js";
 import { h } from "../../lib/dom.js";
 import { change } from "../../state/store.js";
 import { form, textField, tint } from "../controls.js";
@@ -27,7 +28,7 @@ export function chatCard(visit) {
   );
   /** @param {KeyboardEvent} event */
   function onkeydown({ key }) {
-    if (key === "Escape") board.canvas.focus();
+    if (key === "Escape") leaveChat(visit);
   }
   const props = { ariaLabel: "Message", placeholder: "Write a message", maxLength: 300, onkeydown };
   return h(
@@ -49,6 +50,6 @@ export function chatCard(visit) {
  * @param {Room} room
  */
 const spoken = ({ by, name, text }, room) => [
-  h("b", { vars: tint(room.colourOf(by)) }, h("bdi", {}, name)),
+  h("b", { vars: tint(colourOf(room, by)) }, h("bdi", {}, name)),
   h("bdi", {}, text),
 ];

@@ -3,6 +3,7 @@
 /** @import { BoardResult, Share } from "../../protocol" */
 /** @import { Room } from "../../model/room.js" */
 /** @import { Visit } from "../../state/store.js" */
+import { colourOf } from "../../board/palette.js";
 import { h } from "../../lib/dom.js";
 import { linkTo } from "../../state/route.js";
 import { describeGamble } from "../../text/advice.js";
@@ -82,5 +83,5 @@ function sumUpContest(result, room) {
 function shareEntry(share, room) {
   const deeds = [count(share.cells, "cell"), count(share.flags, "flag"), count(share.mistakes, "mistake")];
   const safeCells = room.game.cells.length - room.game.mines;
-  return progressEntry(share, room.colourOf(share.player), share.cells / safeCells, deeds.join(", "));
+  return progressEntry(share, colourOf(room, share.player), share.cells / safeCells, deeds.join(", "));
 }

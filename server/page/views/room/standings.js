@@ -3,6 +3,7 @@
 /** @import { Standing, Standings } from "../../protocol" */
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Visit } from "../../state/store.js" */
+import { colourOf } from "../../board/palette.js";
 import { h } from "../../lib/dom.js";
 import { change } from "../../state/store.js";
 import { ordinal, placeOf, RACER_ENDINGS } from "../../text/results.js";
@@ -67,7 +68,7 @@ function entry(entrant, standings, visit) {
   const showBoard = cells && button(".link", isShown ? "Hide board" : "Show board", toggle);
   return progressEntry(
     entrant,
-    room.colourOf(player),
+    colourOf(room, player),
     score / standings.goal,
     facts.filter(Boolean).join(", "),
     showBoard,
