@@ -83,9 +83,8 @@ test("moves and chat that wait for a reconnect are visible, survive a reload, an
   await shows(page, "#log", /later \(sending…\)/);
 
   await page.reload();
-  await shows(page, "#home-error", /can't be reached/);
+  await shows(page, "#loading", /can't be reached/);
   relay.refusesSockets = false;
-  await page.click("#retry");
   assert.deepEqual((await host.next("diff", "chat")).cells, [[1, 3, "F"]]);
   assert.equal((await host.next("diff", "chat")).text, "later");
   await eventually(async () => (await textOf(page, "#log")).match(/handled|later|sending/g), ["handled", "later"]);

@@ -24,6 +24,9 @@ test("one click on the first screen of a phone starts a game, under the name tha
   await shows(page, "#play", /Play/);
   await page.goForward();
   await shows(page, "#own-role", "you, host");
+  await page.tap(".brand");
+  await page.tap("#return");
+  await shows(page, "#own-role", "you, host");
 });
 
 test("the chosen board and file stay through other choices, and a file can be removed", async () => {
@@ -65,6 +68,7 @@ test("a code or a link joins as it was pasted, under the name that was typed", a
   const pasted = [
     ` ${host.room.toLowerCase()} `,
     `Join me at ${world.url}/r/${host.room}.`,
+    `the code is ${host.room}!`,
     `(${world.url}/r/${host.room})`,
   ];
   for (const [index, text] of pasted.entries()) {

@@ -99,7 +99,7 @@ test("a duel is explained, goes on after a crash, and says who won and why", asy
   await page.click("#help");
   await shows(page, "dialog", /^How to play: Duel(?!.*(Flag|Chord|no mine)).*a mine scores a point/);
   await page.click("#close");
-  await page.click("#add-bot");
+  await page.click("#play-bot");
   await page.click("#begin");
   await eventually(() => page.title(), "Your turn · Cosweep");
   await clickCell(page, 1, 1);

@@ -124,6 +124,24 @@ test("a paused solo game hides its board, also after a reload", async () => {
   await eventually(opening, shown);
 });
 
+test("on a phone, upright or on its side, the board and its tools are in view, and a notice hides no cell", async () => {
+  const host = await world.member({ type: "create", name: "host", board: { preset: "beginner" } });
+  for (const [width, height] of [
+    [360, 640],
+    [740, 360],
+  ]) {
+    const page = await world.visit(host.room, { ...PHONE, viewport: { width, height } });
+    const [stage, tools] = [await boxOf(page, "#stage"), await boxOf(page, "#help")];
+    assert.ok(Math.max(stage.bottom, tools.bottom) <= height && tools.right <= width && !(await page.$("#map")));
+    let notice;
+    await eventually(async () => {
+      host.send({ type: "chat", text: "hello" });
+      notice = await boxOf(page, "#notice");
+    }, undefined);
+    assert.ok(notice.bottom <= stage.top || notice.left >= stage.right);
+  }
+});
+
 test("refused chat goes back into the box", async () => {
   const page = await world.visit((await world.host(WALL)).room);
   await page.$eval("#message", (box) => box.removeAttribute("maxlength"));

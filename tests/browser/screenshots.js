@@ -1,9 +1,10 @@
-// Takes a picture of every screen of the page at three widths, light and dark, into target/screenshots.
+// Takes a picture of every screen of the page at four sizes, light and dark, into target/screenshots.
 
 import { clickCell, hostOnPage, nextFrame, PHONE, shows, spot, startWorld, textOf } from "./harness.js";
 
 const DEVICES = {
   360: PHONE,
+  740: { ...PHONE, viewport: { width: 740, height: 360 } },
   768: { viewport: { width: 768, height: 1024 }, hasTouch: true },
   1440: { viewport: { width: 1440, height: 900 } },
 };
@@ -78,7 +79,7 @@ async function coop(width, device) {
   await shoot(page, width, "home-options");
   await page.click("#play");
   await shows(page, "#position", /of 50/);
-  await page.mouse.click(180, 300);
+  await page.click("#board");
   await page.click("#pause");
   await shoot(page, width, "paused");
 }

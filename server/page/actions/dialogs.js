@@ -1,4 +1,4 @@
-// Dialogs, and the short notices over the board.
+// Dialogs, and the short notices beside the board.
 
 /** @import { Dialog, Question } from "../state/store.js" */
 import { change, state } from "../state/store.js";

@@ -20,7 +20,7 @@ export function loadLists() {
 }
 
 export async function loadLobby() {
-  if (document.hidden || state.visit || state.playback || state.isLoading) return;
+  if (document.hidden || state.visit || state.playback || state.loading) return;
   const lobby = await get("v1/rooms").then(
     ({ entries }) => ({ rooms: entries }),
     (error) => ({ error: explain(error) }),

@@ -4,12 +4,14 @@
 /** @import { Route } from "../state/route.js" */
 import { board } from "../board/board.js";
 import { Playback } from "../model/playback.js";
-import { explain } from "../net/failure.js";
+import { explain, Unreachable } from "../net/failure.js";
 import { get } from "../net/http.js";
 import { currentRoute, HOME, linkTo, navigate } from "../state/route.js";
 import { change, state } from "../state/store.js";
 import { loadLists } from "./lists.js";
 import { abandon, endVisit, enterRoom, startVisit } from "./visit.js";
+
+const RETRY_MS = 2000;
 
 /** A file can't be named in an address, so Forward finds the latest one here. @type {Recording | undefined} */
 let openedFile;
@@ -17,19 +19,32 @@ let openedFile;
 export async function followAddress() {
   const route = currentRoute();
   const isNewScreen = route.screen !== state.route.screen;
-  change(state, { route, playback: undefined, dialog: undefined, isLoading: false });
+  change(state, { route, playback: undefined, dialog: undefined, loading: "" });
   change(state.home, { error: "", fileError: "" });
   if (isNewScreen) scrollTo(0, 0);
   if (route.screen === "room" && state.visit?.client.room.code === route.room) return;
   endVisit();
   if (route.screen === "home") return loadLists();
 
-  change(state, { isLoading: true });
-  const error = await load(route).then(() => "", explain);
+  change(state, { loading: "Loading…" });
+  const error = await loadWhenReachable(route).then(() => "", explain);
   if (state.route !== route) return;
-  change(state, { isLoading: false });
+  change(state, { loading: "" });
   change(state.home, { error });
   if (error) loadLists();
+}
+
+/** A reload during an outage should end up where the player was. @param {Exclude<Route, { screen: "home" }>} route */
+async function loadWhenReachable(route) {
+  while (state.route === route) {
+    try {
+      return await load(route);
+    } catch (error) {
+      if (!(error instanceof Unreachable) || state.route !== route) throw error;
+      change(state, { loading: "The server can't be reached. Trying again…" });
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
 }
 
 /** @param {Exclude<Route, { screen: "home" }>} route */

@@ -68,6 +68,7 @@ function showNewGame(visit, cells) {
   // A race keeps its number when it starts, but its board then gets its opening.
   const shownGame = `${room.game.number} ${room.standings && room.game.status === "ready"}`;
   if (visit.shownGame === shownGame) return;
+  if (visit.shownGame) notify("");
   change(visit, { rival: undefined, shownGame });
   const middle = cells[Math.floor(cells.length / 2)];
   if (middle) board.centreOn([middle[0], middle[1] + Math.floor(middle[2].length / 2)]);

@@ -92,6 +92,7 @@ export function startVisit({ socket, joined, saved }) {
   const visit = { client, seat, invitation, log: [], draft: "", isFlagging: false, botStrength: "medium" };
   board.reset();
   change(state, { visit });
+  change(state.home, { lastRoom: undefined });
   followEvents(visit);
   client.session.onchange = () => {
     seat.keep(client.unsent);
@@ -126,7 +127,9 @@ export function endVisit() {
   if (!visit) return;
   visit.client.session.close();
   visit.seat.vacate(visit.client.unsent);
+  const { code, isWatching } = visit.client.room;
   change(state, { visit: undefined, notice: "" });
+  change(state.home, { lastRoom: { screen: "room", room: code, watch: isWatching } });
 }
 
 /** Gives up the seat. @param {Visit} visit */
@@ -136,7 +139,9 @@ export function askToLeave({ client, seat }) {
     // A seat that the server can't be told to give up is still there to return to.
     const wasTold = session.connection === "up" && session.mention({ type: "leave" });
     navigate(HOME);
-    if (wasTold) seat.forget();
+    if (!wasTold) return;
+    seat.forget();
+    change(state.home, { lastRoom: undefined });
   }
   const isInCoopGame = room.mode === "coop" && room.isUnderWay && !room.isWatching;
   if (!room.isCompeting(room.you) && !isInCoopGame) return leave();

@@ -1,5 +1,5 @@
 // Tells a message that is typed at the board from keys that are meant as moves, and sends the message
-// to the chat box. It matters only when other people are in the room.
+// to the chat box.
 //
 // A character that has no action always starts a message. So does any second character in a row, unless the
 // player has said that they move with letter keys.
@@ -38,7 +38,7 @@ export function takeAsText(event, action, visit) {
   // Someone who has pointed at another cell since the last key is playing.
   if (event.timeStamp - run.at > TYPING_GAP_MS || run.focus !== String(board.focus)) endRun();
   const character = [...event.key].length === 1 ? event.key : "";
-  const isText = visit.client.room.hasOtherPeople && looksLikeText(event.key, character, action);
+  const isText = looksLikeText(event.key, character, action);
   const text = run.text + character;
   if (!isText) {
     runDelayed();
@@ -86,7 +86,8 @@ export function noteFocusMoved() {
 export const undoIfText = (undo) => undos.push(undo);
 
 /**
- * Does something that can't be undone, unless its key turns out to be text.
+ * Does something that can't be undone, unless its key turns out to be text. Someone who is alone seldom
+ * types, and isn't made to wait.
  * @param {Visit} visit
  * @param {() => void} act
  */

@@ -8,6 +8,8 @@ const THIS_NETWORK =
   /^((10|192\.168|172\.(1[6-9]|2\d|3[01])|169\.254|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.[\d.]+|\[f[cde].*|[^.:]+|.+\.(local|lan|home|internal|arpa))$/;
 /** A link as it stands in a message, where punctuation may follow it and `http://` may be missing. */
 const PASTED_LINK = /(https?:\/\/[^\s"<>]+?)?\/([rg])\/([\w-]+)\/?(\?watch)?/i;
+/** A code as the page shows it, within a sentence. */
+const PASTED_CODE = /\b[A-Z\d]{8}\b/;
 
 /** The best link to a room, and who can use it. @param {Joined} joined */
 export function invitationTo({ room, public_url, lan_url }) {
@@ -30,7 +32,7 @@ export function invitationTo({ room, public_url, lan_url }) {
  */
 export function readPasted(text) {
   const [, server, kind, id, watch] = PASTED_LINK.exec(text) ?? [];
-  if (!id) return { room: text.replace(/[\s\p{P}]/gu, ""), watch: false };
+  if (!id) return { room: PASTED_CODE.exec(text)?.[0] ?? text.replace(/[\s\p{P}]/gu, ""), watch: false };
   const root = server && URL.parse(`${server}/`)?.href;
   const target = kind.toLowerCase() === "g" ? { recording: id } : { room: id };
   return { ...target, watch: Boolean(watch), otherServer: root === ROOT.href ? undefined : root };

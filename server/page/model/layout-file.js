@@ -30,11 +30,11 @@ export async function readLayout(file) {
     .split(/[\r\n]/)
     .map((line) => line.replace(/\s/g, ""))
     .filter(Boolean);
-  if (layout.length > 500 || layout.some((line) => line.length > 500))
-    throw new Failure("A board from a file can have up to 500 rows and columns.");
   if (layout.length === 0) throw new Failure("That file has no rows of cells.");
   if (layout.some((line) => /[^*.]/.test(line)))
     throw new Failure("That file is not a board. A board has rows of * for a mine and . for a safe cell.");
+  if (layout.length > 500 || layout.some((line) => line.length > 500))
+    throw new Failure("A board from a file can have up to 500 rows and columns.");
   return { layout, first: cases ? [row, col] : undefined };
 }
 

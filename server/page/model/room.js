@@ -58,11 +58,10 @@ export class Room {
     return this.members.values().some(({ player, bot }) => player !== this.you && !bot);
   }
 
-  /** Whether this member is the only player of a co-op room. */
+  /** Whether this member is the only connected player of a co-op room. */
   get isSolo() {
-    const isOtherPlayer = (/** @type {{ player: number, watch?: boolean }} */ it) =>
-      it.player !== this.you && !it.watch;
-    return this.mode === "coop" && !this.isWatching && !this.members.values().some(isOtherPlayer);
+    const hasTeammate = this.members.values().some(({ player, watch, away }) => player !== this.you && !watch && !away);
+    return this.mode === "coop" && !this.isWatching && !hasTeammate;
   }
 
   /** Whether to offer this member the next game, once this one is over. */

@@ -8,7 +8,7 @@ export const KEY_ACTIONS = {
   right: { label: "Move right", keys: ["l", "d"] },
   open: { label: "Open", keys: [" "] },
   mark: { label: "Flag", keys: ["f"] },
-  chord: { label: "Open around a number", keys: ["c"] },
+  chord: { label: "Chord", keys: ["c"] },
   next: { label: "Next closed cell", keys: ["."] },
   previous: { label: "Previous closed cell", keys: [","] },
   zoomIn: { label: "Zoom in", keys: ["+", "="] },

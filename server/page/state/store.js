@@ -6,6 +6,7 @@
 /** @import { invitationTo } from "../model/invitation.js" */
 /** @import { Playback } from "../model/playback.js" */
 /** @import { RoomClient } from "../model/room-client.js" */
+/** @import { RoomRoute } from "./route.js" */
 /** @import { HeldSeat } from "./seats.js" */
 import { loadPreferences } from "./preferences.js";
 import { currentRoute } from "./route.js";
@@ -44,19 +45,21 @@ export const state = {
   preferences: loadPreferences(),
   /** What is in the name field while the player types in it. @type {string | undefined} */
   nameDraft: undefined,
-  /** The room or the recording that the address names is on its way. */
-  isLoading: false,
+  /** How it goes with the room or the recording that the address names, while that is on its way. */
+  loading: "",
   /** @type {Visit | undefined} */
   visit: undefined,
   /** @type {Playback | undefined} */
   playback: undefined,
   /** @type {Dialog | undefined} */
   dialog: undefined,
-  /** A short message over the board. */
+  /** A short message beside the board. */
   notice: "",
   home: {
     /** Why the player is here and not where they were going. */
     error: "",
+    /** The room that the player last stepped out of without leaving it. @type {RoomRoute | undefined} */
+    lastRoom: undefined,
     /** A way into a room has been chosen, and the server hasn't answered. */
     isEntering: false,
     /** The next room. Its board follows the mode until the player chooses one. @type {BoardForm & { mode: Mode, lives: string, isPublic: boolean, isOpen: boolean }} */

@@ -44,7 +44,7 @@ function describePhase(standings, room) {
   if (phase === "waiting") {
     if (room.isQuick) return ms_left == null ? "Waiting for another player" : "Starting soon";
     if (room.mode === "duel" && players.length < 2)
-      return room.isHost ? "Invite a friend or add a bot" : "Waiting for a second player";
+      return room.isHost ? "Invite an opponent" : "Waiting for a second player";
     return room.isHost ? "Start when everyone is here" : "Waiting for the host to start";
   }
   if (winner != null) {

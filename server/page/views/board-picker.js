@@ -46,7 +46,7 @@ export function boardPicker(form, choice, mode) {
     );
   const removeFile = () => choose({ file: undefined, kind: choice.kind === "file" ? "beginner" : choice.kind });
   /** @type {[Start | "", string][]} */
-  const starts = [["", `Default (${USUAL_STARTS[mode]})`], ...START_RULES];
+  const starts = [["", `Automatic: ${USUAL_STARTS[mode]}`], ...START_RULES];
 
   return h(
     "div.picker",

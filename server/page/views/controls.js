@@ -127,7 +127,7 @@ export const brand = () =>
   link(
     ".brand",
     HOME,
-    h("img", { src: addressOf("page/icon.svg"), alt: "", width: 30, height: 30 }),
+    h("img", { src: addressOf("page/icon.svg"), alt: "Home", width: 30, height: 30 }),
     h("span", {}, "Cosweep"),
   );
 

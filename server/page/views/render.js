@@ -8,8 +8,10 @@ import { TAG_MS } from "../board/painter.js";
 import { setTheme } from "../board/palette.js";
 import { h, patch } from "../lib/dom.js";
 import { ShownBoard } from "../model/shown-board.js";
+import { HOME } from "../state/route.js";
 import { changes, refresh, state } from "../state/store.js";
 import { describeStatus } from "../text/status.js";
+import { link } from "./controls.js";
 import { dialogView } from "./dialogs/dialog.js";
 import { homeView } from "./home/home.js";
 import { playbackView } from "./playback.js";
@@ -48,7 +50,7 @@ function render(root) {
   let screen;
   if (visit && scene) screen = roomView(visit, scene);
   else if (playback) screen = playbackView(playback);
-  else screen = state.isLoading ? h("p#loading", { role: "status" }, "Loading…") : homeView();
+  else screen = state.loading ? loadingView() : homeView();
   patch(root, [screen, dialog && dialogView(dialog, visit)]);
   if (!scene) return;
 
@@ -61,6 +63,9 @@ function render(root) {
   shareCursor();
   scheduleTick(scene);
 }
+
+const loadingView = () =>
+  h("div#loading", {}, h("p", { role: "status" }, state.loading), link("", HOME, "Go to the home page"));
 
 function showTitle() {
   const client = state.visit?.client;

@@ -6,7 +6,6 @@
 import { board } from "../board/board.js";
 import { COMFORTABLE_CELL, LARGEST_FITTED_CELL, ZOOM_STEP } from "../board/camera.js";
 import { h } from "../lib/dom.js";
-import { state } from "../state/store.js";
 import { button } from "./controls.js";
 
 /** Below this width the panels go under the board. The style sheet has the same figure. */
@@ -26,13 +25,7 @@ export const countersView = (counters) =>
  */
 export function stageView({ rows, cols }, ...overlays) {
   const cell = `clamp(${COMFORTABLE_CELL}px, (100vw - 38px) / ${cols}, ${LARGEST_FITTED_CELL}px)`;
-  return h(
-    "div#stage",
-    { vars: { "board-height": `calc(${rows} * ${cell} + 22px)` } },
-    board.canvas,
-    ...overlays,
-    Boolean(state.notice) && h("p#notice", { role: "alert" }, state.notice),
-  );
+  return h("div#stage", { vars: { "board-height": `calc(${rows} * ${cell} + 22px)` } }, board.canvas, ...overlays);
 }
 
 /** The zoom buttons and the focused cell's place, with the minimap on a narrow screen. @param {Game} game */

@@ -53,6 +53,7 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 
     Router::new()
         .route("/", serve(&AT_ROOT))
+        .route("/r/", serve(&ONE_DOWN))
         .route("/r/{code}", serve(&ONE_DOWN))
         .route("/r/{code}/", serve(&TWO_DOWN))
         .route("/g/{game}", serve(&ONE_DOWN))

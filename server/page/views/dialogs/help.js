@@ -30,7 +30,7 @@ export function helpDialog(mode) {
   const isDuel = mode === "duel";
   const clickChords = state.preferences.chordStyle === "click";
   /** @type {KeyAction[]} */
-  const otherActions = ["next", "previous", "chat", "newGame", "addBot"];
+  const otherActions = ["up", "down", "left", "right", "next", "previous", "chat", "newGame", "addBot"];
   if (!isDuel) otherActions.push("hint");
   if (mode === "coop") otherActions.push("pause");
   const controls = h(
@@ -51,7 +51,7 @@ export function helpDialog(mode) {
         clickChords ? "Tap a number" : "Off",
         keyCaps("chord"),
       ),
-    row("Move", "Scroll or drag", "Drag", ["Arrows, ", ...keyCaps("up", "left", "down", "right")]),
+    row("Move", "Scroll or drag", "Drag", ["Arrows"]),
     row("Zoom", "Ctrl and scroll", "Pinch", keyCaps("zoomIn", "zoomOut")),
   );
   return dialogFrame({
@@ -66,6 +66,8 @@ export function helpDialog(mode) {
           : "Flag the cells that you know are mines. When a number has that many flags around it, chord it to open its other neighbours.",
       ),
       controls,
+      !isDuel &&
+        h("p.quiet", {}, "A result shows the board's 3BV, which is the fewest clicks that clear it without chords."),
       h(
         "ul.keys",
         {},

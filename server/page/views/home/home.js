@@ -14,6 +14,7 @@ import {
   errorMessage,
   form,
   labelled,
+  link,
   nameField,
   settingsButton,
   textField,
@@ -24,7 +25,7 @@ import { lobbyView } from "./lobby.js";
 import { resultsView } from "./results.js";
 
 export function homeView() {
-  const { error } = state.home;
+  const { error, lastRoom } = state.home;
   return h(
     "div#home",
     {},
@@ -34,6 +35,7 @@ export function homeView() {
       {},
       Boolean(error) &&
         h("div#home-error.alert", { role: "alert" }, h("p", {}, error), button("#retry", "Try again", followAddress)),
+      lastRoom && link("#return", lastRoom, `◂ Back to your room, ${lastRoom.room}`),
       setupForm(),
       h("div.panels", {}, h("div.column", {}, joinForm(), lobbyView()), resultsView()),
     ),

@@ -88,7 +88,7 @@ function hostControls(visit) {
   return h(
     "details#hosting",
     // A race or a duel needs an opponent.
-    { open: room.mode !== "coop" },
+    { open: room.standings?.phase === "waiting" },
     h("summary", {}, "Bots and room settings"),
     h(
       "div.row",

@@ -3,12 +3,12 @@
 /** @import { Scene } from "../../board/painter.js" */
 /** @import { ShownBoard } from "../../model/shown-board.js" */
 /** @import { Visit } from "../../state/store.js" */
-import { openDialog } from "../../actions/dialogs.js";
-import { openNewGameDialog, playAgain } from "../../actions/hosting.js";
+import { notify, openDialog } from "../../actions/dialogs.js";
+import { addBot, openNewGameDialog, playAgain } from "../../actions/hosting.js";
 import { askForHint, togglePause } from "../../actions/moves.js";
 import { board } from "../../board/board.js";
 import { h } from "../../lib/dom.js";
-import { change } from "../../state/store.js";
+import { change, state } from "../../state/store.js";
 import { describeHint } from "../../text/advice.js";
 import { describeStatus } from "../../text/status.js";
 import { CELL_NAMES, clock, count, describeCell, isolated } from "../../text/words.js";
@@ -51,6 +51,7 @@ export function roomView(visit, { shown }) {
       chatCard(visit),
       minimapCard(),
     ),
+    Boolean(state.notice) && h("p#notice", { role: "alert", onclick: () => notify("") }, state.notice),
   );
 }
 
@@ -112,7 +113,8 @@ function nextStep(visit, { game }) {
   const isAlone = standings.players.length < 2;
   // Quick play begins by itself, but its host can still race alone.
   if (room.isQuick) return room.mode === "race" && isAlone && button("#begin.primary", "Race alone", begin);
-  return button("#begin.primary", "Start", begin, { disabled: room.mode === "duel" && isAlone });
+  if (room.mode === "duel" && isAlone) return button("#play-bot", "Play a bot", () => addBot(visit));
+  return button("#begin.primary", "Start", begin);
 }
 
 /**

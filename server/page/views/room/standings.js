@@ -13,13 +13,16 @@ import { button, tint } from "../controls.js";
 
 /** @param {Visit} visit */
 export function standingsCard(visit) {
-  const { standings, mode, isOver } = visit.client.room;
+  const { room } = visit.client;
+  const { standings, mode, isOver } = room;
   if (!standings) return false;
+  const isOnlooker = mode === "race" && standings.phase === "running" && !room.isCompeting(room.you);
   const needsRules = mode === "duel" ? !isOver : standings.phase === "waiting";
   return h(
     "section#contest.card",
     {},
     h("h2", {}, MODES[mode].name),
+    isOnlooker && h("p.quiet", {}, "The racers' boards stay hidden until the race is over."),
     needsRules && h("p#rules.quiet", {}, RULES[mode]),
     h(
       "ol#standings.bars",
