@@ -51,7 +51,7 @@ pub(crate) fn request(
     }
     if request.paused {
         allow(!current.profile().is_competitive, "a race or a duel can't be paused")?;
-        let players = call.roster.seats.iter().filter(|seat| !seat.watch).count();
+        let players = call.roster.connected_players().count();
         allow(players == 1, "a game can be paused only while you are its only player")?;
         match current.board_of(player).status() {
             Status::Won | Status::Lost => return Err(MoveError::GameOver.into()),

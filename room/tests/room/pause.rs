@@ -53,14 +53,15 @@ fn a_move_unpauses_unless_it_is_refused() {
 }
 
 #[test]
-fn a_newcomer_may_unpause_and_then_nobody_may_pause() {
+fn a_newcomer_may_unpause_and_prevents_a_pause_until_they_are_away() {
     let mut room = paused();
     room.join(&guest("bob")).unwrap();
     assert!(room.views[&BOB].game.paused);
     room.accepted(BOB, pause(false));
     assert_eq!(room.refused(BOB, pause(true)), ErrorCode::NotAllowed);
-    room.disconnect(BOB);
     assert_eq!(room.refused(ADA, pause(true)), ErrorCode::NotAllowed);
+    room.disconnect(BOB);
+    room.accepted(ADA, pause(true));
 }
 
 #[test]

@@ -133,8 +133,8 @@ pub fn keys(
     let is_coop = room.mode == Mode::Coop;
     let has_flags = can_move && room.mode != Mode::Duel;
     let may_begin = is_waiting && seated.is_host() && !room.quick;
-    let may_pause =
-        can_move && is_coop && game.status == Status::Playing && room.members.len() == 1;
+    let players = room.members.values().filter(|member| !member.watch && !member.away).count();
+    let may_pause = can_move && is_coop && game.status == Status::Playing && players == 1;
     let offers = [
         (true, KeyAction::Help, "help"),
         (true, KeyAction::Quit, "quit"),
