@@ -18,6 +18,8 @@ use uuid::Uuid;
 
 /// No server keeps a seat this long.
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// A player who comes back later than this no longer means the moves that were waiting.
+const WAITING_LIFETIME: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -55,7 +57,7 @@ impl SavedSeat {
     pub fn claim(link: &Invitation, name: Option<&str>, watch: bool) -> Option<(Self, Resume)> {
         let room = link.room.to_string();
         fs::read_dir(state_folder("seats").ok()?).ok()?.flatten().find_map(|entry| {
-            if entry.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > LIFETIME) {
+            if is_older(&entry.path(), LIFETIME) {
                 return Self::lock(&entry.path())?.forget().ok().and(None);
             }
             // Another room's seat is never locked, since that seat's owner may be looking for it now.
@@ -75,8 +77,11 @@ impl SavedSeat {
         file.try_lock().ok().map(|()| Self { path: path.to_owned(), file, waiting: None })
     }
 
-    /// The requests that the seat's last process left unanswered. A damaged file counts as none.
+    /// The requests that the seat's last process left unanswered. A damaged or an old file counts as none.
     pub fn waiting(&self) -> SavedRequests {
+        if is_older(&self.waiting_path(), WAITING_LIFETIME) {
+            return SavedRequests::default();
+        }
         let json = fs::read(self.waiting_path()).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
     }
@@ -105,6 +110,11 @@ impl SavedSeat {
         self.save_waiting(SavedRequests::default());
         removed
     }
+}
+
+fn is_older(path: &Path, age: Duration) -> bool {
+    let written = fs::metadata(path).and_then(|file| file.modified());
+    written.is_ok_and(|written| written.elapsed().is_ok_and(|elapsed| elapsed > age))
 }
 
 /// Options to write a file that only this user can read.
