@@ -104,12 +104,46 @@ fn text_typed_at_the_board_becomes_chat() {
         "gg wp",
         "haha yes",
         "3 more",
+        "gg!",
+        ":)",
+        "gl hf",
+        "a mine",
+        "was that safe",
+        "sad face",
+        "what now",
+        "me too",
     ] {
         terminal.press(&format!("{text}\r"));
         assert_eq!(guest.next_of("chat")["text"], text);
     }
     terminal.sees("Players (2)");
     assert_next_change(2, &mut terminal, &mut guest);
+}
+
+#[test]
+fn words_made_of_keys_are_chat_from_someone_who_plays_with_the_mouse() {
+    let (_server, mut guest, mut terminal) = hosting_a_guest();
+    terminal.click(RIGHT_BUTTON, 2, 3);
+    guest.next_of("diff");
+    for text in ["kk then", "can you help"] {
+        terminal.press(&format!("{text}\r"));
+        assert_eq!(guest.next_of("chat")["text"], text);
+    }
+    assert_next_change(3, &mut terminal, &mut guest);
+}
+
+#[test]
+fn enter_after_a_short_word_reveals_nothing_and_esc_makes_letters_moves() {
+    let (_server, mut guest, mut terminal) = hosting_a_guest();
+    for text in ["k", "gj", "..."] {
+        terminal.press(&format!("{text}\r\r"));
+        assert_eq!(guest.next_of("chat")["text"], text);
+    }
+    terminal.press("WD ");
+    terminal.sees("Say: WD").press(ESC);
+    terminal.lacks("Say:").press("WD ");
+    let diff = guest.next_of("diff");
+    assert_eq!((&diff["seq"], &diff["at"]), (&json!(2), &json!([1, 5])));
 }
 
 #[test]

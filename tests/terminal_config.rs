@@ -79,14 +79,14 @@ fn keys_marks_chords_and_the_theme_follow_the_file() {
 #[test]
 fn a_mistake_is_reported_with_its_file_line_and_cause() {
     for (text, line, cause) in [
-        ("name = 'ada'\ncolour = 'red'", 2, "unknown field `colour`"),
+        ("name = 'ada'\ncolour = 'red'", 2, "unknown setting `colour`"),
         ("\n\ntheme = 'blue'", 3, "expected one of `auto`, `light`, `dark`"),
         ("name = ada", 1, "quoted"),
         ("name = ''", 1, "1 to 32 characters"),
         ("board = 'huge'", 1, "30x50/300"),
         ("board = '3x3/9'", 1, "1 to 8 mines"),
         ("server = 'ftp://example'", 1, "a server is HOST:PORT"),
-        ("[keys]\nflag = 'f'\nfly = 'g'", 3, "unknown variant `fly`"),
+        ("[keys]\nflag = 'f'\nfly = 'g'", 3, "unknown choice `fly`"),
         ("[keys]\nflag = ['f', 'spacebar']", 2, "\"spacebar\" is not a key"),
         ("[keys]\nquit = 'ctrl-z'", 2, "Ctrl-z has a fixed meaning"),
         ("[keys]\nflag = 'u'\nchord = 'u'", 1, "the key \"u\" is given twice"),

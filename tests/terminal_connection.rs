@@ -87,7 +87,8 @@ fn a_click_right_after_a_restart_lands_on_the_new_board() {
     relay.delay(Default::default());
     // F2 starts over at once, also in a running game.
     terminal.sees("[·]2").press(F2);
-    terminal.sees("[■]■");
+    let guest = terminal.sees("[■]■").invite(&server, "guest");
+    assert_eq!(guest.joined["game"]["number"], 3);
 }
 
 #[test]

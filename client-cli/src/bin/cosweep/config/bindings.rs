@@ -16,6 +16,7 @@ pub enum KeyAction {
     Reveal,
     Flag,
     Chord,
+    // `is_movement` takes the actions from here to `PreviousClosed`.
     Up,
     Down,
     Left,

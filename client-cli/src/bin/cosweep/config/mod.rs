@@ -72,7 +72,12 @@ impl Config {
         toml::from_str(&text).map_err(|error| {
             let before = &text[..error.span().map_or(0, |span| span.start)];
             let line = before.matches('\n').count() + 1;
-            Failure::Input(format!("{file}, line {line}: {}", error.message()))
+            // These are serde's words for a value and a setting.
+            let cause = error
+                .message()
+                .replace("unknown variant", "unknown choice")
+                .replace("unknown field", "unknown setting");
+            Failure::Input(format!("{file}, line {line}: {cause}"))
         })
     }
 

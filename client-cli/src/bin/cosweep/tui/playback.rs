@@ -6,7 +6,7 @@ use std::time::Duration;
 use cosweep::download_recording;
 use cosweep_protocol::records::{Action, RecordedMove, Recording};
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{BoardView, PlayerId, Pos, Size, ViewError};
+use cosweep_protocol::{BoardView, Mode, PlayerId, Pos, Size, ViewError};
 use crossterm::event::{KeyCode, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -27,7 +27,9 @@ const FRAME: Duration = Duration::from_millis(33);
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0];
 /// The most lines that a match's places take from the board.
 const MOST_DETAIL_LINES: usize = 3;
-const KEYS: &str = " Space pause  arrows step  0-9 jump  g next guess  + - speed  q back";
+/// The title, the board's frame, the timeline, the caption and the keys.
+const ROWS_AROUND_BOARD: u16 = 7;
+const KEYS: &str = " Space play/pause  arrows step  0-9 jump  g next guess  + - speed  q back";
 
 struct Playback<'a> {
     recording: &'a Recording,
@@ -79,7 +81,7 @@ pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), F
             playback.is_paused = playback.shown == recording.moves.len();
         }
         match input {
-            Some(Some(input)) if !input.is_back() => playback.take_input(&input)?,
+            Some(Some(input)) if !input.is_back() => playback.handle_input(&input)?,
             Some(_) => return Ok(()),
             None => {}
         }
@@ -130,7 +132,7 @@ impl Playback<'_> {
         self.recording.moves[..self.shown].last()
     }
 
-    fn take_input(&mut self, input: &Input) -> Result<(), ViewError> {
+    fn handle_input(&mut self, input: &Input) -> Result<(), ViewError> {
         let moves = &self.recording.moves;
         if let Input::Mouse(mouse) = input
             && matches!(mouse.kind, MouseEventKind::Down(_) | MouseEventKind::Drag(_))
@@ -150,13 +152,13 @@ impl Playback<'_> {
                     .find(|&index| moves[index].gamble.is_some())
                     .map_or(self.shown, |index| index + 1)
             }
-            key => return self.take_key(key.and_then(|key| key.as_char())),
+            key => return self.handle_key(key.and_then(|key| key.as_char())),
         };
         self.is_paused = true;
         self.show(step_to)
     }
 
-    fn take_key(&mut self, key: Option<char>) -> Result<(), ViewError> {
+    fn handle_key(&mut self, key: Option<char>) -> Result<(), ViewError> {
         match key {
             Some(' ') => {
                 self.is_paused ^= true;
@@ -176,10 +178,18 @@ impl Playback<'_> {
 
     fn draw(&mut self, frame: &mut Frame<'_>, theme: Theme) {
         let summary = &self.recording.summary;
-        let detail = lists::details(summary).unwrap_or_default();
+        let figures = news::speed(summary.time_ms, summary.bbbv, summary.rates, summary.assisted);
+        let details = lists::details(summary).unwrap_or_default();
+        let detail = match summary.mode {
+            Mode::Coop => format!(" {}: {figures}. {details}", lists::players(summary)),
+            Mode::Race | Mode::Duel => format!(" {figures}. {details}"),
+        };
         let detail_lines = textwrap::wrap(&detail, usize::from(frame.area().width))
             .len()
             .min(MOST_DETAIL_LINES) as u16;
+        // A board that would fit keeps its rows, down to one line of details.
+        let other_rows = self.board.size().rows as u16 + ROWS_AROUND_BOARD;
+        let detail_lines = detail_lines.min(frame.area().height.saturating_sub(other_rows).max(1));
         let [title, details, main, timeline, caption, keys] = Layout::vertical([
             Length(1),
             Length(detail_lines),
@@ -219,8 +229,12 @@ impl Playback<'_> {
                 theme::player(colour(played.by)).bold(),
             );
         }
-        let heading =
-            format!(" {}; {}", news::results::heading(self.recording), lists::result_line(summary));
+        let heading = format!(
+            " {} · {} · {}",
+            news::results::heading(self.recording),
+            lists::board(summary),
+            lists::date(summary)
+        );
         frame.render_widget(Line::from(heading).style(theme::BAR), title);
         frame.render_widget(Paragraph::new(detail).wrap(Wrap { trim: true }), details);
         frame.render_widget(self.timeline_line(), timeline);

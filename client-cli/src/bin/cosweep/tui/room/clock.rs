@@ -28,7 +28,7 @@ impl Clock {
     }
 
     /// `room` hasn't taken `event` in yet.
-    pub fn take(&mut self, event: &Event, room: &RoomView) {
+    pub fn handle(&mut self, event: &Event, room: &RoomView) {
         match event {
             Event::Joined(joined) => *self = Self::new(joined),
             Event::Game(new) => self.set(new.game.time_ms),

@@ -5,8 +5,8 @@
 
 mod bars;
 mod board;
+mod caps_lock;
 mod clock;
-mod keyboard;
 mod layout;
 mod log;
 mod minimap;
@@ -19,6 +19,7 @@ mod result;
 mod screen;
 mod sidebar;
 mod state;
+mod typing;
 
 use std::pin::pin;
 use std::time::Duration;
@@ -59,13 +60,13 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
         let wake = due.or_else(|| screen.state.next_tick(now, screen.pane.cursor));
         let gap = tokio::select! {
             change = screen.state.seated.session.next_change() => {
-                screen.state.take_change(change?, &mut screen.pane)?;
+                screen.state.handle_change(change?, &mut screen.pane)?;
                 FRAME
             }
             input = terminal.timed_input(|key| screen.focus.may_repeat(key, &config.keys)) => {
                 // After a signal the seat is kept, as after a crash.
                 let Some((input, at)) = input else { return Ok(()) };
-                match screen.take_input(&input, at) {
+                match screen.handle_input(&input, at) {
                     Flow::Stay => {}
                     Flow::PlayBack(game) => play_back(&mut terminal, &mut screen, game).await?,
                     Flow::Quit => break,
@@ -91,7 +92,7 @@ async fn play_back(
     let mut watching = pin!(playback::run_link(terminal, &link));
     loop {
         tokio::select! {
-            change = state.seated.session.next_change() => state.take_change(change?, pane)?,
+            change = state.seated.session.next_change() => state.handle_change(change?, pane)?,
             outcome = &mut watching => {
                 if let Err(failure) = outcome {
                     state.notify(news::sentence(failure));

@@ -29,7 +29,7 @@ struct Press {
 }
 
 impl Mouse {
-    pub fn take(
+    pub fn handle(
         &mut self,
         event: MouseEvent,
         state: &mut RoomState,

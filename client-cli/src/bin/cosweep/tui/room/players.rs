@@ -30,9 +30,9 @@ impl Players {
     }
 
     /// Changes a setting, or returns the member whom the host wants to remove.
-    pub fn take(&mut self, input: &Input, state: &mut RoomState) -> Option<PlayerId> {
+    pub fn handle(&mut self, input: &Input, state: &mut RoomState) -> Option<PlayerId> {
         let room = state.room();
-        let command = match self.0.take(input).filter(|_| state.seated.is_host())? {
+        let command = match self.0.handle(input).filter(|_| state.seated.is_host())? {
             Entry::Member(player) => return (player != room.you).then_some(player),
             Entry::Lock => Command::Lock(Lock { locked: !room.locked }),
             Entry::Hints => Command::Settings(ChangeSettings {

@@ -1,6 +1,7 @@
 //! Asks before anything that ends a game, or changes it for other people.
 //!
-//! The answer is No until an arrow, Tab or the mouse picks another, so typed text can't say Yes.
+//! The answer is No until an arrow, Tab or the mouse picks another, so typed text can't say Yes. Only
+//! someone who is alone can answer with `y`.
 
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{PlayerId, Preset, Status, Strength};
@@ -71,8 +72,15 @@ impl Question {
     }
 
     /// Returns whether `input` answers the question.
-    pub fn take(&mut self, input: &Input) -> bool {
-        let is_clicked = self.answers.take(input, true) && input.key().is_none();
+    pub fn handle(&mut self, input: &Input, has_company: bool) -> bool {
+        if !has_company
+            && input.code() == Some(KeyCode::Char('y'))
+            && self.answers.value().is_none()
+        {
+            self.answers.step(1);
+            return true;
+        }
+        let is_clicked = self.answers.handle(input, true) && input.key().is_none();
         if input.code() == Some(KeyCode::Tab) {
             self.answers.step(1);
         }
@@ -135,7 +143,7 @@ fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
                 Some(cost) => cost,
                 None if seated.has_company() => "You give up your seat in this room.",
                 None if is_playing && seated.built_in.is_none() =>
-                    "You can't come back to this game.",
+                    "The game isn't over, and you give up your seat.",
                 None => return None,
             }
         ),

@@ -82,17 +82,20 @@ fn of_match(standings: &Standings, state: &RoomState, width: u16) -> Vec<Line<'s
 fn of_coop(result: &BoardResult, state: &RoomState, width: u16) -> Vec<Line<'static>> {
     let room = state.room();
     let is_won = room.game.status == Status::Won;
-    let summary =
+    let figures =
         format!("{} {}.", if is_won { "Cleared in" } else { "Lost after" }, news::figures(result));
-    let mut lines: Vec<_> = wrapped(&summary, width).into_iter().map(Stylize::bold).collect();
     let mut hits = result.hits.iter().rev().map(|hit| news::hit(hit, room.you));
     let last_hit = if is_won { None } else { hits.next() };
-    lines.extend(
-        last_hit
-            .into_iter()
-            .chain(state.gamble.map(news::verdict))
-            .flat_map(|it| wrapped(&it, width)),
-    );
+    // The verdict comes before the figures, which can take two lines.
+    let mut sentences =
+        last_hit.into_iter().chain(state.gamble.map(news::verdict)).chain([figures]);
+    let mut lines: Vec<_> = sentences
+        .next()
+        .into_iter()
+        .flat_map(|it| wrapped(&it, width))
+        .map(Stylize::bold)
+        .collect();
+    lines.extend(sentences.flat_map(|it| wrapped(&it, width)));
     if result.shares.len() > 1 {
         lines.extend(shares(result, state, width));
     }

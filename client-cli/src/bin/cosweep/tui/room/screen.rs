@@ -1,5 +1,7 @@
 //! Passes each key and click to the part of the room's screen that it is meant for.
 
+use std::time::Duration;
+
 use cosweep::Action;
 use cosweep_protocol::request::{AddBot, AskHint, Remove};
 use cosweep_protocol::standings::Phase;
@@ -8,7 +10,7 @@ use crossterm::event::KeyCode;
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::keyboard::Keyboard;
+use super::caps_lock::CapsLock;
 use super::minimap::Minimap;
 use super::mouse::{Mouse, reveal_or_chord};
 use super::pages::Topic;
@@ -16,10 +18,14 @@ use super::pane::Pane;
 use super::players::Players;
 use super::question::{Proposal, Question, cost_of_quitting};
 use super::state::RoomState;
+use super::typing::Typing;
 use crate::config::{Bindings, Config, Key, KeyAction};
 use crate::seated::Seated;
 use crate::tui::terminal::{Input, Reports, copy};
 use crate::tui::widgets::{Page, is_editing, is_scrolling};
+
+/// How long a chord waits, in case its key was the first letter of a word.
+const SECOND_LETTER: Duration = Duration::from_millis(600);
 
 /// What has the keyboard. Only the player changes it, so no key lands where it wasn't aimed.
 pub enum Focus {
@@ -65,7 +71,8 @@ pub struct RoomScreen<'a> {
     pub mouse: Mouse,
     pub minimap: Minimap,
     pub config: &'a Config,
-    keyboard: Keyboard,
+    typing: Typing,
+    caps_lock: CapsLock,
 }
 
 impl<'a> RoomScreen<'a> {
@@ -79,12 +86,13 @@ impl<'a> RoomScreen<'a> {
             mouse: Mouse::default(),
             minimap: Minimap::default(),
             config,
-            keyboard: Keyboard::default(),
+            typing: Typing::default(),
+            caps_lock: CapsLock::default(),
         }
     }
 
     /// `at` is when `input` arrived.
-    pub fn take_input(&mut self, input: &Input, at: Instant) -> Flow {
+    pub fn handle_input(&mut self, input: &Input, at: Instant) -> Flow {
         if input.is_interrupt() {
             let was_asked = matches!(&self.focus, Focus::Question(it) if it.is_about_quitting);
             let is_free = was_asked || cost_of_quitting(&self.state).is_none();
@@ -97,61 +105,77 @@ impl<'a> RoomScreen<'a> {
             self.edit_chat(input);
             return Flow::Stay;
         }
-        if input.key().is_some_and(|key| self.keyboard.note(key, at)) {
-            return Flow::Stay;
-        }
-        let action = input.key().and_then(|key| self.keyboard.action(key, &self.config.keys));
+        input.key().inspect(|&key| self.typing.note_key(key, at));
+        let action = input.key().and_then(|key| self.caps_lock.action(key, &self.config.keys));
+        let is_text = self.is_text_after_chord_key(input);
         let flow = match self.focus {
-            Focus::Board => self.take_at_board(input, action),
-            _ => self.take_over_board(input, action),
+            _ if is_text => None,
+            Focus::Board => self.handle_at_board(input, action),
+            _ => self.handle_in_overlay(input, action),
         };
         self.pane.follow_game(&self.state.shown());
         if flow.is_none() {
-            self.take_as_text(input);
+            self.handle_as_text(input);
         }
         if input.code() == Some(KeyCode::Enter) || input.is_button() {
-            self.keyboard.take_word();
+            self.typing.end_word();
         }
         flow.unwrap_or(Flow::Stay)
+    }
+
+    /// Drops a delayed chord if a letter follows its key, and plays it if any other key does.
+    fn is_text_after_chord_key(&mut self, input: &Input) -> bool {
+        let Some(key) = input.key() else { return false };
+        let Some((pos, _)) = self.state.delayed_chord.take() else { return false };
+        let is_letter = key.character().is_some_and(char::is_alphabetic);
+        if !is_letter {
+            self.state.play(pos, Action::Chord);
+        }
+        is_letter
     }
 
     fn edit_chat(&mut self, input: &Input) {
         match input.code() {
             Some(KeyCode::Enter) => self.state.send_draft(),
             Some(KeyCode::Esc) => self.state.draft.set(""),
+            // A player who didn't notice the chat box goes on playing. What they wrote is kept.
+            Some(KeyCode::Up | KeyCode::Down) => {}
+            _ if input.is_button() => {}
             _ => return self.state.draft.edit(input),
         }
+        self.typing.note_chat_end(input.code() == Some(KeyCode::Enter));
         self.focus = Focus::Board;
     }
 
-    /// Handles an input that has no function. A letter or a paste shows that the player is writing.
-    fn take_as_text(&mut self, input: &Input) {
+    /// Handles an input that has no function. A character or a paste shows that the player is writing.
+    fn handle_as_text(&mut self, input: &Input) {
+        let character = input.key().and_then(Key::character);
         let ends_a_word = matches!(input.code(), Some(KeyCode::Char(' ') | KeyCode::Enter))
-            && self.keyboard.follows_a_letter();
-        let is_letter = input.key().and_then(Key::character).is_some_and(char::is_alphabetic);
+            && self.typing.is_in_word();
         let text = match input {
             Input::Paste(text) => text.clone(),
-            _ if is_letter || ends_a_word => self.keyboard.take_word().trim_start().to_owned(),
+            _ if ends_a_word || character.is_some_and(|it| it != ' ') => self.typing.text(),
             _ => return,
         };
         if self.state.seated.has_company() {
+            self.typing.end_word();
             self.state.draft.edit(&Input::Paste(text));
             self.focus = Focus::Chat;
         } else if let Focus::Board = self.focus {
-            self.keyboard.ignore_sentence();
-            let help = self.config.keys.name(KeyAction::Help);
-            self.state.notify(format!(
-                "That looks like typing, so it is ignored. {help} lists the keys."
-            ));
+            self.typing.is_ignoring = true;
+            self.state
+                .notify("That looks like typing, so it makes no moves. Press Esc to play on.");
         }
     }
 
     /// Input for a question or a page. Returns `None` if it has no function there.
-    fn take_over_board(&mut self, input: &Input, action: Option<KeyAction>) -> Option<Flow> {
+    fn handle_in_overlay(&mut self, input: &Input, action: Option<KeyAction>) -> Option<Flow> {
         let is_enter = input.code() == Some(KeyCode::Enter);
         match &mut self.focus {
             Focus::Question(question) if input.code() != Some(KeyCode::Esc) => {
-                let answer = question.take(input).then(|| question.answer(&self.state))?;
+                let answer = question
+                    .handle(input, self.state.seated.has_company())
+                    .then(|| question.answer(&self.state))?;
                 self.focus = Focus::Board;
                 return Some(answer.map_or(Flow::Stay, |proposal| self.carry_out(proposal)));
             }
@@ -162,8 +186,8 @@ impl<'a> RoomScreen<'a> {
             Focus::Page(topic, _) if is_enter || topic.is_closed_by(action, self.state.room()) => {
                 self.focus = Focus::Board;
             }
-            Focus::Page(_, page) => page.take(input).then_some(())?,
-            Focus::Players(players) => match players.take(input, &mut self.state) {
+            Focus::Page(_, page) => page.handle(input).then_some(())?,
+            Focus::Players(players) => match players.handle(input, &mut self.state) {
                 Some(player) => return Some(self.propose(Proposal::Remove(player))),
                 None if is_enter || input.key().is_some_and(is_scrolling) => {}
                 None => return None,
@@ -173,60 +197,76 @@ impl<'a> RoomScreen<'a> {
         Some(Flow::Stay)
     }
 
-    fn take_at_board(&mut self, input: &Input, action: Option<KeyAction>) -> Option<Flow> {
+    fn handle_at_board(&mut self, input: &Input, action: Option<KeyAction>) -> Option<Flow> {
         let &Input::Mouse(event) = input else {
             self.mouse.cancel();
             return self.perform(action?);
         };
-        self.mouse.take(event, &mut self.state, &mut self.pane, self.config);
+        if input.is_button() {
+            self.typing.note_pointing();
+        }
+        self.mouse.handle(event, &mut self.state, &mut self.pane, self.config);
         self.minimap.clicked(input).inspect(|&pos| self.pane.go_to(pos));
         Some(Flow::Stay)
     }
 
-    /// Returns `None` if `action` has no function just now.
+    /// Returns `None` if the key for `action` seems to be part of a text.
     fn perform(&mut self, action: KeyAction) -> Option<Flow> {
         let (state, cursor) = (&mut self.state, self.pane.cursor);
         let room = state.room();
+        let has_company = state.seated.has_company();
         match action {
             _ if action.is_movement() => self.pane.move_cursor(action, &state.shown().game.board),
+            _ if self.typing.is_ignoring => return None,
+            _ if self.typing.doubt_word(&self.config.keys, has_company) => return None,
             KeyAction::Reveal if state.phase() == Some(Phase::Waiting) => {
-                // Nobody moves the cursor before the game, so a space after a letter is text.
-                (!self.keyboard.follows_a_letter()).then(|| state.send(Command::Begin))?;
+                // Nobody moves the cursor before the game, so a space after any character is text.
+                (!self.typing.is_in_word()).then(|| state.send(Command::Begin))?;
             }
-            KeyAction::Reveal if self.keyboard.is_word(&self.config.keys) => return None,
             KeyAction::Reveal => {
-                self.keyboard.take_word();
+                self.typing.note_reveal(&self.config.keys);
                 self.play(reveal_or_chord(&self.state, cursor, self.config));
             }
             KeyAction::Flag => self.play(Action::Mark(self.config.mark_cycle())),
+            KeyAction::Chord
+                if self.typing.steers_without_letters()
+                    && has_company
+                    && self.pane.viewport.will_show(cursor) =>
+            {
+                state.delayed_chord = Some((cursor, Instant::now() + SECOND_LETTER));
+            }
             KeyAction::Chord => self.play(Action::Chord),
             KeyAction::Hint => {
                 let game = Some(Whole(state.shown().game.number));
                 state.send(Command::Hint(AskHint { near: Some(cursor.into()), game }));
             }
             KeyAction::Pause => state.toggle_pause(),
-            KeyAction::Teammate => {
-                let player = self.pane.go_to_teammate(room)?;
+            KeyAction::Teammate if let Some(player) = self.pane.go_to_teammate(room) => {
                 state.notify(format!("{} is here.", room.name(player)));
             }
-            KeyAction::Restart if !state.seated.has_company() && room.standings.is_none() => {
+            KeyAction::Restart if !has_company && room.standings.is_none() => {
                 return Some(self.carry_out(Proposal::NewGame(None)));
             }
             _ if let Some(proposal) = Proposal::made_by(action) => {
                 return Some(self.propose(proposal));
             }
-            KeyAction::Playback => return state.seated.recording().map(Flow::PlayBack),
+            KeyAction::Playback if let Some(game) = state.seated.recording() => {
+                return Some(Flow::PlayBack(game));
+            }
             KeyAction::Boards if room.mode == Mode::Race && room.is_over() => {
                 self.pane.show_next_racer(room);
             }
             // Among people, "yes" and "you" are likelier than a wish to overwrite the clipboard.
-            KeyAction::CopyLink if !state.seated.has_company() => self.copy_link(),
+            KeyAction::CopyLink if !has_company => self.copy_link(),
             KeyAction::Chat => {
-                self.keyboard.take_word();
+                self.typing.end_word();
                 self.focus = Focus::Chat;
             }
             KeyAction::Players => self.focus = Focus::Players(Players::new(room)),
-            _ => self.focus = Focus::Page(Topic::opened_by(action, room)?, Page::default()),
+            _ if let Some(topic) = Topic::opened_by(action, room) => {
+                self.focus = Focus::Page(topic, Page::default());
+            }
+            _ => self.typing.has_idle_key = true,
         }
         Some(Flow::Stay)
     }

@@ -37,8 +37,10 @@ pub struct RoomState {
     hint: Option<Hint>,
     /// The risk of the move that lost the game.
     pub gamble: Option<Gamble>,
+    /// A chord whose key may have been the first letter of a word, and when to play it.
+    pub delayed_chord: Option<(Pos, Instant)>,
     /// The cursor as the others know it, and when they may be told next.
-    told_cursor: (Pos, Instant),
+    sent_cursor: (Pos, Instant),
 }
 
 impl RoomState {
@@ -55,7 +57,8 @@ impl RoomState {
             notice: None,
             hint: None,
             gamble: None,
-            told_cursor: (seated.room.game.board.size().centre(), Instant::now()),
+            delayed_chord: None,
+            sent_cursor: (seated.room.game.board.size().centre(), Instant::now()),
             seated,
         }
     }
@@ -114,6 +117,10 @@ impl RoomState {
     }
 
     pub fn toggle_pause(&mut self) {
+        // The clock is the server's, so a pause that only waits would stop nothing.
+        if self.seated.session.connection() != ConnectionState::Up {
+            return self.notify("You can't pause or continue while you are disconnected.");
+        }
         let game = &self.room().game;
         self.send(Command::Pause(SetPause {
             paused: !game.paused,
@@ -129,7 +136,7 @@ impl RoomState {
     }
 
     /// `pane` is moved to whatever the player has to see.
-    pub fn take_change(&mut self, change: Change, pane: &mut Pane) -> Result<(), ViewError> {
+    pub fn handle_change(&mut self, change: Change, pane: &mut Pane) -> Result<(), ViewError> {
         match change {
             Change::Connection(state) => self.clock.set_connected(state == ConnectionState::Up),
             Change::Update(Update::Interrupted(_)) => {
@@ -138,13 +145,13 @@ impl RoomState {
                 ));
             }
             Change::Update(Update::Event { event, answered }) => {
-                self.take_event(event, answered, pane)?;
+                self.handle_event(event, answered, pane)?;
             }
         }
         Ok(())
     }
 
-    fn take_event(
+    fn handle_event(
         &mut self,
         event: Event,
         answered: Option<Command>,
@@ -152,7 +159,7 @@ impl RoomState {
     ) -> Result<(), ViewError> {
         let news = news::of(&event, self.room());
         let game_before = self.room().game.number;
-        self.clock.take(&event, &self.seated.room);
+        self.clock.handle(&event, &self.seated.room);
         self.seated.apply(&event)?;
         if let Event::Standings(_) | Event::Joined(_) = event {
             show_own_mines(&mut self.seated.room);
@@ -175,7 +182,7 @@ impl RoomState {
             Event::Diff(diff) => {
                 // The result tells of the last life.
                 self.log.note(news.filter(|_| diff.lives_left.is_some_and(|lives| lives > 0)));
-                self.take_diff(&diff, pane);
+                self.handle_diff(&diff, pane);
             }
             Event::Hint(hint) => {
                 pane.go_to(hint.at.into());
@@ -191,7 +198,7 @@ impl RoomState {
                     Some((Pos::new(target.row.0, target.col.0), Instant::now() + FLASH_TIME));
             }
             Event::Error(refused) if let Some(command) = answered => {
-                self.take_refusal(&refused, command);
+                self.handle_refusal(&refused, command);
             }
             Event::Assisted(by) if by.player == self.room().you => {}
             _ => self.log.note(news),
@@ -199,7 +206,7 @@ impl RoomState {
         Ok(())
     }
 
-    fn take_diff(&mut self, diff: &Diff, pane: &mut Pane) {
+    fn handle_diff(&mut self, diff: &Diff, pane: &mut Pane) {
         let room = &self.seated.room;
         let is_mark = matches!(room.game.board.cell(diff.at.into()), Some(Cell::Closed(_)));
         self.hint.take_if(|_| !is_mark);
@@ -209,7 +216,7 @@ impl RoomState {
         }
     }
 
-    fn take_refusal(&mut self, Refused { refusal, .. }: &Refused, command: Command) {
+    fn handle_refusal(&mut self, Refused { refusal, .. }: &Refused, command: Command) {
         match command {
             // The player didn't ask for it.
             Command::Review(_) => {}
@@ -232,10 +239,13 @@ impl RoomState {
     pub fn tick(&mut self, now: Instant, cursor: Pos) {
         self.flash.take_if(|(_, until)| *until <= now);
         self.notice.take_if(|(_, until)| *until <= now);
+        if let Some((pos, _)) = self.delayed_chord.take_if(|(_, due)| *due <= now) {
+            self.play(pos, Action::Chord);
+        }
         if self.cursor_due(cursor).is_some_and(|due| due <= now) {
             let point = Point { row: Whole(cursor.row), col: Whole(cursor.col) };
             self.seated.session.mention(Command::Cursor(point));
-            self.told_cursor = (cursor, now + CURSOR_INTERVAL);
+            self.sent_cursor = (cursor, now + CURSOR_INTERVAL);
         }
     }
 
@@ -243,15 +253,16 @@ impl RoomState {
     pub fn next_tick(&self, now: Instant, cursor: Pos) -> Option<Instant> {
         let flash = self.flash.map(|(_, until)| until);
         let notice = self.notice.as_ref().map(|&(_, until)| until);
-        [self.clock.next_second(self.room(), now), flash, notice, self.cursor_due(cursor)]
+        let chord = self.delayed_chord.map(|(_, due)| due);
+        [self.clock.next_second(self.room(), now), flash, notice, chord, self.cursor_due(cursor)]
             .into_iter()
             .flatten()
             .min()
     }
 
     fn cursor_due(&self, cursor: Pos) -> Option<Instant> {
-        let (told, quiet_until) = self.told_cursor;
-        (told != cursor && !self.room().is_watching()).then_some(quiet_until)
+        let (sent, quiet_until) = self.sent_cursor;
+        (sent != cursor && !self.room().is_watching()).then_some(quiet_until)
     }
 }
 

@@ -114,7 +114,7 @@ impl<'a> Form<'a> {
     }
 
     /// Returns the row that `input` picks. Enter on a setting starts the game.
-    pub fn take(&mut self, input: &Input) -> Option<Row> {
+    pub fn handle(&mut self, input: &Input) -> Option<Row> {
         let clicked = self.targets.clicked(input);
         if clicked.is_some() || input.key().is_some() {
             self.message = None;
@@ -144,12 +144,12 @@ impl<'a> Form<'a> {
 
     fn choose(&mut self, input: &Input) {
         let (settings, focus) = (&mut self.settings, self.focus);
-        settings.start.take(input, focus == Row::Start);
-        settings.place.take(input, focus == Row::Place);
-        if settings.mode.take(input, focus == Row::Mode) && !settings.is_board_chosen {
+        settings.start.handle(input, focus == Row::Start);
+        settings.place.handle(input, focus == Row::Place);
+        if settings.mode.handle(input, focus == Row::Mode) && !settings.is_board_chosen {
             settings.show_board(&self.config.default_board(settings.mode.value()));
         }
-        if settings.board.take(input, matches!(focus, Row::Board | Row::Play)) {
+        if settings.board.handle(input, matches!(focus, Row::Board | Row::Play)) {
             settings.is_board_chosen = true;
             settings
                 .board

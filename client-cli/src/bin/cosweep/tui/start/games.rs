@@ -69,15 +69,15 @@ impl Filters {
     const LABELS: [&str; 3] = ["Board", "First click", "Players"];
 
     /// Returns whether `input` chooses a leaderboard.
-    fn take(&mut self, input: &Input) -> bool {
+    fn handle(&mut self, input: &Input) -> bool {
         match input.code() {
             Some(KeyCode::Tab) => self.focus = (self.focus + 1) % 3,
             Some(KeyCode::BackTab) => self.focus = (self.focus + 2) % 3,
             _ => {}
         }
-        self.board.take(input, self.focus == 0)
-            | self.start.take(input, self.focus == 1)
-            | self.team.take(input, self.focus == 2)
+        self.board.handle(input, self.focus == 0)
+            | self.start.handle(input, self.focus == 1)
+            | self.team.handle(input, self.focus == 2)
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect) {
@@ -137,12 +137,12 @@ pub async fn run(
         let Some(input) = input.filter(|input| !input.is_back()) else { return Ok(()) };
         screen.message.take_if(|_| input.key().is_some());
         if let Listing::Leaderboard(filters) = &mut screen.listing
-            && filters.take(&input)
+            && filters.handle(&input)
         {
             screen.start_over();
             fetching.set(Fuse::terminated());
         }
-        if let Some(game) = screen.menu.take(&input) {
+        if let Some(game) = screen.menu.handle(&input) {
             let link = RecordingLink { server: server.clone(), game };
             screen.message = playback::run_link(terminal, &link).await.err().map(news::sentence);
         }

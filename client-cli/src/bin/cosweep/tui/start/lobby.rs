@@ -57,7 +57,7 @@ pub async fn run(
         let Some(input) = input.filter(|input| !input.is_back()) else { return Ok(None) };
         let watch = input.code() == Some(KeyCode::Char('w'));
         let server = server.clone();
-        match if watch { menu.selected() } else { menu.take(&input) } {
+        match if watch { menu.selected() } else { menu.handle(&input) } {
             Some(Entry::Room(room)) => {
                 return Ok(Some(Entrance::Join { room: Invitation { server, room }, watch }));
             }

@@ -24,7 +24,7 @@ pub async fn run(terminal: &mut Terminal, config: &Config) -> Result<Option<Seat
         let Some(input) = terminal.input(is_editing).await.filter(|it| !form.is_quit(it)) else {
             return Ok(None);
         };
-        let Some(picked) = form.take(&input) else { continue };
+        let Some(picked) = form.handle(&input) else { continue };
         form.message = Some("Connecting… Esc cancels.".to_owned());
         terminal.draw(|frame, theme| form.draw(frame, theme))?;
         form.message = match open(terminal, &form, picked, config).await {

@@ -106,11 +106,7 @@ impl InputQueue {
                     Input::Key(press.key)
                 }
                 Event::Mouse(mouse) if self.is_second_click(mouse, at) => continue,
-                Event::Mouse(mouse) => {
-                    // Someone who points at one cell after another presses the same key for each.
-                    self.last_key.take_if(|last| !last.is_held);
-                    Input::Mouse(mouse)
-                }
+                Event::Mouse(mouse) => Input::Mouse(mouse),
                 Event::Paste(text) => Input::Paste(text),
                 Event::Resize(..) | Event::FocusGained | Event::FocusLost => Input::Redraw,
             };
@@ -153,12 +149,15 @@ impl InputQueue {
         let MouseEventKind::Down(button) = mouse.kind else { return false };
         // A second right click, or one with a modifier, changes a flag to a question mark.
         let is_plain = button == MouseButton::Left && mouse.modifiers.is_empty();
-        let is_second = self.last_click.is_some_and(|(first, first_at)| {
-            at - first_at < DOUBLE_CLICK
-                && first.row == mouse.row
-                && first.column.abs_diff(mouse.column) <= 1
+        let is_second = self.last_click.take().is_some_and(|(first, first_at)| {
+            match (first.row.abs_diff(mouse.row), first.column.abs_diff(mouse.column)) {
+                (0, 0) => at - first_at < DOUBLE_CLICK,
+                // The hand may slip by a column, but aiming at the next cell takes longer than this.
+                (0, 1) => at - first_at < DOUBLE_CLICK / 2,
+                _ => false,
+            }
         });
-        self.last_click = is_plain.then_some((mouse, at));
+        self.last_click = (is_plain && !is_second).then_some((mouse, at));
         is_plain && is_second
     }
 }
@@ -170,6 +169,8 @@ fn is_modifier(code: KeyCode) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use crossterm::event::KeyModifiers;
+
     use super::*;
 
     /// How many times `f` acts, if a terminal that reports only presses sends it at these milliseconds.
@@ -180,11 +181,38 @@ mod tests {
         for ms in 0..3000 {
             let now = start + Duration::from_millis(ms);
             if times.contains(&ms) {
+                // A drifting mouse must make no difference.
+                queue.push(mouse(MouseEventKind::Moved, 1), now);
                 queue.push(Event::Key(KeyCode::Char('f').into()), now);
             }
-            count += usize::from(matches!(queue.next(now, |_| false), Next::Ready(..)));
+            count +=
+                usize::from(matches!(queue.next(now, |_| false), Next::Ready(Input::Key(_), _)));
         }
         count
+    }
+
+    /// How many presses get through, of left clicks at these milliseconds and columns.
+    fn clicks(presses: &[(u64, u16)]) -> usize {
+        let start = Instant::now();
+        let mut queue = InputQueue::default();
+        let gets_through = |&&(ms, column): &&(u64, u16)| {
+            let now = start + Duration::from_millis(ms);
+            queue.push(mouse(MouseEventKind::Down(MouseButton::Left), column), now);
+            queue.next(now, |_| false) != Next::Nothing
+        };
+        presses.iter().filter(gets_through).count()
+    }
+
+    fn mouse(kind: MouseEventKind, column: u16) -> Event {
+        Event::Mouse(MouseEvent { kind, column, row: 1, modifiers: KeyModifiers::NONE })
+    }
+
+    #[test]
+    fn a_double_click_acts_once_but_quick_clicks_on_the_next_cells_all_act() {
+        assert_eq!(clicks(&[(0, 5), (300, 5)]), 1);
+        assert_eq!(clicks(&[(0, 5), (120, 6)]), 1);
+        assert_eq!(clicks(&[(0, 5), (450, 5)]), 2);
+        assert_eq!(clicks(&[(0, 5), (290, 6), (580, 7), (700, 9)]), 4);
     }
 
     #[test]

@@ -41,7 +41,7 @@ impl<T: Copy + PartialEq> Choice<T> {
     }
 
     /// Takes a click, and the left and right arrows if it `has_focus`. Returns whether `input` chose.
-    pub fn take(&mut self, input: &Input, has_focus: bool) -> bool {
+    pub fn handle(&mut self, input: &Input, has_focus: bool) -> bool {
         match (self.targets.clicked(input), input.code()) {
             (Some(clicked), _) => self.chosen = clicked,
             (_, Some(KeyCode::Left)) if has_focus => self.step(-1),

@@ -48,7 +48,7 @@ impl<T: Copy + PartialEq> Menu<T> {
     }
 
     /// Moves the selection, and returns the entry that Enter or a click picks.
-    pub fn take(&mut self, input: &Input) -> Option<T> {
+    pub fn handle(&mut self, input: &Input) -> Option<T> {
         if let Some(lines) = lines_scrolled(input, self.height) {
             let index = self.index().map_or(0, |index| index.saturating_add_signed(lines));
             self.selected = self.entries.get(index).or(self.entries.last()).copied();

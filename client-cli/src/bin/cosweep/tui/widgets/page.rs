@@ -25,7 +25,7 @@ impl Page {
     }
 
     /// Returns whether `input` scrolls.
-    pub fn take(&mut self, input: &Input) -> bool {
+    pub fn handle(&mut self, input: &Input) -> bool {
         let lines = lines_scrolled(input, self.height);
         self.skipped = self.skipped.saturating_add_signed(lines.unwrap_or(0));
         lines.is_some()
