@@ -18,10 +18,12 @@ export function dialogFrame({ title, body, submit }) {
   const onmount = (/** @type {HTMLDialogElement} */ element) => element.showModal();
   // A dialog's close event comes late, when another dialog may already have replaced it.
   const onclose = () => state.dialog === dialog && closeDialog();
+  // Escape gives the keys back at once. A file chooser's own cancel event bubbles up to here too.
+  const oncancel = (/** @type {Event} */ { target, currentTarget }) => target === currentTarget && closeDialog();
   const close = button(submit ? "#cancel" : "#close.primary", submit ? "Cancel" : "Close", closeDialog);
   return h(
     "dialog",
-    { key: title, ariaLabel: title, onmount, onclose },
+    { key: title, ariaLabel: title, onmount, oncancel, onclose },
     form(
       "",
       () => submit?.act(),
