@@ -159,7 +159,7 @@ fn the_result_leaves_an_expert_board_in_view_and_has_a_screen_of_its_own() {
     for col in [1, 3, 5] {
         host.reveal(8, col);
     }
-    terminal.sees("Lost after").sees("column 5").sees("full result");
+    terminal.sees("Lost after").sees("A forced guess").sees("full result");
     let screen = terminal.screen().contents();
     let board: String = screen.lines().skip(2).take(16).collect();
     assert_eq!(board.matches(['■', 'X', '✱', '✓']).count(), 480, "{screen}");

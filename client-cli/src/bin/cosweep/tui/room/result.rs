@@ -82,19 +82,13 @@ fn of_match(standings: &Standings, state: &RoomState, width: u16) -> Vec<Line<'s
 fn of_coop(result: &BoardResult, state: &RoomState, width: u16) -> Vec<Line<'static>> {
     let room = state.room();
     let is_won = room.game.status == Status::Won;
-    let figures =
+    let summary =
         format!("{} {}.", if is_won { "Cleared in" } else { "Lost after" }, news::figures(result));
+    let mut lines: Vec<_> = wrapped(&summary, width).into_iter().map(Stylize::bold).collect();
     let mut hits = result.hits.iter().rev().map(|hit| news::hit(hit, room.you));
     let last_hit = if is_won { None } else { hits.next() };
-    // The verdict comes before the figures, which can take two lines.
-    let mut sentences =
-        last_hit.into_iter().chain(state.gamble.map(news::verdict)).chain([figures]);
-    let mut lines: Vec<_> = sentences
-        .next()
-        .into_iter()
-        .flat_map(|it| wrapped(&it, width))
-        .map(Stylize::bold)
-        .collect();
+    // The board shows the hit, but only these lines give the verdict.
+    let sentences = state.gamble.map(news::verdict).into_iter().chain(last_hit);
     lines.extend(sentences.flat_map(|it| wrapped(&it, width)));
     if result.shares.len() > 1 {
         lines.extend(shares(result, state, width));

@@ -139,7 +139,7 @@ pub fn roles(member: &Member, room: &RoomView) -> impl Iterator<Item = &'static 
         (member.away, "away"),
         (room.host == Some(member.player), "host"),
         (member.watch, "watching"),
-        (member.bot && !member.name.ends_with("bot"), "bot"),
+        (member.bot && !member.name.contains(" bot"), "bot"),
         (member.player == room.you, "you"),
     ];
     roles.into_iter().filter_map(|(holds, role)| holds.then_some(role))
