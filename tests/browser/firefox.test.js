@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { boxOf, clickCell, eventually, HOST, pathTo, shows, spot, startWorld, textOf } from "./harness.js";
 
@@ -65,6 +66,8 @@ test("the mouse, a finger, the keys and the chat work, and the lost game plays b
   await page.keyboard.press("ArrowRight");
   await page.keyboard.type("good luck\n");
   assert.equal((await host.next("chat")).text, "good luck");
+  // Any sooner, and the tap would complete a double click.
+  await sleep(600);
   await page.touchscreen.tap(...(await spot(page, 1, 2)));
   assert.deepEqual((await nextCells())[0], [1, 3, "001"]);
   await clickCell(page, 3, 6);

@@ -76,6 +76,7 @@ test("a code or a link joins as it was pasted, under the name that was typed", a
     await page.fill("#code-field", text);
     await page.press("#code-field", "Enter");
     await eventually(async () => (await host.next("member")).name, `ada ${index}`);
+    await shows(page, "#own-role", "you");
     await page.click(".brand");
   }
   await page.click("#watch");
