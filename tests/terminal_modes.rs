@@ -66,7 +66,7 @@ fn quick_play_begins_by_itself_and_a_forfeit_reads_as_one() {
     terminal.sees("Starting soon").sees("ada's turn").press("q");
     terminal.sees("You forfeit this match").press("\r");
     host.ask("leave", json!({}));
-    terminal.sees("You won by forfeit").sees("ada left, missed three turns").press("e");
+    terminal.sees("You won by forfeit").sees("ada forfeited and has left the room").press("e");
     terminal.sees("0 mines, forfeited").press("er");
     terminal.sees("tester won by forfeit ·").press("q");
     terminal.sees("n rematch").press("n");

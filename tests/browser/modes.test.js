@@ -121,7 +121,7 @@ test("a duel's loser reads so in the room, their history and the recording", asy
   await page.click("#players >> text=Remove");
   await page.click("#confirm");
   await shows(page, "#verdict", "rival won by forfeit");
-  await shows(page, "#summary", /^You forfeited/);
+  await shows(page, "#summary", /^You forfeited .* by removing the opponent while behind/);
 
   await page.goto(await page.getAttribute("#recording", "href"));
   await shows(page, "#recorded", /^rival won by forfeit.*2nd .*forfeited/);

@@ -117,15 +117,19 @@ export function describeRecorded({ summary, result }) {
 /**
  * Why a duel ended as it did.
  * @param {MatchResult} result
- * @param {number} you
+ * @param {{ you: number, members: Map<number, unknown> }} room
  */
-export function explainDuel({ ending, places = [] }, you) {
+export function explainDuel({ ending, places = [] }, { you, members }) {
   if (places.length < 2) return "";
   const [first, second] = places.map((it) => ({ ...it, name: it.player === you ? "You" : isolated(it.name) }));
   const score = `${first.name} found ${count(first.score, "mine")}, and ${second.player === you ? "you" : second.name} found ${second.score}.`;
   if (ending === "abandoned") return `The host ended the duel before it was decided. ${score}`;
   if (ending !== "forfeit") return score;
-  return `${second.name} forfeited, by leaving, missing three turns in a row or ending the duel while behind. ${score}`;
+  // A result doesn't keep the cause, but the other causes take one of the players out of the room.
+  let cause = "by missing three turns in a row";
+  if (!members.has(first.player)) cause += ", or by removing the opponent while behind";
+  if (!members.has(second.player)) cause = "and has left the room";
+  return `${second.name} forfeited ${cause}. ${score}`;
 }
 
 /**

@@ -68,7 +68,7 @@ function sumUpContest(result, room) {
   if (!result.ending)
     return room.game.status === "won" ? ["Cleared!", ""] : ["You are out", "The others are still racing."];
   const winner = describeWinner(result, room.you);
-  if (room.mode === "duel") return [winner, explainDuel(result, room.you)];
+  if (room.mode === "duel") return [winner, explainDuel(result, room)];
   const own = placeOf(result, room.you);
   if (!own) return [winner, ""];
   // The list of hits says more about a mine.

@@ -3,7 +3,7 @@
 use cosweep_protocol::records::{GameSummary, Recording};
 use cosweep_protocol::results::{Ending, MatchResult, Outcome, Place, Unranked};
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Mode, PlayerId, Status};
+use cosweep_protocol::{Mode, PlayerId, RoomView, Status};
 
 use super::count;
 
@@ -23,13 +23,19 @@ pub fn winner(result: &MatchResult, you: Option<PlayerId>) -> String {
     format!("{name} won{how}")
 }
 
-/// Why a duel ended as it did, as a sentence. The board had `mines` mines.
-pub fn duel_reason(result: &MatchResult, mines: u32) -> String {
+/// Why a duel ended as it did, as a sentence.
+pub fn duel_reason(result: &MatchResult, room: &RoomView) -> String {
+    let mines = room.game.mines;
     match (result.ending, result.winner()) {
         (Ending::Abandoned, _) => "The host ended the duel before it was decided.".to_owned(),
-        (Ending::Forfeit, _) => {
-            let loser = result.places.last().map(|it| printable(&it.name)).unwrap_or_default();
-            format!("{loser} left, missed three turns, or ended the duel while behind.")
+        (Ending::Forfeit, _) if let [winner, loser] = &result.places[..] => {
+            // A result doesn't keep the cause, but the other causes take one of the players out of the room.
+            let cause = match [winner, loser].map(|it| room.members.contains_key(&it.player)) {
+                [_, false] => "and has left the room",
+                [true, true] => "by missing three turns in a row",
+                [false, true] => "by missing three turns, or by removing the opponent while behind",
+            };
+            format!("{} forfeited {cause}.", printable(&loser.name))
         }
         (_, Some(winner)) => format!("{} of the {mines} mines is more than half.", winner.score),
         (_, None) => "Both players found the same number of mines.".to_owned(),

@@ -39,7 +39,7 @@ fn of_match(standings: &Standings, state: &RoomState, width: u16) -> Vec<Line<'s
     let mut sentences = Vec::new();
     match (room.mode, &standings.match_result, &room.game.result) {
         (Mode::Duel, Some(result), _) => {
-            sentences.push(results::duel_reason(result, room.game.mines));
+            sentences.push(results::duel_reason(result, room));
         }
         (Mode::Race, _, Some(own)) => {
             sentences.extend(news::own_race(room, own));
