@@ -33,7 +33,7 @@ export function invitationTo({ room, public_url, lan_url }) {
 export function readPasted(text) {
   const [, server, kind, id, watch] = PASTED_LINK.exec(text) ?? [];
   if (!id) return { room: PASTED_CODE.exec(text)?.[0] ?? text.replace(/[\s\p{P}]/gu, ""), watch: false };
-  const root = server && URL.parse(`${server}/`)?.href;
+  const root = server && URL.canParse(server) ? new URL(`${server}/`).href : undefined;
   const target = kind.toLowerCase() === "g" ? { recording: id } : { room: id };
   return { ...target, watch: Boolean(watch), otherServer: root === ROOT.href ? undefined : root };
 }

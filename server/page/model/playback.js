@@ -42,7 +42,12 @@ export async function readRecording(file) {
     throw new Failure(`${file.name} is not a whole Cosweep recording. Choose a file from "Save as JSON".`);
   }
   if (recording.format !== 1) throw new Failure(`${file.name} was saved by a newer version of Cosweep.`);
-  if (await Promise.try(isPlayable, recording).catch(() => false)) return recording;
+  if (
+    await Promise.resolve(recording)
+      .then(isPlayable)
+      .catch(() => false)
+  )
+    return recording;
   throw new Failure(`${file.name} is damaged, and can't be played.`);
 }
 

@@ -55,12 +55,14 @@ export class Room {
 
   /** Whether anyone is here but this member and bots. */
   get hasOtherPeople() {
-    return this.members.values().some(({ player, bot }) => player !== this.you && !bot);
+    return [...this.members.values()].some(({ player, bot }) => player !== this.you && !bot);
   }
 
   /** Whether this member is the only connected player of a co-op room. */
   get isSolo() {
-    const hasTeammate = this.members.values().some(({ player, watch, away }) => player !== this.you && !watch && !away);
+    const hasTeammate = [...this.members.values()].some(
+      ({ player, watch, away }) => player !== this.you && !watch && !away,
+    );
     return this.mode === "coop" && !this.isWatching && !hasTeammate;
   }
 

@@ -91,7 +91,7 @@ function scheduleTick({ shown: { game } }) {
   const delays = [
     state.visit && game.isClockRunning ? 1000 - (game.elapsedMs % 1000) : 0,
     untilDeadline % 1000,
-    ...game.cursors.values().map(({ since }) => since + TAG_MS - now),
+    ...Array.from(game.cursors.values(), ({ since }) => since + TAG_MS - now),
   ].filter((delay) => delay > 0);
   clearTimeout(tickTimer);
   if (delays.length > 0) tickTimer = setTimeout(refresh, Math.min(...delays) + 1);
