@@ -34,6 +34,11 @@ impl BoardView {
         self.size.contains(pos).then(|| Cell::from_glyph(self.glyphs[self.size.index(pos)]))?
     }
 
+    /// Whether `pos` is on the board, closed and without a flag.
+    pub fn is_revealable(&self, pos: Pos) -> bool {
+        self.cell(pos).is_some_and(Cell::is_revealable)
+    }
+
     /// Shows `cell` at `pos`, if that is on the board.
     pub fn set(&mut self, pos: Pos, cell: Cell) {
         if self.size.contains(pos) {

@@ -67,7 +67,7 @@ fn likely_mine(game: &GameView, guess: Guess, rng: &mut impl Rng) -> Option<Pos>
     // In a duel, a flag is a mine that has been found.
     let cells = game.board.cells().map(|cell| if cell == Cell::FLAG { Cell::Hit } else { cell });
     let mut position = Position::showing(size, game.mines, cells);
-    let is_closed = |pos: &Pos| game.board.cell(*pos).is_some_and(Cell::is_revealable);
+    let is_closed = |pos: &Pos| game.board.is_revealable(*pos);
     let mut closed: Vec<Pos> =
         (0..size.area()).map(|index| size.pos(index)).filter(is_closed).collect();
     if let (Guess::Best, Ok(odds)) = (guess, position.probabilities()) {

@@ -76,7 +76,7 @@ impl<'a> Shown<'a> {
 
     fn show_move(&mut self, pos: Pos, action: Move) {
         let board = &self.game.board;
-        let is_revealable = |pos: &Pos| board.cell(*pos).is_some_and(Cell::is_revealable);
+        let is_revealable = |pos: &Pos| board.is_revealable(*pos);
         match action {
             Move::Reveal => {
                 self.revealing.insert(pos);

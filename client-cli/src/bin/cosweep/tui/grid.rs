@@ -19,6 +19,11 @@ pub struct Grid<'a> {
     pub owner: &'a dyn Fn(Pos) -> Option<u8>,
 }
 
+/// The frame around a board or a minimap.
+pub fn border() -> Block<'static> {
+    Block::bordered().border_type(BorderType::Rounded).style(theme::BOARD)
+}
+
 pub fn inside(area: Rect) -> Rect {
     area.inner(Margin::new(1, 1))
 }
@@ -26,8 +31,7 @@ pub fn inside(area: Rect) -> Rect {
 impl Grid<'_> {
     /// The viewport has been placed [inside] `area`.
     pub fn draw(self, buffer: &mut Buffer, area: Rect, theme: Theme, viewport: &Viewport) {
-        let border = Block::bordered().border_type(BorderType::Rounded).style(theme::BOARD);
-        border.title(Line::from(self.title).right_aligned()).render(area, buffer);
+        border().title(Line::from(self.title).right_aligned()).render(area, buffer);
         draw_scrollbars(buffer, inside(area), viewport);
         for (pos, spot) in viewport.cells().filter_map(|pos| Some((pos, viewport.spot(pos)?))) {
             let cell = (self.cell)(pos).unwrap_or(Cell::UNTOUCHED);

@@ -3,11 +3,11 @@
 use cosweep::Shown;
 use cosweep_protocol::advice::Hint;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, GameView, Pos};
+use cosweep_protocol::{GameView, Pos};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
-use ratatui::widgets::{Block, BorderType, Widget};
+use ratatui::widgets::Widget;
 
 use super::pane::teammates;
 use super::screen::RoomScreen;
@@ -26,7 +26,7 @@ pub fn draw(
     let RoomScreen { state, pane, .. } = screen;
     let (game, viewport) = (&*shown.game, &pane.viewport);
     if game.paused {
-        Block::bordered().border_type(BorderType::Rounded).style(theme::BOARD).render(area, buffer);
+        grid::border().render(area, buffer);
         let middle = grid::inside(area).centered_vertically(Constraint::Length(1));
         return Line::from("Paused")
             .centered()
@@ -45,7 +45,7 @@ pub fn draw(
     if !shown.is_restarting() {
         let around_flash =
             state.flash.iter().flat_map(|&(number, _)| game.board.size().block(number));
-        let is_unflagged = |&pos: &Pos| game.board.cell(pos).is_some_and(Cell::is_revealable);
+        let is_unflagged = |&pos: &Pos| game.board.is_revealable(pos);
         highlight(buffer, viewport, around_flash.filter(is_unflagged), theme::FLASH);
         state.hint().inspect(|hint| draw_hint(buffer, viewport, hint));
         grid::replace(

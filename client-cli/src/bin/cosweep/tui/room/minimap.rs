@@ -1,9 +1,9 @@
 //! A small picture of a board that doesn't fit the window. A click on it goes to that place.
 
-use cosweep_protocol::{BoardView, Cell, GameView, Pos, Size};
+use cosweep_protocol::{BoardView, GameView, Pos, Size};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::widgets::{Block, BorderType, Widget};
+use ratatui::widgets::Widget;
 
 use super::pane::{Pane, teammates};
 use super::state::RoomState;
@@ -56,7 +56,7 @@ impl Minimap {
         pane: &Pane,
         state: &RoomState,
     ) {
-        Block::bordered().border_type(BorderType::Rounded).style(theme::BOARD).render(area, buffer);
+        grid::border().render(area, buffer);
         let (map, size) = (grid::inside(area), board.size());
         let (shown_rows, shown_cols) = pane.viewport.axes();
         let mut cursors: Vec<_> =
@@ -126,7 +126,7 @@ impl Stretch {
 /// The less there is left to reveal, the lighter.
 fn shade(board: &BoardView, rows: Stretch, cols: Stretch) -> char {
     let samples = rows.samples().flat_map(|row| cols.samples().map(move |col| Pos::new(row, col)));
-    match samples.filter(|&pos| board.cell(pos).is_some_and(Cell::is_revealable)).count() as u32 {
+    match samples.filter(|&pos| board.is_revealable(pos)).count() as u32 {
         0 => ' ',
         closed if closed < SAMPLES * SAMPLES * 3 / 4 => '·',
         _ => '░',

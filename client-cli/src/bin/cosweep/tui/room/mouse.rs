@@ -85,7 +85,7 @@ impl Mouse {
             }
             _ => Vec::new(),
         };
-        cells.retain(|&pos| board.cell(pos).is_some_and(Cell::is_revealable));
+        cells.retain(|&pos| board.is_revealable(pos));
         cells
     }
 }

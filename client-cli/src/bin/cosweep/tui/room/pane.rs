@@ -99,7 +99,7 @@ impl Pane {
         let from = size.index(self.cursor) as isize;
         let mut onward =
             (1..area).map(|steps| size.pos((from + steps * direction).rem_euclid(area) as usize));
-        let is_closed = |&pos: &Pos| board.cell(pos).is_some_and(Cell::is_revealable);
+        let is_closed = |&pos: &Pos| board.is_revealable(pos);
         self.go_to(onward.find(is_closed).unwrap_or(self.cursor));
     }
 
