@@ -51,6 +51,10 @@ export async function readRecording(file) {
   throw new Failure(`${file.name} is damaged, and can't be played.`);
 }
 
+/** The cell to start from. A recording that release 0.1.0 saved doesn't name one. @param {Recording} recording */
+const firstCellOf = ({ first, moves, layout }) =>
+  first ?? moves.find(({ action, at }) => action === "reveal" && layout[at[0] - 1]?.[at[1] - 1] === ".")?.at;
+
 export class Playback {
   /** How many moves the board shows. */
   played = 0;
@@ -64,6 +68,7 @@ export class Playback {
     this.moves = recording.moves;
     this.durationMs = this.moves.at(-1)?.time_ms ?? 0;
     this.game = Game.closed(recording.summary);
+    this.firstCell = firstCellOf(recording);
     /** The moves that weren't certain to be safe, each with its number from 1. */
     this.gambles = this.moves.flatMap(({ gamble, time_ms }, index) =>
       gamble ? [{ gamble, time_ms, number: index + 1 }] : [],
@@ -95,12 +100,8 @@ export class Playback {
     this.timeMs = clamp(timeMs, 0, this.durationMs);
   }
 
-  /** The board as one case of judge input, if it has a cell to start from. */
-  get judgeInput() {
-    const { layout, first } = this.recording;
-    // A recording that release 0.1.0 saved has no `first`.
-    const start =
-      first ?? this.moves.find(({ action, at }) => action === "reveal" && layout[at[0] - 1]?.[at[1] - 1] === ".")?.at;
-    return start && `1\n${start.join(" ")}\n${layout.join("\n")}\n`;
+  /** The board as one case of judge input. The recording must have a `firstCell`. */
+  toJudgeInput() {
+    return `1\n${this.firstCell?.join(" ")}\n${this.recording.layout.join("\n")}\n`;
   }
 }

@@ -78,7 +78,8 @@ function describeLatestMove({ latestMove, played, moves, members, recording }) {
 }
 
 /** @param {Playback} playback */
-function summaryCard({ recording, judgeInput }) {
+function summaryCard(playback) {
+  const { recording } = playback;
   const { summary, result } = recording;
   const names = summary.places ? "" : `Played by ${summary.players.map(({ name }) => isolated(name)).join(", ")}. `;
   return h(
@@ -94,8 +95,10 @@ function summaryCard({ recording, judgeInput }) {
       button("#export-json.link", "Save as JSON", () =>
         download(`${summary.game}.json`, `${JSON.stringify(recording)}\n`),
       ),
-      judgeInput &&
-        button("#export-judge.link", "Save as judge input", () => download(`${summary.game}.in`, judgeInput)),
+      playback.firstCell &&
+        button("#export-judge.link", "Save as judge input", () =>
+          download(`${summary.game}.in`, playback.toJudgeInput()),
+        ),
     ),
   );
 }
