@@ -9,7 +9,7 @@ import { askForHint, moveOf, play, togglePause } from "../actions/moves.js";
 import { board } from "../board/board.js";
 import { ZOOM_STEP } from "../board/camera.js";
 import { canOpen } from "../model/game.js";
-import { characterOf, KEY_ACTION_NAMES, keysOf } from "../state/keys.js";
+import { characterOf, KEY_ACTION_NAMES, keysOf, REPEATABLE_ACTIONS } from "../state/keys.js";
 import { state } from "../state/store.js";
 import { noteFocusMoved, takeAsText, undoIfText, unlessText } from "./typing.js";
 
@@ -29,7 +29,6 @@ const STEPS = {
   PageUp: [-10, 0],
   PageDown: [10, 0],
 };
-const REPEATABLE = ["next", "previous", "zoomIn", "zoomOut"];
 
 /** @type {Partial<Record<KeyAction, (visit: Visit) => void>>} */
 const ACTIONS = {
@@ -60,7 +59,7 @@ export function attachKeyboard() {
 }
 
 /** Whether a key belongs to the browser or to a field. @param {KeyboardEvent} event */
-function isNotOurs(event) {
+function isForBrowserOrField(event) {
   // Windows reports AltGr, which some layouts need for ordinary characters, as Ctrl and Alt.
   const hasModifier = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
   const isInField =
@@ -73,7 +72,7 @@ function isNotOurs(event) {
  * @param {Visit} visit
  */
 function onKey(event, visit) {
-  if (isNotOurs(event) || event.key === "Shift") return;
+  if (isForBrowserOrField(event) || event.key === "Shift") return;
   const character = characterOf(event);
   const isBound = (/** @type {KeyAction} */ it) => keysOf(it, state.preferences.keys).includes(character ?? "");
   const action = FIXED_KEYS[event.key] ?? KEY_ACTION_NAMES.find(isBound);
@@ -87,7 +86,7 @@ function onKey(event, visit) {
     const [rows, cols] = step.map((by) => (event.shiftKey ? by * FAR : by));
     board.goTo([board.focus[0] + rows, board.focus[1] + cols]);
     board.canvas.focus({ preventScroll: true });
-  } else if (action && (!event.repeat || REPEATABLE.includes(action))) {
+  } else if (action && (!event.repeat || REPEATABLE_ACTIONS.includes(action))) {
     ACTIONS[action]?.(visit);
   }
   noteFocusMoved();

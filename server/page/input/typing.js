@@ -10,6 +10,7 @@ import { startChat } from "../actions/chat.js";
 import { closeDialog, notify } from "../actions/dialogs.js";
 import { prefer } from "../actions/settings.js";
 import { board } from "../board/board.js";
+import { REPEATABLE_ACTIONS } from "../state/keys.js";
 import { change, state } from "../state/store.js";
 
 /** Characters that follow each other within this time are one piece of text. */
@@ -17,15 +18,15 @@ const TYPING_GAP_MS = 1500;
 /** How long an action that can't be undone waits, in case its key was the first letter of a word. */
 const SECOND_LETTER_MS = 600;
 /** Players press these several times in a row. @type {(KeyAction | undefined)[]} */
-const OFTEN_REPEATED = ["mark", "next", "previous", "zoomIn", "zoomOut"];
+const OFTEN_REPEATED = ["mark", ...REPEATABLE_ACTIONS];
 
-/** The characters that were just pressed, when the last one was, and where it left the focus. */
+/** The characters that were just pressed, the time of the last key, and where that key left the focus. */
 let run = { text: "", at: 0, focus: "" };
 /** What takes back the actions of those characters. @type {(() => void)[]} */
 let undos = [];
 /** @type {{ act: () => void, timer: number } | undefined} */
 let delayed;
-/** What was last sent to the chat box, if all of it could have been moves. */
+/** What was last sent to the chat box, if all of those keys could have been moves. */
 let doubtfulText = "";
 
 /**
@@ -77,7 +78,7 @@ function endRun() {
   undos = [];
 }
 
-/** Call this when a key has moved the focus, so that the move doesn't pass for the mouse's. */
+/** Notes that a key has moved the focus. Any other change of the focus ends a run of characters. */
 export function noteFocusMoved() {
   run.focus = String(board.focus);
 }

@@ -25,6 +25,9 @@ export const KEY_ACTIONS = {
 
 export const KEY_ACTION_NAMES = /** @type {KeyAction[]} */ (Object.keys(KEY_ACTIONS));
 
+/** Besides movement, these actions go on while their key is held. @type {KeyAction[]} */
+export const REPEATABLE_ACTIONS = ["next", "previous", "zoomIn", "zoomOut"];
+
 /** @type {Record<string, string | undefined>} */
 const PUNCTUATION = { Period: ".", Comma: ",", Minus: "-", Equal: "=" };
 

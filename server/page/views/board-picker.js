@@ -1,6 +1,6 @@
 // The choice of a board, on the home page and in the New game dialog.
 
-/** @import { Mode, Start } from "../protocol" */
+/** @import { Mode, Preset, Start } from "../protocol" */
 /** @import { BoardChoice } from "../model/board-choice.js" */
 /** @import { BoardForm } from "../state/store.js" */
 import { h } from "../lib/dom.js";
@@ -10,6 +10,9 @@ import { explain } from "../net/failure.js";
 import { change } from "../state/store.js";
 import { capitalised, describeShape } from "../text/words.js";
 import { button, fileButton, labelled, menu, textField, tile } from "./controls.js";
+
+/** @type {[Preset, string][]} */
+export const PRESET_CHOICES = PRESET_NAMES.map((name) => [name, capitalised(name)]);
 
 /** @type {[Start, string][]} */
 export const START_RULES = [
@@ -55,7 +58,7 @@ export function boardPicker(form, choice, mode) {
       "fieldset.tiles",
       {},
       h("legend", {}, "Board"),
-      PRESET_NAMES.map((name) => boardTile(name, capitalised(name), describeShape(PRESETS[name]))),
+      PRESET_CHOICES.map(([name, label]) => boardTile(name, label, describeShape(PRESETS[name]))),
       boardTile("custom", "Custom", "Any size"),
       choice.file && boardTile("file", choice.file.name, describeShape(shapeOf(choice.file.board))),
     ),

@@ -5,10 +5,9 @@
 /** @import { SettingsDialog } from "../../state/store.js" */
 import { chooseKey, prefer } from "../../actions/settings.js";
 import { h } from "../../lib/dom.js";
-import { PRESET_NAMES } from "../../model/presets.js";
 import { characterOf, KEY_ACTION_NAMES, KEY_ACTIONS } from "../../state/keys.js";
 import { change, state } from "../../state/store.js";
-import { capitalised } from "../../text/words.js";
+import { PRESET_CHOICES } from "../board-picker.js";
 import { button, checkbox, labelled, menu, nameField } from "../controls.js";
 import { dialogFrame } from "./frame.js";
 import { keyCaps } from "./help.js";
@@ -28,12 +27,7 @@ const CHORD_STYLES = [
 /** @param {SettingsDialog} dialog */
 export function settingsDialog(dialog) {
   const { theme, board, chordStyle, questionMarks, movesWithLetters } = state.preferences;
-  const boards = menu(
-    "#default-board",
-    board,
-    PRESET_NAMES.map((name) => [name, capitalised(name)]),
-    (it) => prefer({ board: it }),
-  );
+  const boards = menu("#default-board", board, PRESET_CHOICES, (it) => prefer({ board: it }));
   return dialogFrame({
     title: "Settings",
     body: [

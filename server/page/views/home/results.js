@@ -5,12 +5,11 @@
 import { openRecordingFile } from "../../actions/home.js";
 import { resultsQuery } from "../../actions/lists.js";
 import { h } from "../../lib/dom.js";
-import { PRESET_NAMES } from "../../model/presets.js";
 import { navigate } from "../../state/route.js";
 import { state } from "../../state/store.js";
 import { describeDetails, describeOutcome } from "../../text/results.js";
 import { capitalised, describeGame, isolated, seconds } from "../../text/words.js";
-import { START_RULES } from "../board-picker.js";
+import { PRESET_CHOICES, START_RULES } from "../board-picker.js";
 import { button, errorMessage, fileButton, link, menu } from "../controls.js";
 
 const PAGE_LENGTH = 50;
@@ -52,13 +51,7 @@ export function resultsView() {
       h(
         "div.row.even",
         {},
-        menu(
-          "#results-board",
-          query.board,
-          PRESET_NAMES.map((name) => [name, capitalised(name)]),
-          (board) => show({ board }),
-          { ariaLabel: "Board" },
-        ),
+        menu("#results-board", query.board, PRESET_CHOICES, (board) => show({ board }), { ariaLabel: "Board" }),
         menu(
           "#results-start",
           query.start,
