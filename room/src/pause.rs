@@ -13,8 +13,8 @@ use crate::millis;
 use crate::permissions::allow;
 use crate::stored::format::Record;
 
-/// How much of the room's time a board has spent paused. The engine knows nothing of pauses: it is
-/// given the room's time less this.
+/// How much of the room's time a board has spent paused. The engine knows nothing of pauses, so it
+/// is given the room's time less the time paused.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pauses {
     /// The length of all the pauses that are over.

@@ -39,7 +39,7 @@ async function enter(arrive, form) {
     if (state.route.screen !== screen) return abandon(arrival);
     const { room, session } = startVisit(arrival).client;
     navigate({ screen: "room", room: room.code, watch: room.isWatching });
-    // A seat from an earlier visit still has the name that it had then.
+    // A seat from an earlier visit still has the name from that visit.
     const { name } = state.preferences;
     if (room.nameOf(room.you) !== name) session.send({ type: "rename", name });
   } catch (error) {

@@ -7,9 +7,9 @@ import { around, isNumber } from "../model/game.js";
 import { state } from "../state/store.js";
 import { notify } from "./dialogs.js";
 
-/** The server passes cursors on no more often. */
+/** The server passes cursors on at most this often. */
 const CURSOR_INTERVAL_MS = 50;
-let toldCursor = "";
+let sentCursor = "";
 let isCursorResting = false;
 
 /** The client that plays the board on show. Another racer's board is only to look at. */
@@ -72,10 +72,10 @@ export function togglePause({ client }) {
 export function shareCursor() {
   const client = player();
   if (!client || client.room.isWatching || board.pointedBy === "none") return;
-  if (isCursorResting || toldCursor === String(board.focus)) return;
+  if (isCursorResting || sentCursor === String(board.focus)) return;
   const [row, col] = board.focus;
   client.session.mention({ type: "cursor", row, col });
-  toldCursor = String(board.focus);
+  sentCursor = String(board.focus);
   isCursorResting = true;
   setTimeout(() => {
     isCursorResting = false;

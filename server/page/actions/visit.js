@@ -44,12 +44,12 @@ export async function enterRoom(room, watch) {
   if (!/^\w{1,32}$/.test(room)) throw new Failure("That is not a room's code or link. A code looks like K7QF2M9X.");
   const seats = await freeSeats(room, watch);
   for (const seat of seats) {
-    // A tab that didn't answer may have crashed, or only be busy. If it is still connected, it keeps its seat.
+    // A tab that didn't answer may have crashed, or only be busy. A tab that is still connected keeps its seat.
     const arrival = await resume(room, seat, !seat.isVacated);
     if (arrival) return arrival;
   }
   return enterBy({ type: "join", room, watch, ...credentials() }).catch(async (error) => {
-    // A locked or full room has no second seat, so the first is taken after all.
+    // A locked or full room has no second seat, so the saved seat is taken over after all.
     const arrival = error instanceof Refusal && seats[0] && (await resume(room, seats[0], false));
     if (!arrival) throw error;
     return arrival;

@@ -23,7 +23,7 @@ export const around = ([row, col]) =>
   [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => /** @type {At} */ ([row + down, col + right])));
 
 export class Game {
-  /** It holds until a cell is opened. @type {Hint | undefined} */
+  /** The latest hint, until any cell is opened. @type {Hint | undefined} */
   hint;
   /** The verdict on the move that lost the game. @type {Gamble | undefined} */
   gamble;

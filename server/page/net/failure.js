@@ -3,7 +3,7 @@
 /** @import { Refused } from "../protocol" */
 import { sentence } from "../text/words.js";
 
-/** Its message is one or more whole sentences. */
+/** An error whose message is one or more whole sentences. */
 export class Failure extends Error {}
 
 export class Unreachable extends Failure {

@@ -9,7 +9,7 @@ import { Refusal } from "./failure.js";
 const PING_AFTER_MS = 4000;
 /** How long a request may go without any message from the server before the player is told. */
 const SILENT_AFTER_MS = 2000;
-/** How long it may before the connection is replaced. Each replacement doubles this, so a slow answer arrives in the end. */
+/** After this much silence the connection is replaced. Each replacement doubles the wait, so a slow answer still arrives. */
 const REPLACE_AFTER_MS = 5000;
 const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 5000;
@@ -22,7 +22,7 @@ const LONGEST_WAIT_MS = 30_000;
 /** Requests are handled in order, so all up to this one were. @param {Joined} joined */
 const lastHandled = (joined) => Math.max(joined.last_id ?? 0, joined.last_chat_id ?? 0);
 
-/** Its requests are applied at most once, and none is dropped unnoticed, however often the socket breaks. */
+/** A session's requests are applied at most once, and none is dropped unnoticed, however often the socket breaks. */
 export class Session {
   /** @type {"up" | "silent" | "down"} */
   connection = "up";

@@ -3,7 +3,7 @@
 /** @import { Gamble, Hint } from "../protocol" */
 import { describeCell } from "./words.js";
 
-/** It never rounds to a certainty. @param {number} chance */
+/** A chance as a percentage, which is never rounded to 0% or 100%. @param {number} chance */
 const percent = (chance) => `${Math.min(99.9, Math.max(0.1, 100 * chance)).toFixed(1)}%`;
 
 /**

@@ -13,7 +13,7 @@ use flate2::read::GzEncoder;
 
 pub(super) struct Asset {
     content_type: &'static str,
-    /// It is weak, because the plain and the compressed form share it.
+    /// A weak tag, because the plain and the compressed form share it.
     etag: String,
     plain: Bytes,
     /// Browsers accept Brotli only over HTTPS, and many games are on a local network.

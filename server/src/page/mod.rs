@@ -27,7 +27,7 @@ const SVG: &str = "image/svg+xml";
 const STYLE_SHEETS: [&str; 5] = ["base", "dialogs", "home", "board-screen", "room"];
 const EARLY_SOCKET: &str = "early-socket.js";
 
-/// A debug build reads these from the disk, so a change shows when the server is restarted.
+/// A debug build reads the sources from the disk, so a change shows when the server is restarted.
 #[derive(Embed)]
 #[folder = "page"]
 struct Sources;
@@ -75,7 +75,7 @@ fn document(root: &str) -> Asset {
 }
 
 async fn secure(mut response: Response) -> Response {
-    /// It allows the page's own files and socket, and no way to turn text into markup or code.
+    /// The policy allows the page's own files and socket, and no way to turn text into markup or code.
     static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
         // A browser hashes an inline script after it has turned each CRLF into LF.
         let inline_script = source(EARLY_SOCKET).replace("\r\n", "\n");

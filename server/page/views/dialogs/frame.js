@@ -11,7 +11,7 @@ import { button, form } from "../controls.js";
  * @param {object} parts
  * @param {string} parts.title
  * @param {Child[]} parts.body
- * @param {{ label: string, act: () => void }} [parts.submit] Without it, the dialog can only be closed.
+ * @param {{ label: string, act: () => void }} [parts.submit] Without `submit`, the dialog can only be closed.
  */
 export function dialogFrame({ title, body, submit }) {
   const { dialog } = state;
