@@ -49,7 +49,7 @@ pub fn large_message() -> Vec<Command> {
 }
 
 pub fn restart(board: Option<BoardSpec>) -> Command {
-    Command::Restart(Restart { board, game: None })
+    Command::Restart(Restart { board, ..Restart::default() })
 }
 
 /// A win as a flagger plays it: reveal a cell, flag around it, chord. A cursor leads to each reveal.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cell_set::CellSet;
 use crate::grid::{Grid, Pos, Size, WORD_BITS};
+use crate::layout::Layout;
 
 /// A standard board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -147,6 +148,11 @@ impl Board {
             }
         }
         Self::given(size, mines)
+    }
+
+    /// A board with the mines of `layout`, which may be as large as a random board.
+    pub fn of(layout: Layout) -> Result<Self, BoardError> {
+        Self::given(layout.size(), layout.mines)
     }
 
     pub(crate) fn given(size: Size, mines: CellSet) -> Result<Self, BoardError> {

@@ -70,7 +70,7 @@ impl Board {
         let size = Size::new(saved.rows, saved.cols);
         match &saved.mines {
             SavedMines::Random(count, start) => Self::random(size, *count, *start).ok(),
-            SavedMines::Given(mines) if size.fits(Self::LONGEST_LAYOUT_SIDE) => {
+            SavedMines::Given(mines) if size.fits(Self::LONGEST_SIDE) => {
                 Self::given(size, mines.to_set(Grid::new(size))?).ok()
             }
             SavedMines::Given(_) => None,

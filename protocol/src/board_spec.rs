@@ -3,10 +3,11 @@
 use cosweep_engine::{Board, Pos, Preset, Size, Start};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::{ErrorCode, Mode, Refusal, Whole};
 
-/// One of: `preset`; `rows`, `cols` and `mines`; `layout`.
+/// One of: `preset`; `rows`, `cols` and `mines`; `layout`; `challenge`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "an object")]
 pub struct BoardSpec {
@@ -33,6 +34,12 @@ pub struct BoardSpec {
     /// the place to start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first: Option<[Whole; 2]>,
+    /// Only in `create`, with a preset or a size: the same seed always gives the same mines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Only in `create`, and on its own: the recording whose board is to be played again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<Uuid>,
 }
 
 impl BoardSpec {
@@ -65,6 +72,10 @@ impl BoardSpec {
 
     /// The board that this describes, if it can be played.
     pub fn to_board(&self, mode: Mode) -> Result<Board, Refusal> {
+        if self.seed.is_some() || self.challenge.is_some() {
+            let rule = "a seed or a challenge can only be the first board of a new room";
+            return Err(Refusal::new(ErrorCode::BadBoard, rule));
+        }
         let board = self.board_without_first(mode)?;
         let Some([row, col]) = self.first else { return Ok(board) };
         Ok(board.with_first(Pos::new(row.0, col.0))?)

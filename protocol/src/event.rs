@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::advice::{Hint, Review};
+use crate::daily::DailyTop;
 use crate::game::{At, BoardResult, PlayerAt, Run, Snapshot};
-use crate::records::{GameSummary, Page, PublicRoom, Recording};
+use crate::records::{GameSummary, MatchGames, Page, PublicRoom, Recording};
 use crate::request::{Lock, Resume};
 use crate::standings::Standings;
+use crate::statistics::{ClaimedIdentity, IdentityCode, Placing, Statistics};
+use crate::tournament::{Table, Wall};
 use crate::{Mode, PlayerId, Refusal, RequestId, RoomCode, ServerUrl};
 
 /// A message from the server.
@@ -24,7 +27,7 @@ pub enum Event {
     Diff(Diff),
     /// To the room: a new game replaced the old one.
     Game(Box<NewGame>),
-    /// To the room: a member arrived, lost the connection, came back or took a new name.
+    /// To the room: a member arrived, lost the connection, came back, or changed their name or team.
     Member(Member),
     /// To the room: a member's seat is gone.
     Left(Left),
@@ -38,6 +41,12 @@ pub enum Event {
     Cursors(Cursors),
     /// To the room: the host changed its settings.
     Settings(Settings),
+    /// To the room: the `game` that follows is played by other rules than the last.
+    Rules(MatchRules),
+    /// To the room, or to the sender: how a tournament stands.
+    Table(Box<Table>),
+    /// To a host who only watches: the players' boards.
+    Wall(Wall),
     /// To the room: how its race or duel stands now.
     Standings(Standings),
     /// To the room: a player took the first hint on their board.
@@ -54,6 +63,18 @@ pub enum Event {
     Results(Page<GameSummary>),
     /// To the sender: a finished game.
     Recording(Box<Recording>),
+    /// To the sender: the games of a finished race.
+    Match(Box<MatchGames>),
+    /// To the sender: their statistics.
+    Stats(Box<Statistics>),
+    /// To the sender: how one of their games compares.
+    Placing(Placing),
+    /// To the sender: a daily leaderboard.
+    DailyTop(Box<DailyTop>),
+    /// To the sender: a code that gives another device their identity.
+    IdentityCode(IdentityCode),
+    /// To the sender: the identity that their code stood for.
+    Identity(ClaimedIdentity),
     /// To the sender: the request was accepted, and changed no board.
     Ok(Accepted),
     /// To the sender: the request was refused.
@@ -78,15 +99,24 @@ impl Event {
             | Self::Error(Refused { id, .. })
             | Self::Hint(Hint { id, .. })
             | Self::Review(Review { id, .. })
+            | Self::Placing(Placing { id, .. })
+            | Self::IdentityCode(IdentityCode { id, .. })
+            | Self::Identity(ClaimedIdentity { id, .. })
             | Self::Rooms(Page { id, .. })
             | Self::Results(Page { id, .. }) => *id,
             Self::Recording(recording) => recording.id,
+            Self::Match(games) => games.id,
+            Self::Stats(statistics) => statistics.id,
+            Self::DailyTop(top) => top.leaders.id,
+            Self::Table(table) => table.id,
             Self::Member(_)
             | Self::Left(_)
             | Self::Host(_)
             | Self::Lock(_)
             | Self::Cursors(_)
             | Self::Settings(_)
+            | Self::Rules(_)
+            | Self::Wall(_)
             | Self::Standings(_)
             | Self::Assisted(_)
             | Self::Pause(_) => None,
@@ -117,6 +147,9 @@ pub struct Joined {
     pub mode: Mode,
     /// How many lives each game starts with.
     pub lives: u32,
+    /// How many teams a race has, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<u8>,
     /// Null while the room has no player.
     pub host: Option<PlayerId>,
     /// The room takes no newcomers.
@@ -131,6 +164,12 @@ pub struct Joined {
     /// Present in a race or a duel.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standings: Option<Standings>,
+    /// Present in a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<Box<Table>>,
+    /// Every live board, for a host who sees the wall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall: Option<Wall>,
     /// Every member, watchers too, in the order of their arrival.
     pub players: Vec<Member>,
     /// The current game.
@@ -163,6 +202,9 @@ pub struct Member {
     /// Which of eight colours is theirs, from 0. A watcher has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub colour: Option<u8>,
+    /// Their team, from 1, if the room has teams and they play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u8>,
     /// They make no moves.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub watch: bool,
@@ -228,6 +270,24 @@ pub struct Settings {
     pub hints: bool,
     /// Whether the lobby lists the room.
     pub public: bool,
+    /// Whether a host who only watches sees every board live.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub wall: bool,
+}
+
+/// The fields of `rules`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct MatchRules {
+    /// How the members play together.
+    pub mode: Mode,
+    /// How many lives each game starts with.
+    pub lives: u32,
+    /// How many teams a race has, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<u8>,
+    /// How many rounds the tournament has, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<u32>,
 }
 
 /// The fields of `assisted`.

@@ -28,6 +28,12 @@ pub struct Snapshot {
     /// The safe cell that a given layout is meant to start from, if it names one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first: Option<At>,
+    /// Present if the mines have been played before, or come from a seed. The game isn't ranked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Repeat>,
+    /// Present on a daily board: its day in UTC, as in `2027-01-31`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily: Option<String>,
     /// How far the game has come.
     pub status: Status,
     /// The mine counter: mines less flags and hits. It can be negative.
@@ -50,6 +56,17 @@ pub struct Snapshot {
     /// Present once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<BoardResult>,
+}
+
+/// What is known of the earlier game on a board that is played again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Repeat {
+    /// The time to beat, if that game cleared the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u64>,
+    /// Who played most of that game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 /// A cell's row and column.

@@ -20,6 +20,7 @@ pub mod advice;
 mod board_spec;
 mod board_view;
 pub mod close;
+pub mod daily;
 mod decode;
 mod envelope;
 pub mod event;
@@ -34,7 +35,10 @@ mod room_view;
 mod schema;
 mod server_url;
 pub mod standings;
+pub mod statistics;
+mod table_csv;
 pub mod text;
+pub mod tournament;
 
 pub use board_spec::BoardSpec;
 pub use board_view::BoardView;
@@ -57,5 +61,7 @@ pub const SOCKET_PATH: &str = "/v1/ws";
 pub const MAX_REQUEST_BYTES: usize = 256 << 10;
 /// No message from the server is larger.
 pub const MAX_EVENT_BYTES: usize = 2 << 20;
+/// The most teams in a race.
+pub const MOST_TEAMS: u8 = 8;
 /// A room passes cursors on at most this often, so sending them more often gains nothing.
 pub const CURSOR_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);

@@ -60,6 +60,26 @@ pub struct AskRecording {
     pub game: Uuid,
 }
 
+/// The fields of `match`, as a request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskMatch {
+    /// The `match` of a race's result.
+    #[serde(rename = "match")]
+    pub race: Uuid,
+}
+
+/// The fields of `match`, as an event.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MatchGames {
+    /// The request that this answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<RequestId>,
+    /// How the match ended.
+    pub result: MatchResult,
+    /// One for each board, in the order of their places. They don't repeat the match's result.
+    pub games: Vec<GameSummary>,
+}
+
 /// The fields of `rooms` and `results`, as events.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Page<T> {
@@ -131,6 +151,9 @@ pub struct GameSummary {
     pub cols: u32,
     /// How many mines the board has.
     pub mines: u32,
+    /// Present on a daily board: its day in UTC. The recording is refused until that day ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily: Option<String>,
     /// The board's status, `won` or `lost`. It doesn't say who won a race or a duel.
     pub status: Status,
     /// Absent only from a recording that release 0.1.0 saved to a file.

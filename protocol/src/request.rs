@@ -7,8 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::daily::{AskDailyTop, EnterDaily};
 use crate::game::At;
-use crate::records::{AskHistory, AskRecording, AskRooms, AskTop};
+use crate::records::{AskHistory, AskMatch, AskRecording, AskRooms, AskTop};
+use crate::statistics::{AskOwn, AskPlacing, ClaimIdentity};
+use crate::tournament::AskTable;
 use crate::{BoardSpec, PlayerId, RequestId, Whole};
 
 /// A message from a client.
@@ -41,6 +44,8 @@ pub enum Command {
     Resume(Resume),
     /// Takes a seat in a public room where the sender will get to play, or else opens one.
     Quick(Quick),
+    /// Enters the sender's own room for one of today's daily boards.
+    Daily(EnterDaily),
     /// Opens a cell.
     Reveal(Target),
     /// Opens the neighbours of a number whose mines are all accounted for.
@@ -67,6 +72,12 @@ pub enum Command {
     Lock(Lock),
     /// The host changes the room's settings.
     Settings(ChangeSettings),
+    /// The host hands the role to another member.
+    Host(HandOver),
+    /// Moves the sender to another team.
+    Team(PickTeam),
+    /// The host deals the players into even teams at random.
+    Shuffle,
     /// The host seats a bot.
     AddBot(AddBot),
     /// Asks for a safe cell, or else the best guess. The game is then assisted.
@@ -81,6 +92,20 @@ pub enum Command {
     History(AskHistory),
     /// Outside a room: asks for a finished game.
     Recording(AskRecording),
+    /// Outside a room: asks for the games of a finished race.
+    Match(AskMatch),
+    /// Outside a room: asks for one's own statistics.
+    Stats(AskOwn),
+    /// Outside a room: asks whether a game is a personal best, and for its rank.
+    Placing(AskPlacing),
+    /// Outside a room: asks for a daily leaderboard.
+    DailyTop(AskDailyTop),
+    /// Outside a room: asks for a tournament's table.
+    Table(AskTable),
+    /// Outside a room: asks for a code that gives another device the sender's identity.
+    ShareIdentity(AskOwn),
+    /// Outside a room: exchanges such a code for its identity.
+    ClaimIdentity(ClaimIdentity),
     /// Asks for nothing but an answer, in or out of a room.
     Ping,
 }
@@ -164,6 +189,15 @@ pub struct Create {
     /// From 1 to 999; 1 if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lives: Option<Whole>,
+    /// From 2 to 8 makes a race one between teams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<Whole>,
+    /// From 1 to 20 makes a race or a duel a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<Whole>,
+    /// A host who only watches sees every board live.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub wall: bool,
     /// The room ends as soon as nobody is connected to it.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub scratch: bool,
@@ -259,6 +293,22 @@ pub struct Restart {
     /// The same as before if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board: Option<BoardSpec>,
+    /// The new game has the mines of the finished one, and isn't ranked.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub retry: bool,
+    /// The same as before if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// The same as before if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lives: Option<Whole>,
+    /// From 2 to 8, or 0 for no teams. If absent, a race keeps its teams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<Whole>,
+    /// From 1 to 20 starts a new tournament, and 0 ends the one under way. If absent, a tournament
+    /// goes on to its next round.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<Whole>,
     /// The number of the game to replace, so that two players don't restart twice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Whole>,
@@ -304,6 +354,20 @@ pub struct Remove {
     pub player: PlayerId,
 }
 
+/// The fields of `host`, as a request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HandOver {
+    /// The new host, who must be connected. They may be a watcher.
+    pub player: PlayerId,
+}
+
+/// The fields of `team`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PickTeam {
+    /// From 1.
+    pub team: Whole,
+}
+
 /// The fields of `lock`, as a request and as an event.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Lock {
@@ -320,6 +384,9 @@ pub struct ChangeSettings {
     /// Whether the lobby lists the room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub public: Option<bool>,
+    /// Whether a host who only watches sees every board live.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall: Option<bool>,
 }
 
 /// The fields of `add_bot`.

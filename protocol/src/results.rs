@@ -55,6 +55,9 @@ pub struct Place {
     pub player: PlayerId,
     /// Their name at the start.
     pub name: String,
+    /// Their team, from 1, in a race between teams. Teammates share all that follows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u8>,
     /// From 1. Players who did equally well share a place.
     pub place: u32,
     /// What the match was for them.
@@ -106,6 +109,10 @@ pub enum Outcome {
 pub enum Unranked {
     /// It was a race or a duel.
     Mode,
+    /// Its mines had been played before, or came from a seed.
+    Repeat,
+    /// It was a daily board, and its day ended first.
+    Late,
     /// Its layout was given.
     Layout,
     /// Its board wasn't a preset.

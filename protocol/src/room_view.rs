@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use cosweep_engine::{Cell, Pos, Size, Start, Status};
 
-use crate::event::{Diff, Joined, Member, Settings};
-use crate::game::{BoardResult, Snapshot};
+use crate::event::{Diff, Joined, MatchRules, Member, Settings};
+use crate::game::{BoardResult, Repeat, Snapshot};
 use crate::standings::{Phase, Standings};
 use crate::text::printable;
+use crate::tournament::{Table, Wall, WallBoard};
 use crate::{BoardView, Event, Mode, PlayerId, RoomCode};
 
 /// An event that doesn't fit the view. The view can't be trusted afterwards.
@@ -41,6 +42,13 @@ pub struct RoomView {
     pub settings: Settings,
     /// Present in a race or a duel. Its names aren't safe to print.
     pub standings: Option<Standings>,
+    /// How many teams a race has, if it has any.
+    pub teams: Option<u8>,
+    /// Present in a tournament. Its names aren't safe to print.
+    pub table: Option<Box<Table>>,
+    /// The live boards by their index, while this member [sees the wall](RoomView::sees_wall).
+    /// Their names aren't safe to print.
+    pub wall: BTreeMap<u32, WallBoard>,
     /// Everyone with a seat, in the order of their arrival. Their names are safe to print.
     pub members: BTreeMap<PlayerId, Member>,
     /// How many lives each game starts with.
@@ -63,6 +71,10 @@ pub struct GameView {
     pub start: Option<Start>,
     /// The safe cell that a given layout is meant to start from, if it names one.
     pub first: Option<Pos>,
+    /// Present if the mines have been played before. Its name isn't safe to print.
+    pub repeat: Option<Repeat>,
+    /// Present on a daily board: its day in UTC. It isn't safe to print.
+    pub daily: Option<String>,
     /// Who planted which flag.
     pub flags: BTreeMap<Pos, PlayerId>,
     /// The cell that each player last pointed at or played.
@@ -93,6 +105,9 @@ impl RoomView {
             mode: joined.mode,
             settings: joined.settings,
             standings: joined.standings.clone(),
+            teams: joined.teams,
+            table: joined.table.clone(),
+            wall: joined.wall.iter().flat_map(by_index).collect(),
             members: joined.players.iter().map(|member| (member.player, tamed(member))).collect(),
             lives: joined.lives,
             game: GameView::new(&joined.game)?,
@@ -110,6 +125,9 @@ impl RoomView {
             }
             Event::Game(new) => {
                 self.advance_to(new.seq)?;
+                if new.game.number != self.game.number {
+                    self.wall.clear();
+                }
                 self.game = GameView::new(&new.game)?;
             }
             Event::Member(member) => _ = self.members.insert(member.player, tamed(member)),
@@ -127,10 +145,10 @@ impl RoomView {
             Event::Host(host) => self.host = host.player,
             Event::Settings(settings) => self.settings = *settings,
             Event::Standings(standings) => self.standings = Some(standings.clone()),
-            // In a race, the hint may have been on someone else's board.
-            Event::Assisted(by) => {
-                self.game.assisted |= self.mode != Mode::Race || by.player == self.you;
-            }
+            Event::Rules(rules) => self.change_rules(*rules),
+            Event::Table(table) => self.table = Some(table.clone()),
+            Event::Wall(wall) => self.wall.extend(by_index(wall)),
+            Event::Assisted(by) => self.game.assisted |= self.shares_board_with(by.player),
             Event::Chat(_)
             | Event::Ok(_)
             | Event::Error(_)
@@ -138,9 +156,38 @@ impl RoomView {
             | Event::Review(_)
             | Event::Rooms(_)
             | Event::Results(_)
-            | Event::Recording(_) => {}
+            | Event::Recording(_)
+            | Event::Match(_)
+            | Event::Stats(_)
+            | Event::Placing(_)
+            | Event::DailyTop(_)
+            | Event::IdentityCode(_)
+            | Event::Identity(_) => {}
+        }
+        if !self.wall.is_empty() && !self.sees_wall() {
+            self.wall.clear();
         }
         Ok(())
+    }
+
+    fn change_rules(&mut self, MatchRules { mode, lives, teams, rounds }: MatchRules) {
+        self.standings.take_if(|_| mode != self.mode);
+        self.table.take_if(|_| rounds.is_none());
+        self.mode = mode;
+        self.lives = lives;
+        self.teams = teams;
+    }
+
+    /// Whether this member is a host who only watches, in a room whose wall is on.
+    pub fn sees_wall(&self) -> bool {
+        self.settings.wall && self.host == Some(self.you) && self.is_watching()
+    }
+
+    /// Whether `player` plays on the board that this member sees. In a race only teammates do.
+    pub fn shares_board_with(&self, player: PlayerId) -> bool {
+        let team_of = |player| self.members.get(&player).and_then(|member| member.team);
+        let is_teammate = team_of(player).is_some() && team_of(player) == team_of(self.you);
+        self.mode != Mode::Race || player == self.you || is_teammate && self.is_entered()
     }
 
     /// Whether the room's game is over for everyone.
@@ -187,6 +234,10 @@ impl RoomView {
     }
 }
 
+fn by_index(wall: &Wall) -> impl Iterator<Item = (u32, WallBoard)> {
+    wall.boards.iter().map(|board| (board.index, board.clone()))
+}
+
 /// Our server refuses control characters in names, but a link can lead to any server.
 fn tamed(member: &Member) -> Member {
     Member { name: printable(&member.name).into_owned(), ..*member }
@@ -203,6 +254,8 @@ impl GameView {
             mines: game.mines,
             start: game.start,
             first: game.first.map(Pos::from),
+            repeat: game.repeat.clone(),
+            daily: game.daily.clone(),
             flags: game.flags.iter().map(|flag| (flag.pos(), flag.0)).collect(),
             cursors: BTreeMap::new(),
             mines_left: game.mines_left,

@@ -60,6 +60,10 @@ pub struct Standing {
     pub player: PlayerId,
     /// Their name at the start.
     pub name: String,
+    /// Their team, from 1, in a race between teams. Teammates follow each other and have the same
+    /// figures, but only the first has the `cells`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u8>,
     /// Safe cells opened in a race; mines found in a duel.
     pub score: u32,
     /// How their own game stands.

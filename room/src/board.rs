@@ -11,7 +11,6 @@ use rand::{CryptoRng, RngExt};
 use uuid::Uuid;
 
 use crate::credit::{Author, Credit};
-use crate::modes;
 use crate::moves::{MoveList, PlayedMove};
 use crate::pause::Pauses;
 use crate::setup::{Setup, Storage, random_uuid};
@@ -63,7 +62,7 @@ impl LiveBoard {
         let game = Game::new(&setup.board, setup.lives, Seed::from(rng.random::<[u8; 32]>()));
         Self {
             owner: None,
-            game: game.with_mines_as(modes::profile(setup.mode).mine),
+            game: game.with_mines_as(setup.mine()),
             credit: Credit::default(),
             moves: MoveList::default(),
             wasted_clicks: Some(0),

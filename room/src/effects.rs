@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use cosweep_protocol::records::PublicRoom;
+use cosweep_protocol::tournament::Table;
 use cosweep_protocol::{Event, PlayerId};
 use uuid::Uuid;
 
-use crate::{BackgroundJob, FinishedMatch, SolverJob};
+use crate::{BackgroundJob, DailyAttempt, FinishedMatch, SolverJob};
 
 /// The effects of one call to a [`Room`](crate::Room).
 ///
@@ -97,6 +98,10 @@ pub enum ArchiveWrite {
     },
     /// This game won't be recorded after all, so its parts can go.
     DiscardMoves(Uuid),
+    /// A tournament's table, which replaces any earlier one of that tournament.
+    Table(Box<Table>),
+    /// An attempt at a daily board has had its first reveal, so its identity gets no other.
+    DailyStarted(DailyAttempt),
 }
 
 /// A change to the list of public rooms.

@@ -49,6 +49,7 @@ mod bots;
 mod chat;
 mod credit;
 mod cursors;
+mod deal;
 mod effects;
 mod listing;
 mod matches;
@@ -72,6 +73,7 @@ mod strategy;
 
 pub use analysis::{Analysis, Analyzer};
 pub use background::{BackgroundJob, JobResult};
+pub use deal::{DailyAttempt, Deal, SeededBoards, lay_daily_board};
 pub use effects::{
     ArchiveWrite, Audience, Durability, Effects, Listing, LobbyUpdate, Message, Records,
 };

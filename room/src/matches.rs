@@ -13,6 +13,7 @@ use rand::CryptoRng;
 
 use crate::background::{FollowUp, Work};
 use crate::board::{self, LiveBoard, SHARED};
+use crate::deal::Origin;
 use crate::modes::{self, AnyMode, Changes, Context, Profile, Rules};
 use crate::moves::PlayedMove;
 use crate::outbox::Outbox;
@@ -160,6 +161,10 @@ impl Match {
         };
         if was_unopened && board.game.status() != Status::Ready {
             call.out.record(|| Record::Mines { player: player.0, mines: board.game.save_mines() });
+            call.out
+                .effects
+                .archive
+                .extend(self.setup.daily().cloned().map(ArchiveWrite::DailyStarted));
         }
         let played = PlayedMove { player, pos, action, time: call.now };
         call.out.record(|| Record::Move { played: played.into(), id: sender.id.map(i128::from) });
@@ -264,6 +269,11 @@ impl Match {
         }
         self.setup.id = random_uuid(rng);
         self.setup.number = self.setup.number.wrapping_add(1);
+        if let Origin::Repeat { usual, .. } =
+            std::mem::replace(&mut self.setup.origin, Origin::Room)
+        {
+            self.setup.board = usual;
+        }
         if let Some(board) = board {
             self.setup.board = board;
         }

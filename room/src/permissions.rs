@@ -1,8 +1,8 @@
 //! Which member may make which request. The mode decides whose turn it is.
 
-use cosweep_protocol::request::Restart;
+use cosweep_protocol::request::{Restart, Target};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, Refusal};
+use cosweep_protocol::{Command, ErrorCode, Pos, Refusal};
 
 use crate::matches::Match;
 use crate::roster::{Roster, Seat};
@@ -25,6 +25,9 @@ pub(crate) fn check(
 ) -> Result<(), Refusal> {
     let is_host = roster.host == Some(sender.player);
     let is_quick = current.auto_start.is_some();
+    if current.setup.daily().is_some() {
+        check_daily(command, current)?;
+    }
     match command {
         Command::Reveal(_) | Command::Chord(_) | Command::Mark(_) => {
             allow(!sender.watch, "you are watching, so you can't make moves")
@@ -76,6 +79,9 @@ pub(crate) fn check(
                 "in quick play, you can add a bot only while you have no opponent",
             )
         }
+        Command::Host(_) | Command::Team(_) | Command::Shuffle => {
+            Err(not_allowed("this room has no teams, and keeps its host"))
+        }
         Command::Review(_)
         | Command::Chat(_)
         | Command::Rename(_)
@@ -85,10 +91,37 @@ pub(crate) fn check(
         | Command::Join(_)
         | Command::Resume(_)
         | Command::Quick(_)
+        | Command::Daily(_)
         | Command::Rooms(_)
+        | Command::Match(_)
+        | Command::Stats(_)
+        | Command::Placing(_)
+        | Command::DailyTop(_)
+        | Command::Table(_)
+        | Command::ShareIdentity(_)
+        | Command::ClaimIdentity(_)
         | Command::Top(_)
         | Command::History(_)
         | Command::Recording(_) => Err(not_allowed("you are already in a room; leave it first")),
+    }
+}
+
+/// A daily board's room is for one player's one attempt, which no slip of a finger should waste.
+fn check_daily(command: &Command, current: &Match) -> Result<(), Refusal> {
+    let is_unopened = current.phase() == Phase::Waiting;
+    match command {
+        Command::Restart(_) => Err(not_allowed("you have one attempt at each daily board")),
+        Command::Pause(_) => Err(not_allowed("a daily board can't be paused")),
+        Command::Hint(_) => Err(not_allowed("a daily board has no hints")),
+        Command::Settings(_) | Command::AddBot(_) | Command::Lock(_) => {
+            Err(not_allowed("a daily board is played alone, and its settings are fixed"))
+        }
+        Command::Reveal(Target { row, col, .. })
+            if is_unopened && let Some(first) = current.setup.board.first() =>
+        {
+            allow(Pos::new(row.0, col.0) == first, &format!("start at the marked cell, at {first}"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Game, Lives, Mark, Mine, Move, Seed};
+use cosweep_engine::{Game, Lives, Mark, Mine, Move, Seed, Start};
 use cosweep_protocol::Mode;
 use cosweep_protocol::game::{BoardResult, Run};
 use cosweep_protocol::records::{Action, GameSummary, RecordedMove, Recording};
@@ -11,7 +11,7 @@ use crate::board::LiveBoard;
 use crate::moves::{self, PlayedMove};
 use crate::setup::Setup;
 use crate::stored::format::StoredGameLog;
-use crate::{Analysis, Damaged, millis, modes, stored};
+use crate::{Analysis, Damaged, analysis, millis, modes, stored};
 
 /// A game's settings, mines and moves: all that it takes to play the game again.
 pub struct GameLog(pub(crate) StoredGameLog);
@@ -30,6 +30,19 @@ impl GameLog {
     /// Reads what [`GameLog::encode`] wrote, in this or any earlier release.
     pub fn decode(bytes: &[u8]) -> Result<Self, Damaged> {
         stored::decode_game_log(bytes).map(Self)
+    }
+
+    /// The rule for the game's first reveal. A given layout has none.
+    pub fn start(&self) -> Option<Start> {
+        self.0.setup.board()?.start()
+    }
+
+    /// Whether some cell was certain to be safe when the game's last move hit a mine. This runs the
+    /// solver. `None` if the game was too long or its position too hard to judge.
+    pub fn was_loss_avoidable(&self) -> Option<bool> {
+        let is_whole = self.0.moves.parts == 0 && !self.0.moves.is_truncated;
+        let risk = is_whole.then(|| analysis::risk_of_last_move(self))?;
+        Some(risk.ok()?.safe.is_some())
     }
 
     /// How many moves the game had.

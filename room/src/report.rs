@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cosweep_engine::{Bbbv, Mine, Status};
+use cosweep_engine::{Bbbv, Mine, Start, Status};
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::game::{BoardResult, Run, Share, Snapshot};
 use cosweep_protocol::records::{Credited, GameSummary, Rates};
-use cosweep_protocol::results::{MatchResult, Unranked};
+use cosweep_protocol::results::MatchResult;
 use uuid::Uuid;
 
 use crate::board::LiveBoard;
+use crate::deal::Origin;
 use crate::modes::{self, Rules};
 use crate::ranking::Candidate;
 use crate::roster::Seat;
 use crate::setup::Setup;
-use crate::{GameLog, Identity, Leaderboard, Room, millis, side};
+use crate::{DailyAttempt, GameLog, Identity, Leaderboard, Room, millis, side};
 
 /// How many players a game's summary names.
 const MOST_CREDITED: usize = 20;
@@ -41,6 +42,12 @@ pub struct FinishedGame {
     pub identities: BTreeMap<Identity, PlayerId>,
     /// The leaderboard that the game competes for.
     pub leaderboard: Option<Leaderboard>,
+    /// The rule that the mines were laid by. Given and repeated layouts have none.
+    pub start: Option<Start>,
+    /// Whether its time and rates count in its player's statistics.
+    pub has_comparable_time: bool,
+    /// Present on a daily board. A game that is `ranked` competes for that board's leaderboard.
+    pub daily: Option<DailyAttempt>,
 }
 
 pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) -> Joined {
@@ -56,6 +63,9 @@ pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) ->
         seq: current.sequence.of(player),
         mode: current.setup.mode,
         lives: current.setup.lives.get(),
+        teams: None,
+        table: None,
+        wall: None,
         host: roster.host,
         locked: roster.is_locked,
         quick: current.auto_start.is_some(),
@@ -83,6 +93,11 @@ pub(crate) fn snapshot(
         mines: game.mine_count(),
         start: setup.board.start(),
         first: setup.board.first().map(Into::into),
+        repeat: match &setup.origin {
+            Origin::Repeat { earlier, .. } => Some(earlier.clone()),
+            Origin::Room | Origin::Daily(_) => None,
+        },
+        daily: setup.daily().map(|attempt| attempt.day.clone()),
         status: board.status(),
         mines_left: game.mines_left(),
         lives_left: game.lives_left(),
@@ -109,7 +124,7 @@ pub(crate) fn board_result(
     let is_lost = board.status() == Status::Lost && modes::profile(setup.mode).mine != Mine::Prize;
     let bbbv_solved = is_lost.then_some(solved);
     let match_result = rules.result();
-    let unranked = leaderboard(setup, board, bbbv).err();
+    let unranked = candidate(setup, board, bbbv).leaderboard().err();
     Some(BoardResult {
         time_ms,
         bbbv,
@@ -129,10 +144,12 @@ pub(crate) fn board_result(
     })
 }
 
-fn leaderboard(setup: &Setup, board: &LiveBoard, bbbv: u32) -> Result<Leaderboard, Unranked> {
-    let candidate = Candidate {
+fn candidate<'a>(setup: &'a Setup, board: &LiveBoard, bbbv: u32) -> Candidate<'a> {
+    Candidate {
         mode: setup.mode,
         board: &setup.board,
+        origin: &setup.origin,
+        ended_at: board.game.last_move_at(),
         lives: setup.lives,
         storage: setup.storage,
         status: board.status(),
@@ -141,8 +158,7 @@ fn leaderboard(setup: &Setup, board: &LiveBoard, bbbv: u32) -> Result<Leaderboar
         was_paused: board.pauses.is_some(),
         has_bot: board.has_bot,
         players: board.credit.players.values().map(|player| player.identity).collect(),
-    };
-    candidate.leaderboard()
+    }
 }
 
 fn rates(board: &LiveBoard, bbbv: u32, time_ms: u64) -> Rates {
@@ -189,6 +205,7 @@ fn finished_game(
         rows: board.game.size().rows,
         cols: board.game.size().cols,
         mines: board.game.mine_count(),
+        daily: setup.daily().map(|attempt| attempt.day.clone()),
         status: board.status(),
         match_result: None,
         outcome: None,
@@ -202,9 +219,13 @@ fn finished_game(
         unranked: result.unranked,
         players: result.shares.iter().take(MOST_CREDITED).map(credited).collect(),
     };
+    let candidate = candidate(setup, board, result.bbbv);
     Some(FinishedGame {
         summary,
-        leaderboard: leaderboard(setup, board, result.bbbv).ok(),
+        leaderboard: candidate.leaderboard().ok().flatten(),
+        start: setup.start(),
+        has_comparable_time: candidate.has_comparable_time(),
+        daily: setup.daily().cloned(),
         result,
         log: GameLog::of(setup, board),
         identities: side::best_seats(board.credit.identities(), match_result),

@@ -14,8 +14,9 @@ use crate::background::{FollowUp, Work};
 use crate::bots::Bots;
 use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
+use crate::deal::Origin;
 use crate::matches::{Call, Handled, Match, Sender};
-use crate::modes::Departure;
+use crate::modes::{self, Departure};
 use crate::outbox::Outbox;
 use crate::permissions::{self};
 use crate::quick_play::AutoStart;
@@ -23,8 +24,8 @@ use crate::roster::{Roster, Seat};
 use crate::setup::{Setup, checked_board, random_uuid};
 use crate::stored::format::Record;
 use crate::{
-    Audience, BackgroundJob, Damaged, Effects, Guest, JobResult, LobbyUpdate, Message, Records,
-    SolverResult, Storage, advice, listing, pause, quick_play, report, stored,
+    Audience, BackgroundJob, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Message,
+    Records, SolverResult, Storage, advice, listing, pause, quick_play, report, stored,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -50,13 +51,27 @@ impl Room {
         storage: Storage,
         rng: &mut impl CryptoRng,
     ) -> Result<Self, Refusal> {
+        let board = create.board.to_board(create.mode.unwrap_or_default())?;
+        Self::with_deal(code, create, Deal { board, origin: Origin::Room }, storage, rng)
+    }
+
+    /// [`Room::new`], with `deal` in place of the board in `create`.
+    pub fn with_deal(
+        code: RoomCode,
+        create: &Create,
+        Deal { board, origin }: Deal,
+        storage: Storage,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Self, Refusal> {
         let mode = create.mode.unwrap_or_default();
-        let board = checked_board(&create.board, mode)?;
+        (modes::profile(mode).check_board)(&board)?;
         let lives = create.lives.map_or(Ok(Lives::ONE), |lives| Lives::new(lives.0))?;
-        let setup = Setup { id: random_uuid(rng), number: 1, mode, board, lives, storage };
+        let setup = Setup { id: random_uuid(rng), number: 1, mode, board, origin, lives, storage };
         let current = Match::new(setup, rng);
-        let hints = create.hints.unwrap_or(!current.profile().is_competitive);
-        Ok(Self::with_match(code, current, Settings { hints, public: create.public }))
+        let usually_has_hints =
+            !current.profile().is_competitive && current.setup.daily().is_none();
+        let hints = create.hints.unwrap_or(usually_has_hints);
+        Ok(Self::with_match(code, current, Settings { hints, public: create.public, wall: false }))
     }
 
     pub(crate) fn with_match(code: RoomCode, current: Match, settings: Settings) -> Self {
@@ -100,9 +115,15 @@ impl Room {
         now: Duration,
     ) -> Result<(Joined, Effects), Refusal> {
         let mut out = self.outbox();
-        self.make_space(capacity, now, &mut out)?;
         let token = guest.token;
-        let player = self.roster.add(guest, now, &mut out);
+        let player = if let Some(attempt) = self.current.setup.daily() {
+            let is_own = guest.identity == Some(attempt.identity) && !guest.watch;
+            permissions::allow(is_own, "this is someone's daily board, which nobody else may see")?;
+            self.seat_once(guest, capacity, now, &mut out)?
+        } else {
+            self.make_space(capacity, now, &mut out)?;
+            self.roster.add(guest, now, &mut out)
+        };
         Ok(self.welcome(player, token, now, out))
     }
 
@@ -127,14 +148,7 @@ impl Room {
         let mut out = self.outbox();
         let needs_new_match = quick_play::lacks_opponent(self);
         let token = guest.token;
-        let own_seat = self.roster.seats_of(&guest).next().map(|seat| seat.player);
-        let player = if let Some(player) = own_seat {
-            self.roster.take_back(player, guest, now, &mut out);
-            player
-        } else {
-            self.make_space(capacity, now, &mut out).ok()?;
-            self.roster.add(guest, now, &mut out)
-        };
+        let player = self.seat_once(guest, capacity, now, &mut out).ok()?;
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         if needs_new_match {
             self.current.restart(
@@ -269,6 +283,23 @@ impl Room {
         self.current.is_under_way() && self.current.profile().is_competitive
     }
 
+    /// Gives `guest` the seat that their identity has, or else a new one.
+    fn seat_once(
+        &mut self,
+        guest: Guest,
+        capacity: usize,
+        now: Duration,
+        out: &mut Outbox,
+    ) -> Result<PlayerId, Refusal> {
+        let own_seat = self.roster.seats_of(&guest).next().map(|seat| seat.player);
+        if let Some(player) = own_seat {
+            self.roster.take_back(player, guest, now, out);
+            return Ok(player);
+        }
+        self.make_space(capacity, now, out)?;
+        Ok(self.roster.add(guest, now, out))
+    }
+
     fn make_space(
         &mut self,
         capacity: usize,
@@ -395,8 +426,8 @@ impl Room {
     fn change_settings(&mut self, change: ChangeSettings, out: &mut Outbox) {
         let hints = change.hints.unwrap_or(self.settings.hints);
         let public = change.public.unwrap_or(self.settings.public);
-        if self.settings != (Settings { hints, public }) {
-            self.settings = Settings { hints, public };
+        if self.settings != (Settings { hints, public, wall: false }) {
+            self.settings = Settings { hints, public, wall: false };
             out.broadcast(Event::Settings(self.settings));
             out.record(|| Record::Settings { hints, public });
             out.affects_lobby = true;

@@ -22,9 +22,9 @@ const SEAT_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 #[derive(Clone)]
 pub struct Guest {
     name: String,
-    watch: bool,
+    pub(crate) watch: bool,
     pub(crate) token: Uuid,
-    identity: Option<Identity>,
+    pub(crate) identity: Option<Identity>,
     kind: PlayerKind,
 }
 
@@ -114,6 +114,7 @@ impl Seat {
             player: self.player,
             name: self.name.clone(),
             colour: self.colour,
+            team: None,
             watch: self.watch,
             away: !self.is_connected(),
             bot: self.kind != PlayerKind::Person,
@@ -236,7 +237,7 @@ impl Roster {
         self.seats.iter().filter(|seat| guest.identity.is_some() && seat.identity == guest.identity)
     }
 
-    /// Gives `guest` the seat of `player`, who is away and has the same identity.
+    /// Gives `guest` the seat of `player`, who has the same identity.
     pub fn take_back(&mut self, player: PlayerId, guest: Guest, now: Duration, out: &mut Outbox) {
         if let Some(seat) = self.get_mut(player) {
             seat.name = guest.name;

@@ -1,11 +1,12 @@
 //! The settings of one match, which stay the same from its start to its end.
 
-use cosweep_engine::{Board, Lives};
+use cosweep_engine::{Board, Lives, Mine, Start};
 use cosweep_protocol::{BoardSpec, ErrorCode, Mode, Refusal, Whole};
 use rand::{CryptoRng, RngExt};
 use uuid::Uuid;
 
-use crate::{SolverResult, modes};
+use crate::deal::Origin;
+use crate::{DailyAttempt, SolverResult, modes};
 
 /// Whether a room outlives its server process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +24,26 @@ pub(crate) struct Setup {
     pub number: u32,
     pub mode: Mode,
     pub board: Board,
+    pub origin: Origin,
     pub lives: Lives,
     pub storage: Storage,
 }
 
 impl Setup {
+    pub fn daily(&self) -> Option<&DailyAttempt> {
+        if let Origin::Daily(attempt) = &self.origin { Some(attempt) } else { None }
+    }
+
+    /// What revealing a mine means. Even a loss doesn't show the mines of a daily board.
+    pub fn mine(&self) -> Mine {
+        self.daily().map_or(modes::profile(self.mode).mine, |_| Mine::Secret)
+    }
+
+    /// The rule that the mines were laid by, unless players may have known them.
+    pub fn start(&self) -> Option<Start> {
+        self.daily().map_or(self.board.start(), |_| Some(Start::NoGuess))
+    }
+
     /// Drops a result for an earlier match. The room may have moved on while the solver worked.
     pub fn if_current(&self, solved: Option<SolverResult>) -> Option<SolverResult> {
         solved.filter(|solved| solved.match_number == self.number)

@@ -50,6 +50,7 @@ impl Side {
         Standing {
             player: self.captain().player,
             name: self.captain().name.clone(),
+            team: None,
             score: 0,
             status: Status::Ready,
             wins,
@@ -89,7 +90,16 @@ pub(crate) fn places<Key: Ord>(mut finishes: Vec<Finish<'_, Key>>) -> Vec<Place>
     for &Finish { side, ref key, outcome, ending, score, assisted } in &finishes {
         let place = finishes.partition_point(|other| other.key < *key) as u32 + 1;
         for Entrant { player, name, .. } in side.entrants.iter().cloned() {
-            places.push(Place { player, name, place, outcome, ending, score, assisted });
+            places.push(Place {
+                player,
+                name,
+                team: None,
+                place,
+                outcome,
+                ending,
+                score,
+                assisted,
+            });
         }
     }
     places

@@ -25,6 +25,9 @@ export type Request = {
   | (Quick & {
       type: "quick";
     })
+  | (EnterDaily & {
+      type: "daily";
+    })
   | (Target & {
       type: "reveal";
     })
@@ -70,6 +73,18 @@ export type Request = {
   | (ChangeSettings & {
       type: "settings";
     })
+  | (HandOver & {
+      type: "host";
+    })
+  | (PickTeam & {
+      type: "team";
+    })
+  /**
+   * The host deals the players into even teams at random.
+   */
+  | {
+      type: "shuffle";
+    }
   | (AddBot & {
       type: "add_bot";
     })
@@ -90,6 +105,27 @@ export type Request = {
     })
   | (AskRecording & {
       type: "recording";
+    })
+  | (AskMatch & {
+      type: "match";
+    })
+  | (AskOwn & {
+      type: "stats";
+    })
+  | (AskPlacing & {
+      type: "placing";
+    })
+  | (AskDailyTop & {
+      type: "daily_top";
+    })
+  | (AskTable & {
+      type: "table";
+    })
+  | (AskOwn & {
+      type: "share_identity";
+    })
+  | (ClaimIdentity & {
+      type: "claim_identity";
     })
   /**
    * Asks for nothing but an answer, in or out of a room.
@@ -225,6 +261,15 @@ export type Event =
   | (Settings & {
       type: "settings";
     })
+  | (MatchRules & {
+      type: "rules";
+    })
+  | (Table & {
+      type: "table";
+    })
+  | (Wall & {
+      type: "wall";
+    })
   | (Standings & {
       type: "standings";
     })
@@ -248,6 +293,24 @@ export type Event =
     })
   | (Recording & {
       type: "recording";
+    })
+  | (MatchGames & {
+      type: "match";
+    })
+  | (Statistics & {
+      type: "stats";
+    })
+  | (Placing & {
+      type: "placing";
+    })
+  | (DailyTop & {
+      type: "daily_top";
+    })
+  | (IdentityCode & {
+      type: "identity_code";
+    })
+  | (ClaimedIdentity & {
+      type: "identity";
     })
   | (Accepted & {
       type: "ok";
@@ -319,6 +382,14 @@ export type Unranked =
    * It was a race or a duel.
    */
   | "mode"
+  /**
+   * Its mines had been played before, or came from a seed.
+   */
+  | "repeat"
+  /**
+   * It was a daily board, and its day ended first.
+   */
+  | "late"
   /**
    * Its layout was given.
    */
@@ -509,18 +580,34 @@ export interface Create {
    */
   public?: boolean;
   /**
+   * From 1 to 20 makes a race or a duel a tournament.
+   */
+  rounds?: number | null;
+  /**
    * The room ends as soon as nobody is connected to it.
    */
   scratch?: boolean;
+  /**
+   * From 2 to 8 makes a race one between teams.
+   */
+  teams?: number | null;
+  /**
+   * A host who only watches sees every board live.
+   */
+  wall?: boolean;
   /**
    * The sender makes no moves.
    */
   watch?: boolean;
 }
 /**
- * One of: `preset`; `rows`, `cols` and `mines`; `layout`.
+ * One of: `preset`; `rows`, `cols` and `mines`; `layout`; `challenge`.
  */
 export interface BoardSpec {
+  /**
+   * Only in `create`, and on its own: the recording whose board is to be played again.
+   */
+  challenge?: string | null;
   /**
    * From 1 to 1000.
    */
@@ -546,6 +633,10 @@ export interface BoardSpec {
    * From 1 to 1000.
    */
   rows?: number | null;
+  /**
+   * Only in `create`, with a preset or a size: the same seed always gives the same mines.
+   */
+  seed?: number | null;
   /**
    * If absent: `opening` in co-op, `safe` in a duel, and in a race `no_guess` where the board
    * allows it. A layout ignores it.
@@ -614,6 +705,23 @@ export interface Quick {
   name: string;
 }
 /**
+ * The fields of `daily`.
+ */
+export interface EnterDaily {
+  /**
+   * The secret that the attempt belongs to.
+   */
+  identity: string;
+  /**
+   * What the leaderboard calls the sender.
+   */
+  name: string;
+  /**
+   * Which of today's boards.
+   */
+  preset: Preset;
+}
+/**
  * The fields of `reveal` and `chord`.
  */
 export interface Target {
@@ -663,6 +771,27 @@ export interface Restart {
    * The number of the game to replace, so that two players don't restart twice.
    */
   game?: number | null;
+  /**
+   * The same as before if absent.
+   */
+  lives?: number | null;
+  /**
+   * The same as before if absent.
+   */
+  mode?: Mode | null;
+  /**
+   * The new game has the mines of the finished one, and isn't ranked.
+   */
+  retry?: boolean;
+  /**
+   * From 1 to 20 starts a new tournament, and 0 ends the one under way. If absent, a tournament
+   * goes on to its next round.
+   */
+  rounds?: number | null;
+  /**
+   * From 2 to 8, or 0 for no teams. If absent, a race keeps its teams.
+   */
+  teams?: number | null;
 }
 /**
  * The fields of `pause`, as a request.
@@ -738,6 +867,28 @@ export interface ChangeSettings {
    * Whether the lobby lists the room.
    */
   public?: boolean | null;
+  /**
+   * Whether a host who only watches sees every board live.
+   */
+  wall?: boolean | null;
+}
+/**
+ * The fields of `host`, as a request.
+ */
+export interface HandOver {
+  /**
+   * The new host, who must be connected. They may be a watcher.
+   */
+  player: PlayerId;
+}
+/**
+ * The fields of `team`.
+ */
+export interface PickTeam {
+  /**
+   * From 1.
+   */
+  team: number;
 }
 /**
  * The fields of `add_bot`.
@@ -822,6 +973,76 @@ export interface AskRecording {
   game: string;
 }
 /**
+ * The fields of `match`, as a request.
+ */
+export interface AskMatch {
+  /**
+   * The `match` of a race's result.
+   */
+  match: string;
+}
+/**
+ * The fields of `stats` and `share_identity`, as requests.
+ */
+export interface AskOwn {
+  /**
+   * The secret that the games were played under.
+   */
+  identity: string;
+}
+/**
+ * The fields of `placing`, as a request.
+ */
+export interface AskPlacing {
+  /**
+   * The `recording` of a game's result.
+   */
+  game: string;
+  /**
+   * The secret that it was played under.
+   */
+  identity: string;
+}
+/**
+ * The fields of `daily_top`, as a request.
+ */
+export interface AskDailyTop {
+  /**
+   * A day in UTC, as in `2027-01-31`. Today if absent.
+   */
+  day?: string | null;
+  /**
+   * A player's secret, to get their own attempt and streak.
+   */
+  identity?: string | null;
+  /**
+   * From 1, the default.
+   */
+  page?: number | null;
+  /**
+   * Which of the day's boards.
+   */
+  preset: Preset;
+}
+/**
+ * The fields of `table`, as a request.
+ */
+export interface AskTable {
+  /**
+   * From the table that a room has sent.
+   */
+  tournament: string;
+}
+/**
+ * The fields of `claim_identity`.
+ */
+export interface ClaimIdentity {
+  /**
+   * In any letter case, with or without spaces and hyphens.
+   */
+  code: string;
+}
+/**
  * The fields of `joined`.
  */
 export interface Joined {
@@ -896,9 +1117,21 @@ export interface Joined {
    */
   standings?: Standings | null;
   /**
+   * Present in a tournament.
+   */
+  table?: Table | null;
+  /**
+   * How many teams a race has, if it has any.
+   */
+  teams?: number | null;
+  /**
    * The secret that resumes this seat.
    */
   token: string;
+  /**
+   * Every live board, for a host who sees the wall.
+   */
+  wall?: Wall | null;
   /**
    * The receiver's public number.
    */
@@ -942,6 +1175,10 @@ export interface Snapshot {
    */
   cols: number;
   /**
+   * Present on a daily board: its day in UTC, as in `2027-01-31`.
+   */
+  daily?: string | null;
+  /**
    * The safe cell that a given layout is meant to start from, if it names one.
    */
   first?: At | null;
@@ -970,6 +1207,10 @@ export interface Snapshot {
    */
   paused?: boolean;
   /**
+   * Present if the mines have been played before, or come from a seed. The game isn't ranked.
+   */
+  repeat?: Repeat | null;
+  /**
    * Present once the game is over.
    */
   result?: BoardResult | null;
@@ -989,6 +1230,19 @@ export interface Snapshot {
    * The clock when this was sent.
    */
   time_ms: number;
+}
+/**
+ * What is known of the earlier game on a board that is played again.
+ */
+export interface Repeat {
+  /**
+   * Who played most of that game.
+   */
+  name?: string | null;
+  /**
+   * The time to beat, if that game cleared the board.
+   */
+  time_ms?: number | null;
 }
 /**
  * The figures of a finished game.
@@ -1110,6 +1364,10 @@ export interface Place {
    * Safe cells opened in a race; mines found in a duel.
    */
   score: number;
+  /**
+   * Their team, from 1, in a race between teams. Teammates share all that follows.
+   */
+  team?: number | null;
 }
 /**
  * How well a board was cleared.
@@ -1186,6 +1444,10 @@ export interface Member {
    */
   player: PlayerId;
   /**
+   * Their team, from 1, if the room has teams and they play.
+   */
+  team?: number | null;
+  /**
    * They make no moves.
    */
   watch?: boolean;
@@ -1202,6 +1464,10 @@ export interface Settings {
    * Whether the lobby lists the room.
    */
   public: boolean;
+  /**
+   * Whether a host who only watches sees every board live.
+   */
+  wall?: boolean;
 }
 /**
  * The fields of `standings`. Each replaces the last.
@@ -1282,6 +1548,11 @@ export interface Standing {
    */
   status: Status;
   /**
+   * Their team, from 1, in a race between teams. Teammates follow each other and have the same
+   * figures, but only the first has the `cells`.
+   */
+  team?: number | null;
+  /**
    * How long a racer took to clear the board.
    */
   time_ms?: number | null;
@@ -1289,6 +1560,194 @@ export interface Standing {
    * The games that they have won in this room.
    */
   wins: number;
+}
+/**
+ * The fields of `table`, as an event. Each replaces the last.
+ */
+export interface Table {
+  /**
+   * The last round is over, or the host has ended the tournament.
+   */
+  finished?: boolean;
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * `race` or `duel`.
+   */
+  mode: Mode;
+  /**
+   * Those that have started, in order. The last may still be running.
+   */
+  played: Round[];
+  /**
+   * How many rounds the host has set.
+   */
+  rounds: number;
+  /**
+   * Everyone who has been in a round, best first.
+   */
+  rows: TableRow[];
+  /**
+   * The server keeps the table, so its link works once a round has started.
+   */
+  stored?: boolean;
+  /**
+   * Names the tournament in its link.
+   */
+  tournament: string;
+}
+/**
+ * A round that has started.
+ */
+export interface Round {
+  /**
+   * Once a stored race is over: its id, for playing it back.
+   */
+  match?: string | null;
+  /**
+   * Every game of the round has its result.
+   */
+  over: boolean;
+}
+/**
+ * One player's line in a table. Players are ranked by `points`, and then by the tie-breaks of the
+ * tournament's mode, in the order of the fields here.
+ */
+export interface TableRow {
+  /**
+   * In races: how many boards they cleared. More is better.
+   */
+  cleared?: number | null;
+  /**
+   * In duels: how many mines they found. More is better.
+   */
+  mines_found?: number | null;
+  /**
+   * Their name at the start of their latest round.
+   */
+  name: string;
+  /**
+   * In duels: the sum of their opponents' points, known as the Buchholz score. More is better.
+   */
+  opponents_points?: number | null;
+  /**
+   * From 1. Players whom no tie-break separates share a place.
+   */
+  place: number;
+  /**
+   * Their number in the room. They may have left since.
+   */
+  player: PlayerId;
+  /**
+   * The sum over their rounds.
+   */
+  points: number;
+  /**
+   * One for each round that has started, and null for a round that they weren't in.
+   */
+  results: (RoundResult | null)[];
+  /**
+   * In races: their total time on those boards. Less is better.
+   */
+  time_ms?: number | null;
+}
+/**
+ * How one player did in one round.
+ */
+export interface RoundResult {
+  /**
+   * They had no opponent.
+   */
+  bye?: boolean;
+  /**
+   * They left or walked away, which earns nothing.
+   */
+  forfeit?: boolean;
+  /**
+   * The mines that they found, once their duel is over.
+   */
+  mines_found?: number | null;
+  /**
+   * The `player` of their opponent's row, in a duel.
+   */
+  opponent?: PlayerId | null;
+  /**
+   * Absent until their match is over. A bye counts as `won`.
+   */
+  outcome?: Outcome | null;
+  /**
+   * Their place in a race, from 1.
+   */
+  place?: number | null;
+  /**
+   * What it earned them. It is 0 until their match is over.
+   */
+  points: number;
+  /**
+   * Their duel's recording, once it is over and if it is stored.
+   */
+  recording?: string | null;
+  /**
+   * Their time, if they cleared a race's board.
+   */
+  time_ms?: number | null;
+}
+/**
+ * The fields of `wall`: the boards of a race, or of a tournament's duels, that have changed.
+ */
+export interface Wall {
+  /**
+   * Each replaces any earlier board with its `index`. They have the size of the room's board.
+   */
+  boards: WallBoard[];
+  /**
+   * The number of the game. The boards of an earlier game are to be forgotten.
+   */
+  game: number;
+}
+/**
+ * One board on the wall, as its players see it.
+ */
+export interface WallBoard {
+  /**
+   * Covers every cell that isn't `#`.
+   */
+  cells: Run[];
+  /**
+   * Its place on the wall, which is the same throughout a game.
+   */
+  index: number;
+  /**
+   * One racer, a team, or two duellists.
+   */
+  players: WallPlayer[];
+  /**
+   * How far its game has come.
+   */
+  status: Status;
+  /**
+   * The team that plays it, from 1.
+   */
+  team?: number | null;
+}
+/**
+ * Someone who plays a board on the wall.
+ */
+export interface WallPlayer {
+  /**
+   * Their name at the start.
+   */
+  name: string;
+  /**
+   * Their number in the room.
+   */
+  player: PlayerId;
+  /**
+   * Safe cells that their side has opened in a race; mines that they have found in a duel.
+   */
+  score: number;
 }
 /**
  * The fields of `diff`. Those that are optional come when they change.
@@ -1378,6 +1837,27 @@ export interface Cursors {
    * The latest place of each cursor that has moved.
    */
   cursors: PlayerAt[];
+}
+/**
+ * The fields of `rules`.
+ */
+export interface MatchRules {
+  /**
+   * How many lives each game starts with.
+   */
+  lives: number;
+  /**
+   * How the members play together.
+   */
+  mode: Mode;
+  /**
+   * How many rounds the tournament has, if there is one.
+   */
+  rounds?: number | null;
+  /**
+   * How many teams a race has, if it has any.
+   */
+  teams?: number | null;
 }
 /**
  * The fields of `assisted`.
@@ -1556,6 +2036,10 @@ export interface GameSummary {
    */
   cols: number;
   /**
+   * Present on a daily board: its day in UTC. The recording is refused until that day ends.
+   */
+  daily?: string | null;
+  /**
    * How the match ended.
    */
   ending?: Ending;
@@ -1724,6 +2208,374 @@ export interface RecordedMove {
    * The position was too costly to judge, so a missing `gamble` says nothing.
    */
   unjudged?: boolean;
+}
+/**
+ * The fields of `match`, as an event.
+ */
+export interface MatchGames {
+  /**
+   * One for each board, in the order of their places. They don't repeat the match's result.
+   */
+  games: GameSummary[];
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * How the match ended.
+   */
+  result: MatchResult;
+}
+/**
+ * The one result of a co-op game, a race or a duel.
+ */
+export interface MatchResult {
+  /**
+   * How the match ended.
+   */
+  ending: Ending;
+  /**
+   * The id of a race or a duel, which is the same for everyone who took part.
+   */
+  match?: string | null;
+  /**
+   * Every player of a race or a duel, best first.
+   */
+  places?: Place[];
+}
+/**
+ * The fields of `stats`, as an event.
+ */
+export interface Statistics {
+  /**
+   * How many were ended before they were decided.
+   */
+  abandoned: number;
+  /**
+   * How many games a mine ended while another cell was certain to be safe.
+   */
+  avoidable_losses: number;
+  /**
+   * The most wins in a row.
+   */
+  best_streak: number;
+  /**
+   * Up to 50 boards, starting with the one that was played last.
+   */
+  boards: BoardStatistics[];
+  /**
+   * How many games a mine ended when there was no choice but to guess.
+   */
+  forced_losses: number;
+  /**
+   * How many there were, whatever their outcome.
+   */
+  games: number;
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * The wins since the last game that wasn't won.
+   */
+  streak: number;
+  /**
+   * How many the player won.
+   */
+  wins: number;
+}
+/**
+ * A player's games on one kind of board, in one mode.
+ */
+export interface BoardStatistics {
+  /**
+   * How many were ended before they were decided.
+   */
+  abandoned: number;
+  /**
+   * How many games a mine ended while another cell was certain to be safe.
+   */
+  avoidable_losses: number;
+  /**
+   * The best of each figure over those games.
+   */
+  best?: Performance | null;
+  /**
+   * The five fastest of those games, fastest first. Their recordings don't expire.
+   */
+  best_games: BestGame[];
+  /**
+   * The most wins in a row.
+   */
+  best_streak: number;
+  /**
+   * The board's width.
+   */
+  cols: number;
+  /**
+   * How many games a mine ended when there was no choice but to guess.
+   */
+  forced_losses: number;
+  /**
+   * How many there were, whatever their outcome.
+   */
+  games: number;
+  /**
+   * The means over the games whose times count. Absent if there is none.
+   */
+  mean?: Performance | null;
+  /**
+   * How many mines the board has.
+   */
+  mines: number;
+  /**
+   * How it was played.
+   */
+  mode: Mode;
+  /**
+   * All the games from first to last, in up to 40 groups, for a chart.
+   */
+  progress: Period[];
+  /**
+   * The board's height.
+   */
+  rows: number;
+  /**
+   * The rule for the first reveal. Given and repeated layouts have none.
+   */
+  start?: Start | null;
+  /**
+   * The wins since the last game that wasn't won.
+   */
+  streak: number;
+  /**
+   * How many the player won.
+   */
+  wins: number;
+}
+/**
+ * How fast and how well boards were cleared.
+ */
+export interface Performance {
+  /**
+   * 3BV a second.
+   */
+  bbbv_per_s: number;
+  /**
+   * 3BV for each reveal, chord and mark that was sent.
+   */
+  efficiency: number;
+  /**
+   * From the first reveal to the end.
+   */
+  time_ms: number;
+}
+/**
+ * One of a player's fastest games.
+ */
+export interface BestGame {
+  /**
+   * 3BV a second.
+   */
+  bbbv_per_s: number;
+  /**
+   * 3BV for each reveal, chord and mark that was sent.
+   */
+  efficiency: number;
+  /**
+   * When it ended, in seconds since 1970.
+   */
+  finished: number;
+  /**
+   * Its recording.
+   */
+  game: string;
+  /**
+   * From the first reveal to the end.
+   */
+  time_ms: number;
+}
+/**
+ * Some games that followed one another.
+ */
+export interface Period {
+  /**
+   * When the last of them ended, in seconds since 1970.
+   */
+  finished: number;
+  /**
+   * How many there were.
+   */
+  games: number;
+  /**
+   * The means over those whose times count. Absent if there is none.
+   */
+  mean?: Performance | null;
+  /**
+   * How many the player won.
+   */
+  wins: number;
+}
+/**
+ * The fields of `placing`, as an event: how a game compares with the player's others, and with
+ * other players' games.
+ */
+export interface Placing {
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * The time of the fastest of the player's other games on this kind of board.
+   */
+  other_best_ms?: number | null;
+  /**
+   * Its place among the player's five fastest games on this kind of board, from 1.
+   */
+  own_rank?: number | null;
+  /**
+   * No game of the player on this kind of board is faster.
+   */
+  personal_best?: boolean;
+  /**
+   * For a ranked game: the place that its time earns on its leaderboard, from 1. Absent if the
+   * leaderboard is full of faster games.
+   */
+  rank?: number | null;
+}
+/**
+ * The fields of `daily_top`, as an event.
+ */
+export interface DailyTop {
+  /**
+   * Its longest streak.
+   */
+  best_streak: number;
+  /**
+   * The day in UTC, as in `2027-01-31`.
+   */
+  day: string;
+  /**
+   * Up to 50.
+   */
+  entries: DailyLeader[];
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * Whether there is a page after this one.
+   */
+  more: boolean;
+  /**
+   * Its attempt, once that has had its first reveal.
+   */
+  own?: DailyAttempt | null;
+  /**
+   * From 1.
+   */
+  page: number;
+  /**
+   * How many players have finished their attempt, won or lost.
+   */
+  players: number;
+  /**
+   * Which of the day's boards.
+   */
+  preset: Preset;
+  /**
+   * The time until the day ends and its recordings open. It is 0 for an earlier day.
+   */
+  seconds_left: number;
+  /**
+   * On how many days in a row the identity that asked has cleared this preset's board. A streak
+   * lasts until a day's attempt is lost, or a day ends without one.
+   */
+  streak: number;
+}
+/**
+ * An entry on a daily leaderboard.
+ */
+export interface DailyLeader {
+  /**
+   * Its recording, which is refused until the day ends.
+   */
+  game: string;
+  /**
+   * The player's name at the time.
+   */
+  name: string;
+  /**
+   * From 1.
+   */
+  place: number;
+  /**
+   * Eight characters that follow from their identity, and tell namesakes apart.
+   */
+  tag: string;
+  /**
+   * From the first reveal to the end.
+   */
+  time_ms: number;
+  /**
+   * The entry belongs to the identity that asked.
+   */
+  yours?: boolean;
+}
+/**
+ * One player's attempt at a daily board.
+ */
+export interface DailyAttempt {
+  /**
+   * Its recording, once it is over.
+   */
+  game?: string | null;
+  /**
+   * Its place on the leaderboard, from 1, if it was won.
+   */
+  place?: number | null;
+  /**
+   * Once it is over: a few lines to paste into a chat, which tell nothing of the board.
+   */
+  share?: string | null;
+  /**
+   * `playing`, `won` or `lost`.
+   */
+  status: Status;
+  /**
+   * Present once it is over.
+   */
+  time_ms?: number | null;
+}
+/**
+ * The fields of `identity_code`, which answers `share_identity`.
+ */
+export interface IdentityCode {
+  /**
+   * Whoever claims it first gets the identity. It is written for people to copy.
+   */
+  code: string;
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * How long the code works.
+   */
+  seconds_left: number;
+}
+/**
+ * The fields of `identity`, which answers `claim_identity`.
+ */
+export interface ClaimedIdentity {
+  /**
+   * The request that this answers.
+   */
+  id?: RequestId | null;
+  /**
+   * The secret to play under from now on.
+   */
+  identity: string;
 }
 /**
  * The fields of `ok`.

@@ -139,7 +139,7 @@ impl Session {
     /// kind of board. Moves that are played after it go to the new game.
     pub fn restart(&mut self, room: &RoomView, board: Option<BoardSpec>) {
         let game = Some(Whole(self.shown(room).game.number));
-        self.send(Command::Restart(Restart { board, game }));
+        self.send(Command::Restart(Restart { board, game, ..Restart::default() }));
     }
 
     /// Queues a request. It goes out while [`Session::next`] waits.

@@ -120,6 +120,8 @@ impl<'a> Shown<'a> {
             mines,
             start,
             first,
+            repeat: None,
+            daily: None,
             flags: BTreeMap::new(),
             cursors: BTreeMap::new(),
             mines_left: mines.cast_signed(),

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use cosweep_engine::saved::SavedBoard;
 use cosweep_engine::{Board, Mark, Move, Pos, Status};
-use cosweep_protocol::game::{At, Hit};
+use cosweep_protocol::game::{At, Hit, Repeat};
 use cosweep_protocol::results::{Ending, MatchResult, Outcome, Place};
 use cosweep_protocol::{Mode, PlayerId, RequestId, Strength};
 
@@ -12,6 +13,7 @@ use super::format::*;
 use super::format1::{StoredAction, StoredStrength};
 use crate::board::{LiveBoard, Stop};
 use crate::credit::Contribution;
+use crate::deal::Origin;
 use crate::modes::Wins;
 use crate::modes::rotation::Rotation;
 use crate::moves::{MoveList, PlayedMove};
@@ -19,7 +21,7 @@ use crate::pause::Pauses;
 use crate::roster::{PlayerKind, Seat};
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
-use crate::{Identity, Room, millis};
+use crate::{DailyAttempt, Identity, Room, millis};
 
 /// Converts both ways between two enums whose variants have the same names.
 macro_rules! same_variants {
@@ -64,6 +66,7 @@ impl From<&Room> for StoredRoom {
             match_id: current.setup.id,
             match_number: current.setup.number,
             setup: (&current.setup).into(),
+            origin: (&current.setup.origin).into(),
             boards: current.rules().boards().iter().map(StoredBoard::from).collect(),
             mode: current.rules().save(),
         }
@@ -84,9 +87,47 @@ impl From<&Setup> for StoredSetup {
 impl StoredSetup {
     /// `None` if the stored board is impossible.
     pub fn board(&self) -> Option<Board> {
-        let board = Board::restore(&self.board).ok()?;
-        let Some(first) = self.first else { return Some(board) };
-        board.with_first(first.into()).ok()
+        restore_board(&self.board, self.first)
+    }
+}
+
+fn restore_board(saved: &SavedBoard, first: Option<StoredPos>) -> Option<Board> {
+    let board = Board::restore(saved).ok()?;
+    let Some(first) = first else { return Some(board) };
+    board.with_first(first.into()).ok()
+}
+
+impl From<&Origin> for StoredOrigin {
+    fn from(origin: &Origin) -> Self {
+        match origin.clone() {
+            Origin::Room => Self::Room,
+            Origin::Repeat { earlier: Repeat { time_ms, name }, usual } => {
+                let first = usual.first().map(StoredPos::from);
+                Self::Repeat { time_ms, name, usual: usual.save(), first }
+            }
+            Origin::Daily(DailyAttempt { day, preset, identity, closes_at }) => {
+                Self::Daily { day, preset, identity: identity.0, closes_at_ms: millis(closes_at) }
+            }
+        }
+    }
+}
+
+impl StoredOrigin {
+    /// `None` if its board is impossible.
+    pub fn restore(self) -> Option<Origin> {
+        Some(match self {
+            Self::Room => Origin::Room,
+            Self::Repeat { time_ms, name, usual, first } => Origin::Repeat {
+                earlier: Repeat { time_ms, name },
+                usual: restore_board(&usual, first)?,
+            },
+            Self::Daily { day, preset, identity, closes_at_ms } => Origin::Daily(DailyAttempt {
+                day,
+                preset,
+                identity: Identity(identity),
+                closes_at: Duration::from_millis(closes_at_ms),
+            }),
+        })
     }
 }
 
@@ -210,6 +251,7 @@ impl From<StoredResult> for MatchResult {
         let place = |it: StoredPlace| Place {
             player: PlayerId(it.player),
             name: it.name,
+            team: None,
             place: it.place,
             outcome: it.outcome.into(),
             ending: it.ending.into(),

@@ -6,6 +6,7 @@
 //!
 //! A player is their number, and times are in milliseconds.
 
+use cosweep_engine::Preset;
 use cosweep_engine::saved::{Bitmap, SavedBoard, SavedGame};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -102,6 +103,7 @@ pub(crate) struct StoredRoom {
     pub match_id: Uuid,
     pub match_number: u32,
     pub setup: StoredSetup,
+    pub origin: StoredOrigin,
     /// The shared board comes first.
     pub boards: Vec<StoredBoard>,
     pub mode: StoredMode,
@@ -127,6 +129,23 @@ pub(crate) struct StoredSetup {
     pub board: SavedBoard,
     pub first: Option<StoredPos>,
     pub lives: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredOrigin {
+    Room,
+    Repeat {
+        time_ms: Option<u64>,
+        name: Option<String>,
+        usual: SavedBoard,
+        first: Option<StoredPos>,
+    },
+    Daily {
+        day: String,
+        preset: Preset,
+        identity: [u8; 32],
+        closes_at_ms: u64,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -45,6 +45,7 @@ impl Loader {
             number: room.match_number,
             mode: room.setup.mode.into(),
             board: room.setup.board()?,
+            origin: room.origin.restore()?,
             lives: Lives::new(room.setup.lives).ok()?,
             storage: Storage::Stored,
         };
@@ -63,7 +64,7 @@ impl Loader {
             text: it.text,
         });
         Some(Self {
-            settings: Settings { hints: room.hints, public: room.public },
+            settings: Settings { hints: room.hints, public: room.public, wall: false },
             chat: ChatHistory { lines: lines.collect() },
             sequence: Sequence { shared: room.seq, offsets: by_player(room.seq_offsets) },
             auto_start: room.begins_by_itself.then(AutoStart::default),
@@ -102,7 +103,9 @@ impl Loader {
             Record::Chat { player, id, text } => {
                 self.chat.add(roster.get_mut(PlayerId(player))?, id.map(RequestId::from), text);
             }
-            Record::Settings { hints, public } => self.settings = Settings { hints, public },
+            Record::Settings { hints, public } => {
+                self.settings = Settings { hints, public, wall: false }
+            }
             Record::Mines { player, mines } => {
                 self.board_of(player)?.game.restore_mines(&mines?).ok()?;
             }

@@ -12,6 +12,7 @@ use cosweep_protocol::results::{Ending, MatchResult, Unranked};
 use cosweep_protocol::{Mode, PlayerId};
 
 use super::upgrade::duel_ending;
+use crate::deal::Origin;
 use crate::modes::duel;
 use crate::modes::race_result::{self, Racer};
 use crate::ranking::Candidate;
@@ -100,6 +101,8 @@ impl OldGame {
         let candidate = Candidate {
             mode: self.summary.mode,
             board: &setup.board().ok_or(Unranked::Unknown)?,
+            origin: &Origin::Room,
+            ended_at: Duration::ZERO,
             lives: Lives::new(setup.lives).map_err(|_| Unranked::Unknown)?,
             storage: Storage::Stored,
             status: self.summary.status,
@@ -109,7 +112,7 @@ impl OldGame {
             has_bot: false,
             players: named.chain(self.identities.iter().copied().map(Some)).collect(),
         };
-        candidate.leaderboard()
+        candidate.leaderboard()?.ok_or(Unranked::Unknown)
     }
 
     /// Adds what the game's summary and result lack.

@@ -129,6 +129,7 @@ fn snapshot(
         match_id: first_recording.unwrap_or_else(|| random_uuid(rng)),
         match_number,
         setup,
+        origin: StoredOrigin::Room,
         boards,
         // The caller replaces this once it has followed the moves.
         mode: StoredMode::Coop,

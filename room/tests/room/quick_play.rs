@@ -63,7 +63,8 @@ fn the_start_is_called_off_if_the_second_player_goes() {
 
 #[test]
 fn the_host_has_no_power_over_an_opponent_the_game_or_its_board() {
-    let hints = Command::Settings(ChangeSettings { hints: Some(true), public: None });
+    let hints =
+        Command::Settings(ChangeSettings { hints: Some(true), ..ChangeSettings::default() });
     let bot = Command::AddBot(AddBot { strength: Strength::Easy });
     for mode in [Mode::Race, Mode::Duel] {
         let mut room = opened(mode);
@@ -75,7 +76,7 @@ fn the_host_has_no_power_over_an_opponent_the_game_or_its_board() {
             }
         }
         room.wait(150);
-        let rigged = Restart { board: Some(create(mode, STRIP).board), game: None };
+        let rigged = Restart { board: Some(create(mode, STRIP).board), ..Restart::default() };
         assert_eq!(room.refused(ADA, Command::Restart(rigged)), ErrorCode::NotAllowed);
     }
 }

@@ -33,6 +33,7 @@ pub(crate) fn statements(
             crc32fast::hash(&bytes),
             bytes
         )],
+        ArchiveWrite::Table(_) | ArchiveWrite::DailyStarted(_) => Vec::new(),
         ArchiveWrite::DiscardMoves(game) => {
             vec![statement!("DELETE FROM move_parts WHERE game = $1", game)]
         }

@@ -197,6 +197,8 @@ fn archived_bytes(write: &ArchiveWrite) -> usize {
             json(serde_json::to_vec(&finished.result))
                 + finished.games.iter().map(game).sum::<usize>()
         }
+        ArchiveWrite::Table(table) => json(serde_json::to_vec(table)),
+        ArchiveWrite::DailyStarted(_) => PLAYER_BYTES,
         // Each of these moves was charged when it was made.
         ArchiveWrite::Moves { .. } | ArchiveWrite::DiscardMoves(_) => 0,
     }

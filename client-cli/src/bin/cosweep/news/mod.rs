@@ -40,7 +40,7 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
         Event::Lock(lock) if lock.locked => "The room is locked.".to_owned(),
         Event::Lock(_) => "The room is unlocked.".to_owned(),
         Event::Joined(_) => "Connected again.".to_owned(),
-        Event::Settings(Settings { hints, public }) => {
+        Event::Settings(Settings { hints, public, .. }) => {
             let hints = if *hints { "on" } else { "off" };
             format!(
                 "Hints are {hints}, and the room is {}.",

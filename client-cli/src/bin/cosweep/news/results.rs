@@ -151,6 +151,8 @@ pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
     }
     let reason = match unranked? {
         Unranked::Mode => "only co-op games have leaderboards",
+        Unranked::Repeat => "the board was a repeat",
+        Unranked::Late => "the day ended first",
         Unranked::Layout => "the board was loaded from a layout",
         Unranked::CustomBoard => "the board isn't a preset",
         Unranked::Lives => "it had more than one life",

@@ -78,7 +78,11 @@ fn command(verb: &str, operands: &[&str]) -> Option<Command> {
         ("bot", ["hard"]) => add_bot(Strength::Hard),
         ("hints" | "public", [switch @ ("on" | "off")]) => {
             let change = |setting| (verb == setting).then_some(*switch == "on");
-            Command::Settings(ChangeSettings { hints: change("hints"), public: change("public") })
+            Command::Settings(ChangeSettings {
+                hints: change("hints"),
+                public: change("public"),
+                wall: None,
+            })
         }
         _ => return None,
     })

@@ -148,7 +148,7 @@ impl ScratchRoom {
 
     fn send(&mut self, step: Step<Case>) {
         self.in_flight.push_back(step.map(|Case { click, layout }| {
-            let restart = Restart { board: Some(BoardSpec::layout(layout)), game: None };
+            let restart = Restart { board: Some(BoardSpec::layout(layout)), ..Restart::default() };
             for command in [Command::Restart(restart), Command::for_move(click, Move::Reveal, None)]
             {
                 self.connection.send(&Request { command, id: None });

@@ -37,11 +37,11 @@ impl Players {
             Entry::Lock => Command::Lock(Lock { locked: !room.locked }),
             Entry::Hints => Command::Settings(ChangeSettings {
                 hints: Some(!room.settings.hints),
-                public: None,
+                ..ChangeSettings::default()
             }),
             Entry::Public => Command::Settings(ChangeSettings {
-                hints: None,
                 public: Some(!room.settings.public),
+                ..ChangeSettings::default()
             }),
         };
         state.send(command);
