@@ -8,6 +8,7 @@ use std::{fmt, fs, io};
 use cosweep_protocol::ServerUrl;
 use etcetera::BaseStrategy;
 use ipnet::IpNet;
+use uuid::Uuid;
 
 use crate::{DatabaseUrl, Limits};
 
@@ -16,6 +17,12 @@ use crate::{DatabaseUrl, Limits};
 pub struct Config {
     /// Where rooms and finished games are kept.
     pub storage: Storage,
+    /// A folder that keeps the finished games in place of [`Storage::Folder`]. Any number of servers
+    /// may share it. With [`Storage::Memory`] it is only read, and a cluster has no use for it.
+    pub archive: Option<PathBuf>,
+    /// The secret of the player whose `archive` it is. Set it with `archive`: games from a solo save
+    /// of release 0.1.0 have no identity, and count as this player's.
+    pub archive_owner: Option<Uuid>,
     /// The address for invitations, if clients can't tell it from how they connected.
     pub public_url: Option<ServerUrl>,
     /// Other sites whose pages may connect, each as `SCHEME://HOST[:PORT]`, or `*` for all.

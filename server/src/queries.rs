@@ -85,9 +85,9 @@ fn mark_own_games(mut page: Page<GameSummary>, secret: Option<Uuid>) -> Page<Gam
 /// The archive, for one query that `payer` pays for.
 pub(crate) fn archive<'a>(shared: &'a Shared, payer: &Budget) -> Result<&'a Archive, Refusal> {
     let missing = || Refusal::new(ErrorCode::NotAllowed, "this server doesn't keep finished games");
-    let store = shared.store.as_ref().ok_or_else(missing)?;
+    let archive = shared.archive.as_ref().ok_or_else(missing)?;
     payer.spend(Cost::of_time(QUERY_TIME));
-    Ok(&store.archive)
+    Ok(archive)
 }
 
 fn too_large_for_the_socket(game: Uuid) -> Refusal {

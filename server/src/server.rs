@@ -4,17 +4,19 @@ use std::collections::HashMap;
 use std::io;
 use std::net::SocketAddr;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
 use cosweep_protocol::{Mode, ServerUrl};
+use cosweep_room::Identity;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::runtime::Handle;
 use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 
+use crate::archive::Archive;
 use crate::budget::{Budgets, RoomQuotas};
 use crate::cluster::{self, Cluster};
 use crate::lobby::Lobby;
@@ -22,7 +24,7 @@ use crate::metrics::Metrics;
 use crate::postgres::{self, DatabaseError};
 use crate::recordings::LongAnalyses;
 use crate::solver_pool::SolverPool;
-use crate::sqlite::{self, OpenError};
+use crate::sqlite::{self, OpenError, SharedArchive};
 use crate::store::Store;
 use crate::worker::{self, Workers};
 use crate::{ClusterConfig, Config, Storage, http, lan, upkeep};
@@ -56,6 +58,8 @@ pub enum StartError {
 pub(crate) struct Shared {
     pub config: Config,
     pub store: Option<Store>,
+    /// The store's own archive, or else the one that [`Config::archive`] names.
+    pub archive: Option<Archive>,
     pub cluster: Option<Cluster>,
     pub workers: Workers,
     /// Where HTTP requests and connections outside a room are served.
@@ -102,7 +106,10 @@ impl Server {
         match &config.storage {
             Storage::Memory => {}
             Storage::Folder(folder) => {
-                let (opened, rooms) = sqlite::open(folder, Arc::clone(&metrics))
+                let owner = config.archive_owner.map(Identity::of);
+                let shared_archive =
+                    open_archive_folder(&config, |it| SharedArchive::open(it, owner))?;
+                let (opened, rooms) = sqlite::open(folder, shared_archive, Arc::clone(&metrics))
                     .map_err(|error| StartError::Store(folder.clone(), error))?;
                 (store, stored_rooms) = (Some(opened), rooms);
             }
@@ -117,9 +124,13 @@ impl Server {
                 (store, directory) = Some(joined).unzip();
             }
         }
+        let archive = open_archive_folder(&config, |it| {
+            sqlite::open_shared_archive(it, Arc::clone(&metrics))
+        })?;
         let worker_count = config.workers.or(available_parallelism().ok()).map_or(1, NonZero::get);
         let (workers, inboxes) = Workers::new(worker_count);
         let shared = Arc::new(Shared {
+            archive: archive.or_else(|| Some(store.as_ref()?.archive.clone())),
             store,
             workers,
             runtime: Handle::current(),
@@ -207,6 +218,15 @@ impl PeerPort {
         let announced = cluster.peer_address.clone().unwrap_or_else(|| own.to_string());
         Ok(Self { listener, address, announced })
     }
+}
+
+/// Opens the folder of [`Config::archive`], if the server uses one.
+fn open_archive_folder<T>(
+    config: &Config,
+    open: impl FnOnce(&Path) -> Result<T, OpenError>,
+) -> Result<Option<T>, StartError> {
+    let folder = config.archive.as_ref().filter(|_| !matches!(config.storage, Storage::Cluster(_)));
+    folder.map(|it| open(it).map_err(|error| StartError::Store(it.clone(), error))).transpose()
 }
 
 /// Returns `None` at once for a server that is alone.

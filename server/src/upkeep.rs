@@ -56,5 +56,7 @@ async fn expire(store: &Store, shared: &Shared) {
         codes.iter().for_each(|&code| shared.quotas.forget(code));
         tracing::info!(rooms = codes.len(), "deleted abandoned rooms");
     }
-    _ = store.archive.expire_games(Duration::from_secs(limits.recording_seconds)).await;
+    if let Some(archive) = &shared.archive {
+        _ = archive.expire_games(Duration::from_secs(limits.recording_seconds)).await;
+    }
 }

@@ -137,8 +137,7 @@ impl Archive {
         let Some(board) = self.read(query, |[board]| Some(board)).await?.pop() else {
             return Ok(false);
         };
-        let mut statements =
-            writes::delete_games("SELECT id FROM games WHERE uuid = $1", &game.into());
+        let mut statements = writes::delete_game(game);
         statements.extend(board.text().into_iter().flat_map(leaderboards::rebuild));
         self.tables.execute(statements).await.map(|()| true)
     }
@@ -178,7 +177,7 @@ fn page_of(games: &str, key: Value, page: Option<u32>, length: usize) -> Stateme
 }
 
 /// A game's summary, with its match's result if that has a row of its own.
-fn summary(own: &Value, shared: &Value) -> Option<GameSummary> {
+pub(crate) fn summary(own: &Value, shared: &Value) -> Option<GameSummary> {
     let summary: GameSummary = json(own)?;
     let shared: Option<MatchResult> = json(shared)?;
     Some(GameSummary { match_result: shared.or(summary.match_result), ..summary })

@@ -20,10 +20,7 @@ pub(crate) fn statements(
     unix_time: Duration,
 ) -> Vec<Statement> {
     match write {
-        ArchiveWrite::Match(FinishedMatch { result, games }) => {
-            let games = games.iter().flat_map(|it| game(it, &result, unix_time.as_secs()));
-            games.chain(match_result(&result)).collect()
-        }
+        ArchiveWrite::Match(finished) => finished_match(finished, unix_time),
         ArchiveWrite::Moves { game, part, bytes } => vec![statement!(
             "INSERT INTO move_parts (game, part, room, crc, bytes) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (game, part) DO UPDATE SET crc = excluded.crc, bytes = excluded.bytes",
@@ -38,6 +35,12 @@ pub(crate) fn statements(
             vec![statement!("DELETE FROM move_parts WHERE game = $1", game)]
         }
     }
+}
+
+pub(crate) fn finished_match(finished: FinishedMatch, unix_time: Duration) -> Vec<Statement> {
+    let FinishedMatch { result, games } = finished;
+    let games = games.iter().flat_map(|it| game(it, &result, unix_time.as_secs()));
+    games.chain(match_result(&result)).collect()
 }
 
 fn game(game: &FinishedGame, result: &MatchResult, finished: u64) -> Vec<Statement> {
@@ -81,6 +84,10 @@ pub(super) fn analysis(game: Uuid, bytes: Vec<u8>) -> Statement {
     let sql = "INSERT INTO analyses (game, crc, bytes) SELECT id, $1, $2 FROM games WHERE uuid = $3
         ON CONFLICT (game) DO UPDATE SET crc = excluded.crc, bytes = excluded.bytes";
     statement!(sql, crc32fast::hash(&bytes), bytes, game)
+}
+
+pub(crate) fn delete_game(game: Uuid) -> Vec<Statement> {
+    delete_games("SELECT id FROM games WHERE uuid = $1", &game.into())
 }
 
 /// Deletes the games whose ids `chosen` gives for the parameter `value`, with all that is theirs alone.

@@ -10,6 +10,7 @@ use rusqlite::{Connection, Row, Transaction, TransactionBehavior, ffi, params};
 
 use super::OpenError;
 use super::memtable::{Effect, Entry, RecentLog};
+use super::shared_archive::SharedArchive;
 use super::sql::{self, checked, corrupt};
 use crate::archive::writes::discard_unfinished;
 use crate::clock::{from_millis, millis};
@@ -107,6 +108,10 @@ impl Database {
 
     pub fn change_archive(&mut self, statements: &[Statement]) -> rusqlite::Result<()> {
         sql::run_in_transaction(&mut self.sqlite, statements)
+    }
+
+    pub fn move_games_to(&mut self, archive: &mut SharedArchive) -> Result<(), OpenError> {
+        archive.take_games(&mut self.sqlite)
     }
 
     /// The compacted part of a room's log.

@@ -9,6 +9,7 @@ mod database;
 mod memtable;
 mod open;
 mod repair;
+mod shared_archive;
 mod sql;
 mod writer;
 
@@ -32,6 +33,7 @@ use crate::store::{
     Value, outcomes_from, reply_from,
 };
 pub use open::OpenError;
+pub(crate) use shared_archive::SharedArchive;
 use writer::{Job, Writer};
 
 struct Sqlite {
@@ -52,11 +54,17 @@ struct SideConnection {
 }
 
 /// Opens the database in `folder`. Also returns each stored room, with the size of its board.
+///
+/// With a `shared_archive`, finished games go there, and the store's own archive stays empty.
 pub(crate) fn open(
     folder: &Path,
+    shared_archive: Option<SharedArchive>,
     metrics: Arc<Metrics>,
 ) -> Result<(Store, Vec<(RoomCode, usize)>), OpenError> {
-    let writer = Writer::recover(open::open(folder)?, Arc::clone(&metrics))?;
+    let mut writer = Writer::recover(open::open(folder)?, Arc::clone(&metrics))?;
+    if let Some(archive) = shared_archive {
+        writer.share_archive(archive)?;
+    }
     let rooms = writer.board_sizes();
     let (jobs, queue) = mpsc::channel();
     let sqlite = Arc::new(Sqlite {
@@ -76,12 +84,21 @@ pub(crate) fn open_existing(
     metrics: Arc<Metrics>,
 ) -> Result<(Store, Vec<(RoomCode, usize)>), OpenError> {
     open::check_exists(folder)?;
-    open(folder, metrics)
+    open(folder, None, metrics)
 }
 
 /// Opens the archive of a server that may be running.
 pub(crate) fn open_archive(folder: &Path, metrics: Arc<Metrics>) -> Result<Archive, OpenError> {
     let tables = Arc::new(SideConnection::new(open::open_beside_server(folder)?, &metrics));
+    Ok(Archive { tables, metrics })
+}
+
+/// Opens a [`SharedArchive`] for queries and upkeep.
+pub(crate) fn open_shared_archive(
+    folder: &Path,
+    metrics: Arc<Metrics>,
+) -> Result<Archive, OpenError> {
+    let tables = Arc::new(SideConnection::new(open::open_shared(folder)?, &metrics));
     Ok(Archive { tables, metrics })
 }
 
@@ -186,7 +203,9 @@ impl Tables for SideConnection {
     }
 
     fn execute(&self, statements: Vec<Statement>) -> Reply<()> {
-        self.run("can't change the archive", move |it| sql::run_in_transaction(it, &statements))
+        let change = move |sqlite: &mut _| sql::run_in_transaction(sqlite, &statements);
+        let task = tokio::spawn(self.run("can't change the archive", change));
+        Box::pin(async { task.await.unwrap_or(Err(StoreError::Unavailable)) })
     }
 }
 
@@ -195,7 +214,7 @@ mod keeps_the_contract {
     use super::*;
 
     fn open(folder: &Path) -> Store {
-        super::open(folder, Metrics::new().into()).unwrap().0
+        super::open(folder, None, Metrics::new().into()).unwrap().0
     }
 
     crate::store::contract::database_tests!(

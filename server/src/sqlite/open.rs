@@ -3,6 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
@@ -16,6 +17,11 @@ use crate::store::StoreError;
 
 /// "CSWP", in the file's header.
 const APPLICATION_ID: u32 = 0x4353_5750;
+
+/// How long a write to a shared archive waits for other processes' writes.
+const SHARED_PATIENCE: Duration = Duration::from_secs(20);
+/// Enough for every statement that is run again and again.
+const CACHED_STATEMENTS: usize = 64;
 
 /// The games that were archived before this version lack their matches' results.
 const VERSION_WITH_MATCHES: u32 = 3;
@@ -175,7 +181,22 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
         TryLockError::WouldBlock => OpenError::InUse,
         TryLockError::Error(error) => error.into(),
     })?;
+    Ok(Database::new(open_and_migrate(folder)?, lock))
+}
 
+/// Opens a database that any number of processes may use at once.
+pub(super) fn open_shared(folder: &Path) -> Result<Connection, OpenError> {
+    create_private_folder(folder)?;
+    // Processes that start together take turns, so that only the first creates or migrates it.
+    let turn = File::options().create(true).append(true).open(folder.join("opening.lock"))?;
+    turn.lock()?;
+    let sqlite = open_and_migrate(folder)?;
+    sqlite.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    sqlite.busy_timeout(SHARED_PATIENCE)?;
+    Ok(sqlite)
+}
+
+fn open_and_migrate(folder: &Path) -> Result<Connection, OpenError> {
     let has_wal = folder.join("rooms.db-wal").exists();
     let sqlite = Connection::open(folder.join("rooms.db"))?;
     // The first read would create the WAL's files, as read-only as the database.
@@ -185,7 +206,8 @@ pub(super) fn open(folder: &Path) -> Result<Database, OpenError> {
     // Closing a database that is refused must not write its WAL into it.
     sqlite.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal)?;
     migrate(&sqlite, check(&sqlite)?)?;
-    Ok(Database::new(sqlite, lock))
+    sqlite.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    Ok(sqlite)
 }
 
 /// Opens the database of a server that may be running. A database from an older release is
@@ -208,7 +230,10 @@ pub(super) fn check_exists(folder: &Path) -> Result<(), OpenError> {
 
 /// Another connection to a database that exists.
 pub(super) fn connect(folder: &Path) -> rusqlite::Result<Connection> {
-    Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)
+    let sqlite =
+        Connection::open_with_flags(folder.join("rooms.db"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    sqlite.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    Ok(sqlite)
 }
 
 /// Returns the version.

@@ -12,6 +12,7 @@ use tokio::sync::{oneshot, watch};
 use super::OpenError;
 use super::database::{Commit, Database, JournalRow};
 use super::memtable::{Effect, Entry, Memtable};
+use super::shared_archive::SharedArchive;
 use super::sql::corrupt;
 use crate::archive::writes;
 use crate::clock::{Clock, RENEWAL_INTERVAL, RENEWAL_LASTS, Uptime, unix_time};
@@ -55,6 +56,8 @@ pub(super) struct Writer {
     pub is_failing: Arc<AtomicBool>,
     uptime: Arc<Uptime>,
     database: Database,
+    /// If present, it takes the writes to the archive in place of `database`.
+    shared_archive: Option<SharedArchive>,
     memtable: Memtable,
     rooms: HashMap<RoomCode, StoredRoom>,
     held_rooms: usize,
@@ -108,10 +111,18 @@ impl Writer {
             found_damage: None,
             started_at: time,
             database,
+            shared_archive: None,
             memtable,
             next_row,
             metrics,
         })
+    }
+
+    /// Sends the games that are here already to `archive`, and all later ones too.
+    pub fn share_archive(&mut self, mut archive: SharedArchive) -> Result<(), OpenError> {
+        self.database.move_games_to(&mut archive)?;
+        self.shared_archive = Some(archive);
+        Ok(())
     }
 
     pub fn board_sizes(&self) -> Vec<(RoomCode, usize)> {
@@ -194,7 +205,10 @@ impl Writer {
                 if room.is_some_and(|room| room.has_running_match) != has_running_match {
                     commit.running_matches.push((code, has_running_match));
                 }
-                let statements = |write| writes::statements(code, write, unix_time());
+                let statements = |mut write| {
+                    self.shared_archive.iter().for_each(|it| it.credit_owner(&mut write));
+                    writes::statements(code, write, unix_time())
+                };
                 commit.archive.extend(archive.into_iter().map(statements));
                 accepted.push((code, cells, has_running_match, !bytes.is_empty()));
                 if !bytes.is_empty() {
@@ -292,7 +306,10 @@ impl Writer {
                 |&code| Entry { code, effect: Effect::Delete, cells: 0, bytes: Vec::new() };
             let entries = codes.iter().map(deletion).collect();
             let running_matches = codes.iter().map(|&code| (code, false)).collect();
-            self.commit(Commit { entries, running_matches, archive: Vec::new() }, 0)?;
+            // The room's own database discards its unfinished moves when it is compacted.
+            let archive =
+                self.shared_archive.iter().map(|_| vec![writes::discard_unfinished(&codes)]);
+            self.commit(Commit { entries, running_matches, archive: archive.collect() }, 0)?;
             codes.iter().for_each(|code| _ = self.rooms.remove(code));
         }
         Ok(codes)
@@ -309,9 +326,25 @@ impl Writer {
         })
     }
 
+    /// Makes the commit's writes to a shared archive, if there is one, and takes them out of the commit.
+    fn write_shared_archive(&mut self, commit: &mut Commit) -> Result<(), StoreError> {
+        let Some(archive) = self.shared_archive.as_mut().filter(|_| !commit.archive.is_empty())
+        else {
+            return Ok(());
+        };
+        let written = archive.write(&std::mem::take(&mut commit.archive).concat());
+        let report = |it| OpenError::from(it).report("can't change the archive", &self.metrics);
+        match written.map_err(report) {
+            // Damage in the archive must not stop every game.
+            Err(StoreError::Corrupt) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Stores `commit` and the time, and compacts the `compactions` oldest rooms of the memtable.
     fn commit(&mut self, mut commit: Commit, mut compactions: usize) -> Result<(), StoreError> {
         let started = Instant::now();
+        self.write_shared_archive(&mut commit)?;
         let entries = postcard::to_vec(&commit.entries).expect("a vector takes any bytes");
         let row = JournalRow { id: self.next_row, time: self.clock.now(), entries };
         if self.found_damage.is_some_and(|at| at.elapsed() < PAUSE_AFTER_DAMAGE) {

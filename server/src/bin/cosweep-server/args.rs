@@ -121,7 +121,14 @@ impl Args {
         };
         let (public_url, allowed_origins, trusted_proxies) =
             (self.public_url, self.allow_origin, self.trust_proxy);
-        Ok(Config { storage, public_url, allowed_origins, trusted_proxies, limits, workers: None })
+        Ok(Config {
+            storage,
+            public_url,
+            allowed_origins,
+            trusted_proxies,
+            limits,
+            ..Config::default()
+        })
     }
 }
 
