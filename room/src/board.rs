@@ -6,15 +6,18 @@ use std::time::Duration;
 use cosweep_engine::{Cell, Game, Layout, Move, MoveError, Pos, Seed, Status};
 use cosweep_protocol::game::Run;
 use cosweep_protocol::results::Ending;
-use cosweep_protocol::{PlayerId, Refusal};
+use cosweep_protocol::{Event, PlayerId, Refusal};
 use rand::{CryptoRng, RngExt};
 use uuid::Uuid;
 
 use crate::credit::{Author, Credit};
+use crate::matches::Call;
 use crate::moves::{MoveList, PlayedMove};
 use crate::pause::Pauses;
+use crate::roster::Roster;
 use crate::setup::{Setup, Storage, random_uuid};
 use crate::side::Side;
+use crate::{Audience, Message, millis};
 
 /// The index, among a match's boards, of the board that members see unless their side has its own.
 pub(crate) const SHARED: usize = 0;
@@ -23,6 +26,26 @@ pub(crate) const SHARED: usize = 0;
 pub(crate) fn seen_by(boards: &[LiveBoard], player: PlayerId) -> usize {
     let is_own = |board: &LiveBoard| board.owner.as_ref().is_some_and(|side| side.includes(player));
     boards.iter().position(is_own).unwrap_or(SHARED)
+}
+
+/// The members who see board number `index`, in ascending order.
+pub(crate) fn viewers(boards: &[LiveBoard], index: usize, roster: &Roster) -> Vec<PlayerId> {
+    let members = roster.seats.iter().map(|seat| seat.player);
+    let mut viewers: Vec<PlayerId> = match &boards[index].owner {
+        Some(side) => side.players().collect(),
+        None => members.filter(|&member| seen_by(boards, member) == SHARED).collect(),
+    };
+    viewers.sort_unstable();
+    viewers
+}
+
+/// Sends an event that answers no request to the members who see board number `index`.
+pub(crate) fn tell_viewers(boards: &[LiveBoard], index: usize, event: Event, call: &mut Call<'_>) {
+    let audience = match boards {
+        [_] => Audience::Everyone,
+        _ => Audience::Viewers(viewers(boards, index, call.roster)),
+    };
+    call.out.send(Message { event, audience, is_answer: false });
 }
 
 pub(crate) struct LiveBoard {
@@ -114,6 +137,11 @@ impl LiveBoard {
     /// What the clock shows once the game is over.
     pub fn final_time(&self) -> Duration {
         self.elapsed(Duration::ZERO)
+    }
+
+    /// The final time in milliseconds, if the game is won.
+    pub fn clear_time_ms(&self) -> Option<u64> {
+        (self.status() == Status::Won).then(|| millis(self.final_time()))
     }
 
     pub fn safe_cells(&self) -> u32 {

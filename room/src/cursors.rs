@@ -1,4 +1,7 @@
 //! Passes cursors on at a bounded rate, however many players move them and however fast.
+//!
+//! A cursor goes only to those who see its player's board. Where a racer points would give away
+//! something of their board to a rival.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,9 +9,11 @@ use std::time::Duration;
 use cosweep_engine::Pos;
 use cosweep_protocol::event::Cursors;
 use cosweep_protocol::game::PlayerAt;
-use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId};
+use cosweep_protocol::request::Point;
+use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId, Refusal};
 
-use crate::outbox::Outbox;
+use crate::board;
+use crate::matches::{Call, Match};
 
 /// A crowd gets cursors less often, which bounds the messages a second in any room.
 const MEMBERS_PER_INTERVAL: usize = 50;
@@ -21,8 +26,24 @@ pub(crate) struct CursorRelay {
 }
 
 impl CursorRelay {
-    pub fn point(&mut self, player: PlayerId, pos: Pos) {
-        self.moved.insert(player, pos);
+    pub fn point(
+        &mut self,
+        player: PlayerId,
+        point: Point,
+        current: &Match,
+        call: &mut Call<'_>,
+    ) -> Result<(), Refusal> {
+        let pos = Pos::new(point.row.0, point.col.0);
+        current.setup.board.size().check(pos)?;
+        let is_board_shared = match &current.board_of(player).owner {
+            Some(side) => side.entrants.len() > 1,
+            None => current.rules().plays_shared_board(),
+        };
+        if is_board_shared {
+            self.moved.insert(player, pos);
+            self.release(current, call);
+        }
+        Ok(())
     }
 
     pub fn forget(&mut self) {
@@ -34,13 +55,20 @@ impl CursorRelay {
     }
 
     /// Sends the cursors that have moved, if it is time for them.
-    pub fn release(&mut self, now: Duration, members: usize, out: &mut Outbox) {
-        if self.deadline().is_none_or(|deadline| now < deadline) {
+    pub fn release(&mut self, current: &Match, call: &mut Call<'_>) {
+        if self.deadline().is_none_or(|deadline| call.now < deadline) {
             return;
         }
-        self.quiet_until = now + CURSOR_INTERVAL * members.div_ceil(MEMBERS_PER_INTERVAL) as u32;
-        let moved = std::mem::take(&mut self.moved).into_iter();
-        let cursors = moved.map(|(player, pos)| PlayerAt::new(player, pos)).collect();
-        out.broadcast(Event::Cursors(Cursors { cursors }));
+        let intervals = call.roster.seats.len().div_ceil(MEMBERS_PER_INTERVAL) as u32;
+        self.quiet_until = call.now + CURSOR_INTERVAL * intervals;
+        let boards = current.rules().boards();
+        let mut by_board: BTreeMap<usize, Vec<PlayerAt>> = BTreeMap::new();
+        for (player, pos) in std::mem::take(&mut self.moved) {
+            let cursors = by_board.entry(board::seen_by(boards, player)).or_default();
+            cursors.push(PlayerAt::new(player, pos));
+        }
+        for (index, cursors) in by_board {
+            board::tell_viewers(boards, index, Event::Cursors(Cursors { cursors }), call);
+        }
     }
 }

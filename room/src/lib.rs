@@ -33,6 +33,8 @@
 //! |---|---|
 //! | `room` | Start here. It passes each request to the part that it concerns. |
 //! | `permissions`, `roster`, `chat`, `cursors` | Who may do what, who is here, and what they say. |
+//! | `settings`, `teams` | What the host has chosen, and who plays with whom. |
+//! | `setup`, `restart`, `deal` | The rules and the board of a match, and where they come from. |
 //! | `matches` | One match in any mode. It turns what a mode does into messages and records. |
 //! | `modes` | The rules of co-op, races and duels, in a module each. |
 //! | `board`, `credit`, `moves`, `pause` | One side's board, who did what on it, its moves and its pauses. |
@@ -62,14 +64,17 @@ mod quick_play;
 mod ranking;
 mod recording;
 mod report;
+mod restart;
 mod room;
 mod roster;
 mod sequence;
+mod settings;
 mod setup;
 mod side;
 mod solver_job;
 mod stored;
 mod strategy;
+mod teams;
 
 pub use analysis::{Analysis, Analyzer};
 pub use background::{BackgroundJob, JobResult};

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Board, Move, Pos, Status};
+use cosweep_engine::{Move, Pos, Status};
 use cosweep_protocol::event::{Diff, NewGame};
 use cosweep_protocol::game::Snapshot;
 use cosweep_protocol::standings::{Phase, Standings};
@@ -13,14 +13,13 @@ use rand::CryptoRng;
 
 use crate::background::{FollowUp, Work};
 use crate::board::{self, LiveBoard, SHARED};
-use crate::deal::Origin;
 use crate::modes::{self, AnyMode, Changes, Context, Profile, Rules};
 use crate::moves::PlayedMove;
 use crate::outbox::Outbox;
 use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
-use crate::setup::{Setup, random_uuid};
+use crate::setup::Setup;
 use crate::stored::format::Record;
 use crate::{ArchiveWrite, SolverJob, SolverResult, pause, report};
 use crate::{BackgroundJob, millis};
@@ -110,7 +109,7 @@ impl Match {
 
     /// The standings. Once the match is over, they list the players in the order of their places.
     pub fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
-        let mut standings = self.rules().standings(roster, now)?;
+        let mut standings = self.rules().standings(&self.setup, roster, now)?;
         if let Some(start) = self.auto_start.and_then(AutoStart::deadline) {
             standings.ms_left = standings.ms_left.or(Some(millis(start.saturating_sub(now))));
         }
@@ -245,15 +244,15 @@ impl Match {
     /// Replaces this match with the next. A match that is still running gets its result first.
     pub fn restart(
         &mut self,
-        sender: Sender<'_>,
-        board: Option<Board>,
+        player: PlayerId,
+        id: Option<RequestId>,
+        setup: Setup,
         rng: &mut dyn CryptoRng,
         call: &mut Call<'_>,
     ) {
         if self.phase() == Phase::Running {
             // The new board is about to be sent, so only the standings tell of the old result.
-            let ((), changes) =
-                self.run_rules(call, |rules, cx| rules.abandon(sender.seat.player, cx));
+            let ((), changes) = self.run_rules(call, |rules, cx| rules.abandon(player, cx));
             self.publish(
                 Phase::Running,
                 Changes { boards: Default::default(), ..changes },
@@ -267,19 +266,17 @@ impl Match {
         {
             call.out.effects.archive.extend(board.recording.map(ArchiveWrite::DiscardMoves));
         }
-        self.setup.id = random_uuid(rng);
-        self.setup.number = self.setup.number.wrapping_add(1);
-        if let Origin::Repeat { usual, .. } =
-            std::mem::replace(&mut self.setup.origin, Origin::Room)
-        {
-            self.setup.board = usual;
+        let old = std::mem::replace(&mut self.setup, setup);
+        self.mode = if old.mode == self.setup.mode {
+            self.mode.rules_mut().next(&self.setup, call.roster, rng)
+        } else {
+            AnyMode::new(&self.setup, rng)
+        };
+        if old.rules() != self.setup.rules() {
+            call.out.broadcast(Event::Rules(self.setup.rules()));
         }
-        if let Some(board) = board {
-            self.setup.board = board;
-        }
-        self.mode = self.mode.rules_mut().next(&self.setup, call.roster, rng);
         self.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
-        self.send_boards(&[SHARED], Some(sender), call);
+        self.send_boards(&[SHARED], Some((player, id)), call);
         self.sent_while_waiting = None;
         self.send_standings(call);
         call.out.needs_snapshot = true;
@@ -357,14 +354,19 @@ impl Match {
         }
     }
 
-    /// Sends each of these boards, whole, to its viewers.
-    fn send_boards(&mut self, indexes: &[usize], sender: Option<Sender<'_>>, call: &mut Call<'_>) {
+    /// Sends each of these boards, whole, to its viewers. That answers the `request`, if there is one.
+    fn send_boards(
+        &mut self,
+        indexes: &[usize],
+        request: Option<(PlayerId, Option<RequestId>)>,
+        call: &mut Call<'_>,
+    ) {
         self.sequence.advance(self.mode.rules().boards(), indexes);
-        let player = sender.map(|sender| sender.seat.player);
+        let (player, id) = request.unzip();
         let by = player.or(call.roster.host).unwrap_or(NO_HOST);
         for &index in indexes {
             let game = self.snapshot(&self.rules().boards()[index], call.now);
-            let new = NewGame { seq: 0, by, id: sender.and_then(|sender| sender.id), game };
+            let new = NewGame { seq: 0, by, id: id.flatten(), game };
             self.sequence.send(self.rules().boards(), index, Event::Game(new.into()), player, call);
         }
     }

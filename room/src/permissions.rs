@@ -2,7 +2,7 @@
 
 use cosweep_protocol::request::{Restart, Target};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, Pos, Refusal};
+use cosweep_protocol::{Command, ErrorCode, PlayerId, Pos, Refusal};
 
 use crate::matches::Match;
 use crate::roster::{Roster, Seat};
@@ -60,15 +60,22 @@ pub(crate) fn check(
                 remove.player != sender.player,
                 "you can't remove yourself; leave the room instead",
             )?;
-            let member = roster
-                .get(remove.player)
-                .ok_or_else(|| not_allowed("that person is not in the room"))?;
+            let member = member(roster, remove.player)?;
+            allow(
+                roster.absent_organiser != Some(remove.player),
+                "the organiser can't be removed",
+            )?;
             let is_rival = !member.watch && (!member.is_server_bot() || current.is_under_way());
             allow(!(is_quick && is_rival), "you can't remove an opponent in quick play")
         }
         Command::Lock(_) => allow(is_host, "only the host can lock or unlock the room"),
         Command::Settings(change) => {
             allow(is_host, "only the host can change the room's settings")?;
+            if change.wall == Some(true) {
+                allow(!is_quick, "quick play has no wall")?;
+                // Players must know before they start who can see their boards.
+                allow(!current.is_under_way(), "the wall can be switched on only between games")?;
+            }
             allow(!is_quick || change.hints != Some(true), "quick play has no hints")
         }
         Command::AddBot(_) => {
@@ -79,8 +86,20 @@ pub(crate) fn check(
                 "in quick play, you can add a bot only while you have no opponent",
             )
         }
-        Command::Host(_) | Command::Team(_) | Command::Shuffle => {
-            Err(not_allowed("this room has no teams, and keeps its host"))
+        Command::Host(hand_over) => {
+            allow(is_host, "only the host can hand the role over")?;
+            allow(!is_quick, "the host's role can't be handed over in quick play")?;
+            let heir = member(roster, hand_over.player)?;
+            allow(!heir.is_server_bot(), "a bot can't be the host")?;
+            allow(heir.is_connected(), "that person is away, so they can't be the host")
+        }
+        Command::Team(_) => {
+            allow(!sender.watch, "you are watching, so you aren't on a team")?;
+            check_change_of_teams(current)
+        }
+        Command::Shuffle => {
+            allow(is_host, "only the host can shuffle the teams")?;
+            check_change_of_teams(current)
         }
         Command::Review(_)
         | Command::Chat(_)
@@ -104,6 +123,19 @@ pub(crate) fn check(
         | Command::History(_)
         | Command::Recording(_) => Err(not_allowed("you are already in a room; leave it first")),
     }
+}
+
+fn member(roster: &Roster, player: PlayerId) -> Result<&Seat, Refusal> {
+    roster.get(player).ok_or_else(|| not_allowed("that person is not in the room"))
+}
+
+fn check_change_of_teams(current: &Match) -> Result<(), Refusal> {
+    allow(current.setup.teams.is_some(), "this room has no teams")?;
+    allow(!current.is_under_way(), "teams can't change during a race")
+}
+
+fn changes_rules(Restart { mode, lives, teams, rounds, .. }: &Restart) -> bool {
+    mode.is_some() || lives.or(*teams).or(*rounds).is_some()
 }
 
 /// A daily board's room is for one player's one attempt, which no slip of a finger should waste.
@@ -132,6 +164,7 @@ fn check_restart_by_guest(
 ) -> Result<(), Refusal> {
     allow(!sender.watch, "you are watching, so you can't start a new game")?;
     allow(restart.board.is_none(), "only the host can change the board")?;
+    allow(!changes_rules(restart), "only the host can change the rules")?;
     allow(!current.profile().is_competitive, "only the host can start a new race or duel")?;
     allow(
         current.phase() == Phase::Over,
@@ -142,7 +175,8 @@ fn check_restart_by_guest(
 /// In quick play's races and duels, the host may restart no more than any other player.
 fn check_rematch(restart: &Restart, sender: &Seat, current: &Match) -> Result<(), Refusal> {
     allow(!sender.watch, "you are watching, so you can't start a new game")?;
-    allow(restart.board.is_none(), "the board can't be changed in quick play")?;
+    allow(restart.board.is_none() && !restart.retry, "the board can't be chosen in quick play")?;
+    allow(!changes_rules(restart), "the rules can't be changed in quick play")?;
     allow(
         current.phase() == Phase::Over,
         "in quick play, you can ask for a rematch only when the game is over",

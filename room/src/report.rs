@@ -12,7 +12,6 @@ use cosweep_protocol::results::MatchResult;
 use uuid::Uuid;
 
 use crate::board::LiveBoard;
-use crate::deal::Origin;
 use crate::modes::{self, Rules};
 use crate::ranking::Candidate;
 use crate::roster::Seat;
@@ -63,7 +62,7 @@ pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) ->
         seq: current.sequence.of(player),
         mode: current.setup.mode,
         lives: current.setup.lives.get(),
-        teams: None,
+        teams: current.setup.teams,
         table: None,
         wall: None,
         host: roster.host,
@@ -93,10 +92,7 @@ pub(crate) fn snapshot(
         mines: game.mine_count(),
         start: setup.board.start(),
         first: setup.board.first().map(Into::into),
-        repeat: match &setup.origin {
-            Origin::Repeat { earlier, .. } => Some(earlier.clone()),
-            Origin::Room | Origin::Daily(_) => None,
-        },
+        repeat: setup.repeat().cloned(),
         daily: setup.daily().map(|attempt| attempt.day.clone()),
         status: board.status(),
         mines_left: game.mines_left(),

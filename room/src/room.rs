@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use cosweep_engine::{Lives, Pos};
 use cosweep_protocol::event::{Accepted, Joined, Member, Refused, Settings};
-use cosweep_protocol::request::{ChangeSettings, Create, Point, Resume};
+use cosweep_protocol::request::{Create, Restart, Resume};
 use cosweep_protocol::standings::{Phase, Standings};
-use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, RoomCode, text};
+use cosweep_protocol::{
+    Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, RoomCode, text,
+};
 use rand::CryptoRng;
 use uuid::Uuid;
 
@@ -16,16 +17,16 @@ use crate::chat::ChatHistory;
 use crate::cursors::CursorRelay;
 use crate::deal::Origin;
 use crate::matches::{Call, Handled, Match, Sender};
-use crate::modes::{self, Departure};
+use crate::modes::Departure;
 use crate::outbox::Outbox;
 use crate::permissions::{self};
 use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
-use crate::setup::{Setup, checked_board, random_uuid};
+use crate::setup::Setup;
 use crate::stored::format::Record;
 use crate::{
-    Audience, BackgroundJob, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Message,
-    Records, SolverResult, Storage, advice, listing, pause, quick_play, report, stored,
+    BackgroundJob, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Records, SolverResult,
+    Storage, advice, listing, pause, quick_play, report, restart, settings, stored, teams,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -59,19 +60,13 @@ impl Room {
     pub fn with_deal(
         code: RoomCode,
         create: &Create,
-        Deal { board, origin }: Deal,
+        deal: Deal,
         storage: Storage,
         rng: &mut impl CryptoRng,
     ) -> Result<Self, Refusal> {
-        let mode = create.mode.unwrap_or_default();
-        (modes::profile(mode).check_board)(&board)?;
-        let lives = create.lives.map_or(Ok(Lives::ONE), |lives| Lives::new(lives.0))?;
-        let setup = Setup { id: random_uuid(rng), number: 1, mode, board, origin, lives, storage };
-        let current = Match::new(setup, rng);
-        let usually_has_hints =
-            !current.profile().is_competitive && current.setup.daily().is_none();
-        let hints = create.hints.unwrap_or(usually_has_hints);
-        Ok(Self::with_match(code, current, Settings { hints, public: create.public, wall: false }))
+        let setup = Setup::first(create, deal, storage, rng)?;
+        let settings = settings::first(create, &setup);
+        Ok(Self::with_match(code, Match::new(setup, rng), settings))
     }
 
     pub(crate) fn with_match(code: RoomCode, current: Match, settings: Settings) -> Self {
@@ -122,7 +117,7 @@ impl Room {
             self.seat_once(guest, capacity, now, &mut out)?
         } else {
             self.make_space(capacity, now, &mut out)?;
-            self.roster.add(guest, now, &mut out)
+            self.roster.add(guest, self.current.setup.teams, now, &mut out)
         };
         Ok(self.welcome(player, token, now, out))
     }
@@ -149,15 +144,10 @@ impl Room {
         let needs_new_match = quick_play::lacks_opponent(self);
         let token = guest.token;
         let player = self.seat_once(guest, capacity, now, &mut out).ok()?;
-        let call = &mut Call { roster: &self.roster, now, out: &mut out };
         if needs_new_match {
-            self.current.restart(
-                Sender { seat: self.roster.get(player)?, id: None },
-                None,
-                rng,
-                call,
-            );
+            self.restart(player, None, &Restart::default(), now, rng, &mut out).ok()?;
         }
+        let call = &mut Call { roster: &self.roster, now, out: &mut out };
         // Players who are away queue behind the newcomer, who must get to play even if they return.
         let away = self.roster.seats.iter().filter(|seat| !seat.watch && !seat.is_connected());
         self.current
@@ -297,7 +287,7 @@ impl Room {
             return Ok(player);
         }
         self.make_space(capacity, now, out)?;
-        Ok(self.roster.add(guest, now, out))
+        Ok(self.roster.add(guest, self.current.setup.teams, now, out))
     }
 
     fn make_space(
@@ -355,34 +345,15 @@ impl Room {
             Command::Review(ask) => return advice::review(current, sender, ask, solved, call),
             Command::Pause(request) => return pause::request(current, player, *request, call),
             Command::Restart(restart) => {
-                let board =
-                    restart.board.as_ref().map(|spec| checked_board(spec, current.setup.mode));
-                current.restart(sender, board.transpose()?, rng, call);
-                self.roster.note_request(player, id);
-                self.cursors.forget();
+                self.restart(player, id, restart, now, rng, out)?;
                 return Ok(Handled::Answered);
             }
             Command::Chat(say) => {
-                let text = text::chat(&say.text)?;
-                let line = self.chat.add(
-                    self.roster.get_mut(player).ok_or_else(gone)?,
-                    id,
-                    text.to_owned(),
-                );
-                out.record(|| Record::Chat {
-                    player: player.0,
-                    id: id.map(i128::from),
-                    text: text.to_owned(),
-                });
-                out.send(Message {
-                    event: Event::Chat(line),
-                    audience: Audience::Everyone,
-                    is_answer: true,
-                });
+                self.chat.say(self.roster.get_mut(player).ok_or_else(gone)?, id, say, out)?;
                 return Ok(Handled::Answered);
             }
             Command::Cursor(point) => {
-                self.point(player, *point, now, out)?;
+                self.cursors.point(player, *point, current, call)?;
                 // Cursors are many, and nobody waits for their answers.
                 if id.is_none() {
                     return Ok(Handled::Answered);
@@ -390,7 +361,7 @@ impl Room {
             }
             Command::AddBot(bot) => {
                 let guest = self.bots.guest(bot.strength, &self.roster, current)?;
-                self.roster.add(guest, now, out);
+                self.roster.add(guest, self.current.setup.teams, now, out);
                 self.roster.note_request(player, id);
                 let seat = self.roster.get(player).ok_or_else(gone)?;
                 out.record(|| Record::Seat(seat.into()));
@@ -398,7 +369,16 @@ impl Room {
             }
             Command::Rename(new) => self.roster.rename(player, text::name(&new.name)?, out),
             Command::Lock(lock) => self.roster.lock(*lock, out),
-            Command::Settings(change) => self.change_settings(*change, out),
+            Command::Settings(change) => settings::change(&mut self.settings, *change, out),
+            Command::Host(heir) => self.roster.hand_over(heir.player, now, out),
+            Command::Team(pick) => {
+                teams::pick(&mut self.roster, player, pick.team, &current.setup, out)?;
+                self.follow_roster(now, out);
+            }
+            Command::Shuffle => {
+                teams::shuffle(&mut self.roster, &current.setup, rng, out);
+                self.follow_roster(now, out);
+            }
             Command::Remove(it) => self.remove(it.player, Departure::RemovedBy(player), now, out),
             Command::Leave => self.remove(player, Departure::Left, now, out),
             // What is left is `ping`: moves are done above, and `permissions` has refused the rest.
@@ -407,31 +387,25 @@ impl Room {
         Ok(Handled::Accepted)
     }
 
-    fn point(
+    fn restart(
         &mut self,
         player: PlayerId,
-        point: Point,
+        id: Option<RequestId>,
+        request: &Restart,
         now: Duration,
+        rng: &mut dyn CryptoRng,
         out: &mut Outbox,
     ) -> Result<(), Refusal> {
-        let pos = Pos::new(point.row.0, point.col.0);
-        self.current.setup.board.size().check(pos)?;
-        if self.current.profile().shares_cursors {
-            self.cursors.point(player, pos);
-            self.cursors.release(now, self.roster.seats.len(), out);
+        let old = &self.current.setup;
+        let new = restart::next_setup(&self.current, request, rng)?;
+        settings::follow_mode(&mut self.settings, old, &new, out);
+        if new.teams != old.teams {
+            teams::shuffle(&mut self.roster, &new, rng, out);
         }
+        self.roster.note_request(player, id);
+        self.cursors.forget();
+        self.current.restart(player, id, new, rng, &mut Call { roster: &self.roster, now, out });
         Ok(())
-    }
-
-    fn change_settings(&mut self, change: ChangeSettings, out: &mut Outbox) {
-        let hints = change.hints.unwrap_or(self.settings.hints);
-        let public = change.public.unwrap_or(self.settings.public);
-        if self.settings != (Settings { hints, public, wall: false }) {
-            self.settings = Settings { hints, public, wall: false };
-            out.broadcast(Event::Settings(self.settings));
-            out.record(|| Record::Settings { hints, public });
-            out.affects_lobby = true;
-        }
     }
 
     fn remove(&mut self, player: PlayerId, departure: Departure, now: Duration, out: &mut Outbox) {
@@ -451,8 +425,8 @@ impl Room {
 
     fn catch_up(&mut self, now: Duration, out: &mut Outbox) {
         let expired = self.roster.tick(now, out);
-        self.cursors.release(now, self.roster.seats.len(), out);
         let call = &mut Call { roster: &self.roster, now, out };
+        self.cursors.release(&self.current, call);
         self.current.update(call, |rules, cx| {
             expired.iter().for_each(|&player| rules.after_departure(player, Departure::Left, cx));
             rules.tick(cx);

@@ -8,10 +8,10 @@ use cosweep_protocol::{ErrorCode, Event, PlayerId, Refusal, RequestId, Strength,
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use crate::millis;
 use crate::outbox::Outbox;
 use crate::permissions::allow;
 use crate::stored::format::Record;
+use crate::{millis, teams};
 
 /// How long a host can be away and keep the role: well beyond a reload or a change of network.
 const HOST_GRACE: Duration = Duration::from_secs(60);
@@ -96,6 +96,8 @@ pub(crate) struct Seat {
     pub player: PlayerId,
     pub name: String,
     pub colour: Option<u8>,
+    /// Present if the room has teams and the member plays.
+    pub team: Option<u8>,
     pub watch: bool,
     /// The token itself is known only to the member.
     pub token_hash: [u8; 32],
@@ -114,7 +116,7 @@ impl Seat {
             player: self.player,
             name: self.name.clone(),
             colour: self.colour,
-            team: None,
+            team: self.team,
             watch: self.watch,
             away: !self.is_connected(),
             bot: self.kind != PlayerKind::Person,
@@ -138,6 +140,11 @@ impl Seat {
         out.affects_lobby = true;
     }
 
+    fn announce_and_record(&self, out: &mut Outbox) {
+        self.announce(out);
+        out.record(|| Record::Seat(self.into()));
+    }
+
     fn record_presence(&self, out: &mut Outbox) {
         let away_since_ms = self.away_since.map(millis);
         out.record(|| Record::Presence { player: self.player.0, away_since_ms });
@@ -151,6 +158,9 @@ pub(crate) struct Roster {
     /// How many members there have ever been. The next one gets this number plus one.
     pub arrivals: u32,
     pub host: Option<PlayerId>,
+    /// A host who only watches, and who lost the role by being away. They get it back on their
+    /// return, so that a teacher's sleeping laptop doesn't leave a pupil in charge for good.
+    pub absent_organiser: Option<PlayerId>,
     pub is_locked: bool,
     /// When [`Roster::tick`] next has something to do. It is kept so that a move needn't look at every seat.
     pub deadline: Option<Duration>,
@@ -171,7 +181,14 @@ impl Roster {
         absent.min_by_key(|seat| seat.away_since).map(|seat| Some(seat.player)).ok_or_else(full)
     }
 
-    pub fn add(&mut self, guest: Guest, now: Duration, out: &mut Outbox) -> PlayerId {
+    /// `teams` is how many the room has.
+    pub fn add(
+        &mut self,
+        guest: Guest,
+        teams: Option<u8>,
+        now: Duration,
+        out: &mut Outbox,
+    ) -> PlayerId {
         let Guest { name, watch, token, identity, kind } = guest;
         self.arrivals += 1;
         let player = PlayerId(self.arrivals);
@@ -179,6 +196,7 @@ impl Roster {
             player,
             name,
             colour: (!watch).then(|| self.rarest_colour()),
+            team: teams.filter(|_| !watch).and_then(|teams| teams::smallest(self, teams)),
             watch,
             token_hash: hash(token),
             last_id: None,
@@ -187,8 +205,7 @@ impl Roster {
             identity,
             kind,
         };
-        seat.announce(out);
-        out.record(|| Record::Seat((&seat).into()));
+        seat.announce_and_record(out);
         self.seats.push(seat);
         // The creator is the host, even if they only watch.
         if self.arrivals == 1 {
@@ -245,8 +262,7 @@ impl Roster {
             seat.away_since = None;
             // The new connection numbers its requests afresh.
             (seat.last_id, seat.last_chat_id) = (None, None);
-            seat.announce(out);
-            out.record(|| Record::Seat((&*seat).into()));
+            seat.announce_and_record(out);
         }
         self.refresh(now, out);
     }
@@ -269,9 +285,21 @@ impl Roster {
     pub fn rename(&mut self, player: PlayerId, name: &str, out: &mut Outbox) {
         if let Some(seat) = self.get_mut(player).filter(|seat| seat.name != name) {
             seat.name = name.to_owned();
-            seat.announce(out);
-            out.record(|| Record::Seat((&*seat).into()));
+            seat.announce_and_record(out);
         }
+    }
+
+    pub fn set_team(&mut self, player: PlayerId, team: Option<u8>, out: &mut Outbox) {
+        if let Some(seat) = self.get_mut(player).filter(|seat| seat.team != team) {
+            seat.team = team;
+            seat.announce_and_record(out);
+        }
+    }
+
+    /// Gives the host's role to `player`.
+    pub fn hand_over(&mut self, player: PlayerId, now: Duration, out: &mut Outbox) {
+        self.set_host(Some(player), out);
+        self.refresh(now, out);
     }
 
     /// Notes that request `id` of `player` has taken effect, so that they don't repeat it after a resume.
@@ -291,6 +319,7 @@ impl Roster {
         out.broadcast(event);
         out.record(|| Record::Access {
             host: self.host.map(|host| host.0),
+            absent_organiser: self.absent_organiser.map(|organiser| organiser.0),
             is_locked: self.is_locked,
         });
         out.affects_lobby = true;
@@ -316,6 +345,11 @@ impl Roster {
 
     /// The role passes to the connected player who came first, and never to a watcher.
     fn choose_host(&mut self, now: Duration, out: &mut Outbox) {
+        let organiser = self.absent_organiser.and_then(|player| self.get(player));
+        if let Some(player) = organiser.filter(|seat| seat.is_connected()).map(|seat| seat.player) {
+            self.absent_organiser = None;
+            self.set_host(Some(player), out);
+        }
         let current = self.host_seat();
         if current.is_some_and(|seat| !seat.has_been_away(HOST_GRACE, now)) {
             return;
@@ -325,8 +359,9 @@ impl Roster {
         let player = heir.or_else(|| players().max_by_key(|seat| seat.away_since));
         let player = player.map(|seat| seat.player);
         if player != self.host {
-            self.host = player;
-            self.announce_access(Event::Host(Host { player }), out);
+            let organiser = current.filter(|seat| seat.watch).map(|seat| seat.player);
+            self.absent_organiser = organiser.or(self.absent_organiser);
+            self.set_host(player, out);
         }
         // Without a host, nobody could ever unlock the room.
         if player.is_none() {
@@ -334,7 +369,12 @@ impl Roster {
         }
     }
 
-    fn host_seat(&self) -> Option<&Seat> {
+    fn set_host(&mut self, player: Option<PlayerId>, out: &mut Outbox) {
+        self.host = player;
+        self.announce_access(Event::Host(Host { player }), out);
+    }
+
+    pub fn host_seat(&self) -> Option<&Seat> {
         self.get(self.host?)
     }
 

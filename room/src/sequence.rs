@@ -53,13 +53,8 @@ impl Sequence {
             let is_answer = sender.is_some();
             return call.out.send(Message { event, audience: Audience::Everyone, is_answer });
         }
-        let members = call.roster.seats.iter().map(|seat| seat.player);
-        let viewers: Vec<PlayerId> = match &boards[index].owner {
-            Some(side) => side.players().collect(),
-            None => members.filter(|&member| board::seen_by(boards, member) == SHARED).collect(),
-        };
         let mut by_seq: BTreeMap<u64, Vec<PlayerId>> = BTreeMap::new();
-        for viewer in viewers {
+        for viewer in board::viewers(boards, index, call.roster) {
             by_seq.entry(self.of(viewer)).or_default().push(viewer);
         }
         for (seq, viewers) in by_seq {

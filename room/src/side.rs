@@ -8,6 +8,7 @@ use cosweep_protocol::standings::Standing;
 use cosweep_protocol::{PlayerId, Status};
 
 use crate::Identity;
+use crate::modes::Wins;
 use crate::roster::Seat;
 
 /// A player as they were when the match began. They stay in its result even if they leave.
@@ -18,18 +19,24 @@ pub(crate) struct Entrant {
     pub identity: Option<Identity>,
 }
 
+impl From<&Seat> for Entrant {
+    fn from(seat: &Seat) -> Self {
+        Self { player: seat.player, name: seat.name.clone(), identity: seat.identity }
+    }
+}
+
 /// The players who share a board or a turn, and a place in the result: one player, or a team.
 #[derive(Clone)]
 pub(crate) struct Side {
+    /// Present in a race between teams.
+    pub team: Option<u8>,
     /// Never empty.
     pub entrants: Vec<Entrant>,
 }
 
 impl Side {
     pub fn solo(seat: &Seat) -> Self {
-        let entrant =
-            Entrant { player: seat.player, name: seat.name.clone(), identity: seat.identity };
-        Self { entrants: vec![entrant] }
+        Self { team: None, entrants: vec![seat.into()] }
     }
 
     /// The player who stands for the side where a message has room for only one.
@@ -45,20 +52,20 @@ impl Side {
         self.players().any(|own| own == player)
     }
 
-    /// The side's line in the standings, before it has played.
-    pub fn standing(&self, wins: u32) -> Standing {
-        Standing {
-            player: self.captain().player,
-            name: self.captain().name.clone(),
-            team: None,
+    /// The lines of the side's players in the standings, before they have played.
+    pub fn standings(&self, wins: &Wins) -> impl Iterator<Item = Standing> {
+        self.entrants.iter().map(|entrant| Standing {
+            player: entrant.player,
+            name: entrant.name.clone(),
+            team: self.team,
             score: 0,
             status: Status::Ready,
-            wins,
+            wins: wins.of(entrant.player),
             assisted: false,
             time_ms: None,
             cells: Vec::new(),
             recording: None,
-        }
+        })
     }
 }
 
@@ -89,17 +96,9 @@ pub(crate) fn places<Key: Ord>(mut finishes: Vec<Finish<'_, Key>>) -> Vec<Place>
     let mut places = Vec::new();
     for &Finish { side, ref key, outcome, ending, score, assisted } in &finishes {
         let place = finishes.partition_point(|other| other.key < *key) as u32 + 1;
+        let team = side.team;
         for Entrant { player, name, .. } in side.entrants.iter().cloned() {
-            places.push(Place {
-                player,
-                name,
-                team: None,
-                place,
-                outcome,
-                ending,
-                score,
-                assisted,
-            });
+            places.push(Place { player, name, team, place, outcome, ending, score, assisted });
         }
     }
     places

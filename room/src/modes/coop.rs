@@ -21,7 +21,6 @@ pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Hazard,
     is_competitive: false,
     quick_play_seats: 8,
-    shares_cursors: true,
     refuses_hints: None,
     check_board: |_| Ok(()),
 };
@@ -49,6 +48,10 @@ impl Rules for Coop {
         std::slice::from_mut(&mut self.board)
     }
 
+    fn plays_shared_board(&self) -> bool {
+        true
+    }
+
     fn phase(&self) -> Phase {
         match self.board.status() {
             Status::Ready => Phase::Waiting,
@@ -65,7 +68,7 @@ impl Rules for Coop {
         self.board.ending().map(MatchResult::of_coop)
     }
 
-    fn standings(&self, _: &Roster, _: Duration) -> Option<Standings> {
+    fn standings(&self, _: &Setup, _: &Roster, _: Duration) -> Option<Standings> {
         None
     }
 

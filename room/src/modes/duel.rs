@@ -31,7 +31,6 @@ pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Prize,
     is_competitive: true,
     quick_play_seats: 2,
-    shares_cursors: true,
     refuses_hints: Some("a duel has no hints"),
     check_board,
 };
@@ -180,7 +179,7 @@ impl Duel {
         Standing {
             score: mines_found(&self.board, side),
             status: if has_lost { Status::Lost } else { self.board.status() },
-            ..side.standing(self.wins.of(side))
+            ..side.standings(&self.wins).next().expect("a side has a player")
         }
     }
 }
@@ -229,6 +228,10 @@ impl Rules for Duel {
         std::slice::from_mut(&mut self.board)
     }
 
+    fn plays_shared_board(&self) -> bool {
+        true
+    }
+
     fn phase(&self) -> Phase {
         match self.phase {
             DuelPhase::Waiting => Phase::Waiting,
@@ -246,7 +249,7 @@ impl Rules for Duel {
         if let DuelPhase::Over(result) = &self.phase { Some(result.clone()) } else { None }
     }
 
-    fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
+    fn standings(&self, _: &Setup, roster: &Roster, now: Duration) -> Option<Standings> {
         let mut players: Vec<Standing> = match self.phase {
             DuelPhase::Waiting => {
                 self.lineup(roster).iter().map(|side| self.standing(side)).collect()

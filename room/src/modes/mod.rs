@@ -34,6 +34,8 @@ use race::Race;
 
 /// The time between `begin` and the start of a race or a duel.
 const COUNTDOWN: Duration = Duration::from_secs(3);
+/// The most players in a race between teams, or in a round of a tournament. Any more watch.
+const MOST_PLAYERS: usize = 200;
 /// With the limit on racers, this keeps all their boards within one message.
 const LARGEST_CONTEST_BOARD: usize = 10_000;
 
@@ -42,6 +44,9 @@ pub(crate) trait Rules {
     /// The shared board, followed by any that belong to one side.
     fn boards(&self) -> &[LiveBoard];
     fn boards_mut(&mut self) -> &mut [LiveBoard];
+
+    /// Whether moves are made on the shared board, rather than on the sides' own.
+    fn plays_shared_board(&self) -> bool;
 
     fn phase(&self) -> Phase;
 
@@ -52,7 +57,7 @@ pub(crate) trait Rules {
     fn result(&self) -> Option<MatchResult>;
 
     /// How the sides stand, if there is more than one.
-    fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings>;
+    fn standings(&self, setup: &Setup, roster: &Roster, now: Duration) -> Option<Standings>;
 
     /// Handles `begin`. If that takes the solver, nothing changes and the job is returned; `begin`
     /// is then called again with its result.
@@ -106,8 +111,6 @@ pub(crate) struct Profile {
     pub is_competitive: bool,
     /// Quick play fills a room up to this many players.
     pub quick_play_seats: usize,
-    /// Players see each other's cursors.
-    pub shares_cursors: bool,
     /// Why hints are refused whatever the settings say, if they are.
     pub refuses_hints: Option<&'static str>,
     /// Refuses a board that the mode can't be played on.
@@ -130,7 +133,7 @@ pub(crate) enum AnyMode {
 }
 
 impl AnyMode {
-    /// The first match of a room.
+    /// A match to which nothing carries over from an earlier one.
     pub fn new(setup: &Setup, rng: &mut dyn CryptoRng) -> Self {
         match setup.mode {
             Mode::Coop => Self::Coop(Coop::new(setup, rng)),
@@ -193,8 +196,8 @@ impl Wins {
         side.players().for_each(|player| *self.0.entry(player).or_default() += 1);
     }
 
-    fn of(&self, side: &Side) -> u32 {
-        self.0.get(&side.captain().player).copied().unwrap_or(0)
+    pub fn of(&self, player: PlayerId) -> u32 {
+        self.0.get(&player).copied().unwrap_or(0)
     }
 
     /// Hands the counts on to the next match, without those of the players who have left.

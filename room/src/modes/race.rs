@@ -14,8 +14,8 @@ use rand::CryptoRng;
 
 use super::race_result::{Racer, result};
 use super::{
-    AnyMode, COUNTDOWN, Context, Departure, Profile, Rules, Wins, check_contest_board,
-    check_running, check_waiting,
+    AnyMode, COUNTDOWN, Context, Departure, MOST_PLAYERS, Profile, Rules, Wins,
+    check_contest_board, check_running, check_waiting,
 };
 use crate::board::{self, LiveBoard, SHARED};
 use crate::permissions::allow;
@@ -23,9 +23,9 @@ use crate::roster::Roster;
 use crate::setup::Setup;
 use crate::side::{self, Side};
 use crate::stored::format::{StoredMode, StoredRace, StoredRacePhase};
-use crate::{SolverJob, SolverResult, millis};
+use crate::{SolverJob, SolverResult, millis, teams};
 
-/// Any more players watch.
+/// Without teams or a tournament. Any more players watch.
 const MOST_RACERS: usize = 64;
 /// How long the others have once someone has cleared the board.
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
@@ -33,15 +33,14 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 /// Standings in which only the scores have changed are sent at most this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-/// A crowd gets them less often, which bounds the messages a second in any room.
-const MEMBERS_PER_INTERVAL: usize = 100;
+/// A crowd gets them less often, which bounds the messages and bytes a second in any room. This
+/// counts each racer's line once for each member.
+const LINES_PER_INTERVAL: usize = 100 * MOST_RACERS;
 
 pub(super) const PROFILE: Profile = Profile {
     mine: Mine::Secret,
     is_competitive: true,
     quick_play_seats: 8,
-    // Where a racer points would give away something of their board.
-    shares_cursors: false,
     refuses_hints: None,
     check_board: check_contest_board,
 };
@@ -115,7 +114,11 @@ impl Race {
         for board in &mut self.boards {
             // The opening is a safe cell of a closed board, so it can't be refused.
             match board.owner.clone() {
-                Some(side) => _ = board.play(side.captain().into(), opening, Move::Reveal, cx.now),
+                Some(side) => {
+                    // The game belongs to the whole team, even to a player who never moves.
+                    side.entrants.iter().for_each(|it| _ = board.credit.enter(it.into()));
+                    _ = board.play(side.captain().into(), opening, Move::Reveal, cx.now);
+                }
                 None => _ = board.game.play(opening, Move::Reveal, cx.now),
             }
         }
@@ -182,19 +185,22 @@ impl Race {
         cx.changes.boards.extend(0..self.boards.len());
     }
 
-    fn standing(&self, side: &Side, board: &LiveBoard) -> Standing {
+    /// The lines of one side's players in the standings.
+    fn standings_of(&self, side: &Side, board: &LiveBoard) -> impl Iterator<Item = Standing> {
         let is_over = self.phase() == Phase::Over;
         let with_mines_shown =
             || board.game.clone().with_mines_as(Mine::Hazard).snapshot().map(Run::from).collect();
-        Standing {
+        let mut cells = if is_over { with_mines_shown() } else { Vec::new() };
+        side.standings(&self.wins).map(move |line| Standing {
             score: board.opened_cells(),
             status: board.status(),
             assisted: board.is_assisted,
-            time_ms: (board.status() == Status::Won).then(|| millis(board.final_time())),
-            cells: if is_over { with_mines_shown() } else { Vec::new() },
+            time_ms: board.clear_time_ms(),
+            // Only a team's first line has its board.
+            cells: std::mem::take(&mut cells),
             recording: board.recording.filter(|_| is_over),
-            ..side.standing(self.wins.of(side))
-        }
+            ..line
+        })
     }
 
     /// The end of the countdown, or of the time to finish.
@@ -209,8 +215,13 @@ impl Race {
 }
 
 /// The sides that would race if the race began now.
-fn lineup(roster: &Roster) -> Vec<Side> {
-    roster.connected_players().take(MOST_RACERS).map(Side::solo).collect()
+fn lineup(setup: &Setup, roster: &Roster) -> Vec<Side> {
+    let players = roster.connected_players();
+    match (setup.teams, setup.rounds) {
+        (Some(_), _) => teams::sides(players.take(MOST_PLAYERS)),
+        (None, Some(_)) => players.take(MOST_PLAYERS).map(Side::solo).collect(),
+        (None, None) => players.take(MOST_RACERS).map(Side::solo).collect(),
+    }
 }
 
 fn idle_deadline(board: &LiveBoard) -> Duration {
@@ -224,6 +235,10 @@ impl Rules for Race {
 
     fn boards_mut(&mut self) -> &mut [LiveBoard] {
         &mut self.boards
+    }
+
+    fn plays_shared_board(&self) -> bool {
+        false
     }
 
     fn phase(&self) -> Phase {
@@ -247,17 +262,19 @@ impl Rules for Race {
         if let RacePhase::Over(result) = &self.phase { Some(result.clone()) } else { None }
     }
 
-    fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
-        let mut players: Vec<Standing> = match self.phase {
-            RacePhase::Waiting => {
-                lineup(roster).iter().map(|side| side.standing(self.wins.of(side))).collect()
-            }
-            _ => self.racers().map(|(side, board)| self.standing(side, board)).collect(),
-        };
+    fn standings(&self, setup: &Setup, roster: &Roster, now: Duration) -> Option<Standings> {
         let winner = self.winner();
-        players.sort_by_key(|it| {
-            (Some(it.player) != winner, Reverse(it.score), it.status == Status::Lost, it.time_ms)
-        });
+        let players = if self.phase() == Phase::Waiting {
+            lineup(setup, roster).iter().flat_map(|side| side.standings(&self.wins)).collect()
+        } else {
+            let mut racers: Vec<_> = self.racers().collect();
+            racers.sort_by_key(|(side, board)| {
+                let is_winner = Some(side.captain().player) == winner;
+                let is_out = board.status() == Status::Lost;
+                (!is_winner, Reverse(board.opened_cells()), is_out, board.clear_time_ms())
+            });
+            racers.into_iter().flat_map(|(side, board)| self.standings_of(side, board)).collect()
+        };
         Some(Standings {
             phase: self.phase(),
             ms_left: self.time_limit().map(|limit| millis(limit.saturating_sub(now))),
@@ -277,8 +294,12 @@ impl Rules for Race {
         cx: &mut Context<'_>,
     ) -> Result<Option<Box<SolverJob>>, Refusal> {
         check_waiting(self.phase())?;
-        let sides = lineup(cx.roster);
+        let sides = lineup(cx.setup, cx.roster);
         allow(!sides.is_empty(), "a race needs at least one player")?;
+        allow(
+            cx.setup.teams.is_none() || sides.len() > 1,
+            "a team race needs players on two teams",
+        )?;
         let shared = &mut self.boards[SHARED];
         let Some(solved) = solved else {
             return Ok(Some(SolverJob::lay(cx.setup, shared, None, rng)));
@@ -308,7 +329,9 @@ impl Rules for Race {
     fn after_move(&mut self, board: usize, _: Pos, cx: &mut Context<'_>) {
         let board = &self.boards[board];
         if !board.status().is_over() {
-            let intervals = cx.roster.seats.len().div_ceil(MEMBERS_PER_INTERVAL) as u32;
+            let lines = self.racers().map(|(side, _)| side.entrants.len()).sum::<usize>();
+            let sent_lines = cx.roster.seats.len() * lines.max(MOST_RACERS);
+            let intervals = sent_lines.div_ceil(LINES_PER_INTERVAL) as u32;
             self.progress_due.get_or_insert(cx.now + PROGRESS_INTERVAL * intervals);
             return;
         }

@@ -53,8 +53,10 @@ impl From<&Room> for StoredRoom {
         Self {
             hints: room.settings.hints,
             public: room.settings.public,
+            wall: room.settings.wall,
             begins_by_itself: current.auto_start.is_some(),
             host: roster.host.map(|host| host.0),
+            absent_organiser: roster.absent_organiser.map(|organiser| organiser.0),
             is_locked: roster.is_locked,
             arrivals: roster.arrivals,
             seats: roster.seats.iter().map(StoredSeat::from).collect(),
@@ -67,6 +69,8 @@ impl From<&Room> for StoredRoom {
             match_number: current.setup.number,
             setup: (&current.setup).into(),
             origin: (&current.setup.origin).into(),
+            teams: current.setup.teams,
+            rounds: current.setup.rounds,
             boards: current.rules().boards().iter().map(StoredBoard::from).collect(),
             mode: current.rules().save(),
         }
@@ -163,6 +167,7 @@ impl From<&Seat> for StoredSeat {
             player: seat.player.0,
             name: seat.name.clone(),
             colour: seat.colour,
+            team: seat.team,
             watch: seat.watch,
             token_hash: seat.token_hash,
             last_id: seat.last_id.map(i128::from),
@@ -184,6 +189,7 @@ impl From<StoredSeat> for Seat {
             player: PlayerId(seat.player),
             name: seat.name,
             colour: seat.colour,
+            team: seat.team,
             watch: seat.watch,
             token_hash: seat.token_hash,
             last_id: seat.last_id.map(RequestId::from),
@@ -207,17 +213,19 @@ impl From<StoredPlayerKind> for PlayerKind {
 
 impl Side {
     pub fn save(&self) -> StoredSide {
-        let entrant = |it: &Entrant| StoredEntrant {
-            player: it.player.0,
-            name: it.name.clone(),
-            identity: it.identity.map(|identity| identity.0),
-        };
-        self.entrants.iter().map(entrant).collect()
+        StoredSide { team: self.team, entrants: self.entrants.iter().map(Into::into).collect() }
     }
 
     /// `None` if the stored side has no player.
-    pub fn restore(side: StoredSide) -> Option<Self> {
-        (!side.is_empty()).then(|| Self { entrants: side.into_iter().map(Entrant::from).collect() })
+    pub fn restore(StoredSide { team, entrants }: StoredSide) -> Option<Self> {
+        let entrants: Vec<Entrant> = entrants.into_iter().map(Entrant::from).collect();
+        (!entrants.is_empty()).then_some(Self { team, entrants })
+    }
+}
+
+impl From<&Entrant> for StoredEntrant {
+    fn from(Entrant { player, name, identity }: &Entrant) -> Self {
+        Self { player: player.0, name: name.clone(), identity: identity.map(|identity| identity.0) }
     }
 }
 
@@ -232,6 +240,7 @@ impl From<&MatchResult> for StoredResult {
         let place = |it: &Place| StoredPlace {
             player: it.player.0,
             name: it.name.clone(),
+            team: it.team,
             place: it.place,
             outcome: it.outcome.into(),
             ending: it.ending.into(),
@@ -251,7 +260,7 @@ impl From<StoredResult> for MatchResult {
         let place = |it: StoredPlace| Place {
             player: PlayerId(it.player),
             name: it.name,
-            team: None,
+            team: it.team,
             place: it.place,
             outcome: it.outcome.into(),
             ending: it.ending.into(),

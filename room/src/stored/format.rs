@@ -35,6 +35,7 @@ pub(crate) enum Record {
     },
     Access {
         host: Option<u32>,
+        absent_organiser: Option<u32>,
         is_locked: bool,
     },
     Chat {
@@ -45,6 +46,7 @@ pub(crate) enum Record {
     Settings {
         hints: bool,
         public: bool,
+        wall: bool,
     },
     /// The mines of the player's board. It comes just before the board's first reveal.
     Mines {
@@ -92,8 +94,10 @@ impl Record {
 pub(crate) struct StoredRoom {
     pub hints: bool,
     pub public: bool,
+    pub wall: bool,
     pub begins_by_itself: bool,
     pub host: Option<u32>,
+    pub absent_organiser: Option<u32>,
     pub is_locked: bool,
     pub arrivals: u32,
     pub seats: Vec<StoredSeat>,
@@ -104,6 +108,8 @@ pub(crate) struct StoredRoom {
     pub match_number: u32,
     pub setup: StoredSetup,
     pub origin: StoredOrigin,
+    pub teams: Option<u8>,
+    pub rounds: Option<u32>,
     /// The shared board comes first.
     pub boards: Vec<StoredBoard>,
     pub mode: StoredMode,
@@ -114,6 +120,7 @@ pub(crate) struct StoredSeat {
     pub player: u32,
     pub name: String,
     pub colour: Option<u8>,
+    pub team: Option<u8>,
     pub watch: bool,
     pub token_hash: [u8; 32],
     pub last_id: Option<i128>,
@@ -169,7 +176,11 @@ pub(crate) struct StoredBoard {
     pub pauses: Option<StoredPauses>,
 }
 
-pub(crate) type StoredSide = Vec<StoredEntrant>;
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct StoredSide {
+    pub team: Option<u8>,
+    pub entrants: Vec<StoredEntrant>,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredMoveList {
@@ -256,6 +267,7 @@ pub(crate) struct StoredResult {
 pub(crate) struct StoredPlace {
     pub player: u32,
     pub name: String,
+    pub team: Option<u8>,
     pub place: u32,
     pub outcome: StoredOutcome,
     pub ending: StoredEnding,

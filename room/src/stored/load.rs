@@ -47,12 +47,15 @@ impl Loader {
             board: room.setup.board()?,
             origin: room.origin.restore()?,
             lives: Lives::new(room.setup.lives).ok()?,
+            teams: room.teams,
+            rounds: room.rounds,
             storage: Storage::Stored,
         };
         let roster = Roster {
             seats: room.seats.into_iter().map(Seat::from).collect(),
             arrivals: room.arrivals,
             host: room.host.map(PlayerId),
+            absent_organiser: room.absent_organiser.map(PlayerId),
             is_locked: room.is_locked,
             deadline: None,
         };
@@ -64,7 +67,7 @@ impl Loader {
             text: it.text,
         });
         Some(Self {
-            settings: Settings { hints: room.hints, public: room.public, wall: false },
+            settings: Settings { hints: room.hints, public: room.public, wall: room.wall },
             chat: ChatHistory { lines: lines.collect() },
             sequence: Sequence { shared: room.seq, offsets: by_player(room.seq_offsets) },
             auto_start: room.begins_by_itself.then(AutoStart::default),
@@ -96,15 +99,16 @@ impl Loader {
             Record::Left { player } => {
                 _ = roster.seats.remove(roster.position(PlayerId(player)).ok()?);
             }
-            Record::Access { host, is_locked } => {
+            Record::Access { host, absent_organiser, is_locked } => {
+                roster.absent_organiser = absent_organiser.map(PlayerId);
                 roster.host = host.map(PlayerId);
                 roster.is_locked = is_locked;
             }
             Record::Chat { player, id, text } => {
                 self.chat.add(roster.get_mut(PlayerId(player))?, id.map(RequestId::from), text);
             }
-            Record::Settings { hints, public } => {
-                self.settings = Settings { hints, public, wall: false }
+            Record::Settings { hints, public, wall } => {
+                self.settings = Settings { hints, public, wall }
             }
             Record::Mines { player, mines } => {
                 self.board_of(player)?.game.restore_mines(&mines?).ok()?;

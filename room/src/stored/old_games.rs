@@ -131,6 +131,7 @@ impl OldGame {
 
 fn side_of(share: &Share) -> Side {
     Side {
+        team: None,
         entrants: vec![Entrant { player: share.player, name: share.name.clone(), identity: None }],
     }
 }

@@ -61,10 +61,16 @@ pub(super) fn room(records: Vec<format1::Record>, rng: &mut dyn CryptoRng) -> Op
             }
             Old::Left(player) => loader.apply(Record::Left { player })?,
             Old::Access(it) => {
-                loader.apply(Record::Access { host: it.host, is_locked: it.is_locked })?;
+                loader.apply(Record::Access {
+                    absent_organiser: None,
+                    host: it.host,
+                    is_locked: it.is_locked,
+                })?;
             }
             Old::Chat { player, id, text } => loader.apply(Record::Chat { player, id, text })?,
-            Old::Settings { hints, public } => loader.apply(Record::Settings { hints, public })?,
+            Old::Settings { hints, public } => {
+                loader.apply(Record::Settings { hints, public, wall: false })?
+            }
             Old::Assisted(player) => loader.apply(Record::Hint { player })?,
             Old::Laid(mines) => loader.boards[SHARED].game.restore_mines(&mines).ok()?,
             Old::Agent { player, identity, kind } => {
@@ -107,7 +113,7 @@ fn snapshot(
     let mut boards = vec![shared];
     for (player, old, notes, dealt_mines) in racers {
         let racer = contest.entrants.iter().find(|it| it.entrant.player == player)?;
-        let owner = Some(vec![racer.entrant.clone()]);
+        let owner = Some(solo(racer.entrant.clone()));
         boards.push(StoredBoard { owner, dealt_mines, ..board(room.mode, old, &notes).1 });
     }
     if let StoredModeName::Race = room.mode {
@@ -118,8 +124,10 @@ fn snapshot(
     Some(StoredRoom {
         hints: matches!(room.mode, StoredModeName::Coop),
         public: false,
+        wall: false,
         begins_by_itself: false,
         host: room.access.host,
+        absent_organiser: None,
         is_locked: room.access.is_locked,
         arrivals: room.arrivals,
         seats: room.seats.into_iter().map(seat).collect(),
@@ -130,6 +138,8 @@ fn snapshot(
         match_number,
         setup,
         origin: StoredOrigin::Room,
+        teams: None,
+        rounds: None,
         boards,
         // The caller replaces this once it has followed the moves.
         mode: StoredMode::Coop,
@@ -170,11 +180,16 @@ fn move_list(format1::Moves { count, bytes }: format1::Moves) -> StoredMoveList 
     StoredMoveList { count, archived: 0, parts: 0, bytes, is_truncated: count > MOST_MOVES }
 }
 
+fn solo(entrant: StoredEntrant) -> StoredSide {
+    StoredSide { team: None, entrants: vec![entrant] }
+}
+
 fn seat(old: format1::Seat) -> StoredSeat {
     StoredSeat {
         player: old.player,
         name: old.name,
         colour: old.colour,
+        team: None,
         watch: old.watch,
         token_hash: old.token_hash,
         last_id: old.last_id,
@@ -269,14 +284,14 @@ fn race_state(mut state: ContestState, loader: &mut Loader) -> Option<StoredRace
 
 fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
     let duellists: Vec<_> =
-        state.entrants.into_iter().map(|it| (vec![it.entrant], it.missed_turns)).collect();
+        state.entrants.into_iter().map(|it| (solo(it.entrant), it.missed_turns)).collect();
     let ends_at_ms = state.clock.map(millis);
     let mut rotation = StoredRotation::default();
     let phase = match state.phase {
         Phase::Waiting => StoredDuelPhase::Waiting,
         Phase::Countdown => StoredDuelPhase::Countdown { ends_at_ms: ends_at_ms? },
         Phase::Running => {
-            let mover = loader.roster.get(PlayerId(duellists.first()?.0[0].player))?;
+            let mover = loader.roster.get(PlayerId(duellists.first()?.0.entrants[0].player))?;
             StoredDuelPhase::Running {
                 turn_ends_at_ms: ends_at_ms.filter(|_| !mover.is_server_bot()),
             }
@@ -284,7 +299,7 @@ fn duel_state(state: ContestState, loader: &Loader) -> Option<StoredDuel> {
         Phase::Over => {
             rotation.champion = state.winner;
             rotation.last_turns =
-                duellists.iter().map(|it| (it.0[0].player, loader.setup.number)).collect();
+                duellists.iter().map(|it| (it.0.entrants[0].player, loader.setup.number)).collect();
             let board = &loader.boards[SHARED];
             let winners_score = state.winner.map(|winner| mines_found(board, winner));
             let ending = duel_ending(winners_score, board.game.mine_count());
