@@ -106,6 +106,9 @@ pub struct RoundResult {
     /// The `player` of their opponent's row, in a duel.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<PlayerId>,
+    /// They had the first turn of their duel.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub first_turn: bool,
     /// The mines that they found, once their duel is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mines_found: Option<u32>,

@@ -10,7 +10,7 @@ use crate::matches::{Call, Handled, Match, Sender};
 use crate::permissions::{allow, not_allowed};
 use crate::solver_job::opening_hint;
 use crate::stored::format::Record;
-use crate::{GameLog, SolverJob, SolverResult};
+use crate::{GameLog, SolverJob, SolverResult, publish};
 
 pub(crate) fn hint(
     current: &mut Match,
@@ -43,7 +43,7 @@ pub(crate) fn hint(
         current.board_of_mut(player).is_assisted = true;
         call.out.record(|| Record::Hint { player: player.0 });
         call.out.broadcast(Event::Assisted(Assisted { player }));
-        current.send_standings(call);
+        publish::standings(current, call);
     }
     call.out.answer(player, Event::Hint(hint));
     Ok(Handled::Answered)

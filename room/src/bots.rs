@@ -45,7 +45,7 @@ impl Bots {
         roster: &Roster,
         current: &Match,
     ) -> Result<Guest, Refusal> {
-        allow(self.0.len() < MOST_BOTS, "the room already has the most bots that are allowed")?;
+        allow(self.0.len() < MOST_BOTS, &format!("a room can have at most {MOST_BOTS} bots"))?;
         allow(
             fits(current),
             &format!("bots can't play a board of more than {LARGEST_BOARD} cells"),
@@ -128,7 +128,7 @@ impl Bot {
 
     fn turn(&self, current: &Match, call: &Call<'_>) -> BotTurn {
         BotTurn {
-            game: current.snapshot(current.board_of(self.player), call.now),
+            game: current.snapshot(self.player, call.now),
             mode: current.setup.mode,
             strength: self.strength,
             near: self.last_move,

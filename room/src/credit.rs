@@ -95,6 +95,11 @@ impl Credit {
         self.flags.extend(self.hits.drain(..).map(|hit| (Pos::from(hit.at), hit.player)));
     }
 
+    /// How many flags `player` has planted. In a duel, these are the mines that they have found.
+    pub fn flags_of(&self, player: PlayerId) -> u32 {
+        self.flags.values().filter(|&&planter| planter == player).count() as u32
+    }
+
     pub fn flags(&self) -> impl Iterator<Item = PlayerAt> {
         self.flags.iter().map(|(&pos, &player)| PlayerAt::new(player, pos))
     }

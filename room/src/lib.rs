@@ -35,8 +35,9 @@
 //! | `permissions`, `roster`, `chat`, `cursors` | Who may do what, who is here, and what they say. |
 //! | `settings`, `teams` | What the host has chosen, and who plays with whom. |
 //! | `setup`, `restart`, `deal` | The rules and the board of a match, and where they come from. |
-//! | `matches` | One match in any mode. It turns what a mode does into messages and records. |
+//! | `matches`, `publish` | One match in any mode, and the messages and records for what its mode does. |
 //! | `modes` | The rules of co-op, races and duels, in a module each. |
+//! | `tournament`, `wall` | A series of matches with its table, and the organiser's view of every board. |
 //! | `board`, `credit`, `moves`, `pause` | One side's board, who did what on it, its moves and its pauses. |
 //! | `report`, `ranking`, `recording`, `analysis` | A match as players and the archive see it. |
 //! | `advice`, `bots`, `solver_job`, `background` | Hints and bots, and the work that they leave to other threads. |
@@ -60,6 +61,7 @@ mod moves;
 mod outbox;
 mod pause;
 mod permissions;
+mod publish;
 mod quick_play;
 mod ranking;
 mod recording;
@@ -75,6 +77,8 @@ mod solver_job;
 mod stored;
 mod strategy;
 mod teams;
+mod tournament;
+mod wall;
 
 pub use analysis::{Analysis, Analyzer};
 pub use background::{BackgroundJob, JobResult};

@@ -1,6 +1,8 @@
 //! How the lobby shows a room.
 
+use cosweep_protocol::Status;
 use cosweep_protocol::records::PublicRoom;
+use cosweep_protocol::standings::Phase;
 
 use crate::board::SHARED;
 use crate::{Listing, LobbyUpdate, Room, quick_play};
@@ -24,7 +26,13 @@ pub(crate) fn lobby_update(room: &Room) -> LobbyUpdate {
         rows: board.size().rows,
         cols: board.size().cols,
         mines: board.mine_count(),
-        status: current.rules().boards()[SHARED].status(),
+        status: match current.phase() {
+            // The shared board stays closed while a tournament's duels are played.
+            Phase::Running => Status::Playing,
+            Phase::Waiting | Phase::Countdown | Phase::Over => {
+                current.rules().boards()[SHARED].status()
+            }
+        },
         players: roster.connected_players().count() as u32,
         watchers: roster.seats.iter().filter(|it| it.watch && it.is_connected()).count() as u32,
     };

@@ -1,11 +1,11 @@
 //! A room's current match, in any mode.
 //!
-//! It asks the mode's [`Rules`] what happens, and turns that into messages, records and results.
+//! It asks the mode's [`Rules`] what happens, and leaves it to [`publish`] to make that known.
 
 use std::time::Duration;
 
 use cosweep_engine::{Move, Pos, Status};
-use cosweep_protocol::event::{Diff, NewGame};
+use cosweep_protocol::event::Diff;
 use cosweep_protocol::game::Snapshot;
 use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::{Event, PlayerId, Refusal, RequestId};
@@ -21,11 +21,10 @@ use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::Setup;
 use crate::stored::format::Record;
-use crate::{ArchiveWrite, SolverJob, SolverResult, pause, report};
-use crate::{BackgroundJob, millis};
-
-/// The wire needs a number in `by` even when the room has no host. No member has the number 0.
-const NO_HOST: PlayerId = PlayerId(0);
+use crate::tournament::{PlayedRound, TableRelay, Tournament};
+use crate::{
+    ArchiveWrite, BackgroundJob, SolverJob, SolverResult, Storage, millis, pause, publish, report,
+};
 
 pub(crate) struct Match {
     pub setup: Setup,
@@ -34,6 +33,9 @@ pub(crate) struct Match {
     pub sequence: Sequence,
     /// Present if the room's matches begin by themselves, as quick play's races and duels do.
     pub auto_start: Option<AutoStart>,
+    /// Present if the match is a round of a tournament.
+    pub tournament: Option<Tournament>,
+    pub table_relay: TableRelay,
     /// The standings that were sent last, if the match was waiting to begin then.
     pub sent_while_waiting: Option<Box<Standings>>,
 }
@@ -66,6 +68,8 @@ impl Match {
     pub fn new(setup: Setup, rng: &mut dyn CryptoRng) -> Self {
         Self {
             mode: AnyMode::new(&setup, rng),
+            tournament: setup.rounds.map(|_| Tournament::new(rng)),
+            table_relay: TableRelay::default(),
             setup,
             sequence: Sequence::default(),
             auto_start: None,
@@ -94,7 +98,7 @@ impl Match {
         &self.rules().boards()[self.index_of(player)]
     }
 
-    fn index_of(&self, player: PlayerId) -> usize {
+    pub fn index_of(&self, player: PlayerId) -> usize {
         board::seen_by(self.rules().boards(), player)
     }
 
@@ -103,13 +107,33 @@ impl Match {
         &mut self.mode.rules_mut().boards_mut()[index]
     }
 
-    pub fn snapshot(&self, board: &LiveBoard, now: Duration) -> Snapshot {
-        report::snapshot(&self.setup, self.rules(), board, now)
+    /// The game as `player` sees it.
+    pub fn snapshot(&self, player: PlayerId, now: Duration) -> Snapshot {
+        report::snapshot(&self.setup, self.rules(), self.index_of(player), now)
     }
 
-    /// The standings. Once the match is over, they list the players in the order of their places.
-    pub fn standings(&self, roster: &Roster, now: Duration) -> Option<Standings> {
-        let mut standings = self.rules().standings(&self.setup, roster, now)?;
+    /// The match as a round of its tournament, once play has started.
+    pub fn as_round(&self) -> Option<PlayedRound> {
+        let is_recorded = self.setup.storage == Storage::Stored;
+        let race = self.rules().result(SHARED).filter(|_| is_recorded).and_then(|result| result.id);
+        let has_started = matches!(self.phase(), Phase::Running | Phase::Over);
+        has_started.then(|| PlayedRound { race, results: self.rules().round_results() })
+    }
+
+    pub fn is_last_round(&self) -> bool {
+        let round = self.tournament.as_ref().map(|tournament| tournament.past.len() as u32 + 1);
+        round.is_some() && round >= self.setup.rounds
+    }
+
+    /// Whether the match is the last round of a tournament, and is over.
+    pub fn ends_tournament(&self) -> bool {
+        self.is_last_round() && self.phase() == Phase::Over
+    }
+
+    /// The standings that the viewers of board number `board` get. Once the match is over, they list
+    /// the players in the order of their places.
+    pub fn standings(&self, board: usize, roster: &Roster, now: Duration) -> Option<Standings> {
+        let mut standings = self.rules().standings(board, &self.setup, roster, now)?;
         if let Some(start) = self.auto_start.and_then(AutoStart::deadline) {
             standings.ms_left = standings.ms_left.or(Some(millis(start.saturating_sub(now))));
         }
@@ -189,11 +213,11 @@ impl Match {
             mines_left: if_changed(before.mines_left, after.mines_left),
             lives_left: if_changed(before.lives_left, after.lives_left),
             cells,
-            result: report::board_result(&self.setup, self.rules(), board).map(Box::new),
+            result: report::board_result(&self.setup, self.rules(), index).map(Box::new),
         };
         self.sequence.advance(self.mode.rules().boards(), &[index]);
         self.sequence.send(self.rules().boards(), index, Event::Diff(diff), Some(player), call);
-        self.publish(phase, changes, Some(index), call);
+        publish::changes(self, phase, &changes, Some(index), call);
         Ok(Handled::Answered)
     }
 
@@ -203,8 +227,14 @@ impl Match {
         rng: &mut dyn CryptoRng,
         call: &mut Call<'_>,
     ) -> Result<Handled, Refusal> {
-        let job = self.update(call, |rules, cx| rules.begin(solved, rng, cx))?;
-        Ok(job.map_or(Handled::Accepted, Handled::NeedsSolver))
+        let with_lineup = self.tournament.as_ref().map(|it| it.with_lineup(call.roster));
+        let without_lineup = std::mem::replace(&mut self.tournament, with_lineup.transpose()?);
+        let job = self.update(call, |rules, cx| rules.begin(solved, rng, cx));
+        // Players enter the tournament only if the round does begin.
+        if !matches!(job, Ok(None)) {
+            self.tournament = without_lineup;
+        }
+        Ok(job?.map_or(Handled::Accepted, Handled::NeedsSolver))
     }
 
     /// Updates the timer of a match that begins by itself, and asks for the start when it is due.
@@ -215,7 +245,7 @@ impl Match {
         if new != old && new == AutoStart::Beginning {
             call.out.effects.jobs.push(BackgroundJob(Work::Solve(FollowUp::Begin, None)));
         } else if new != old && self.phase() == Phase::Waiting {
-            self.send_standings(call);
+            publish::standings(self, call);
         }
     }
 
@@ -237,50 +267,11 @@ impl Match {
         None
     }
 
-    pub fn deadline(&self) -> Option<Duration> {
-        self.rules().deadline().or(self.auto_start.and_then(AutoStart::deadline))
-    }
-
-    /// Replaces this match with the next. A match that is still running gets its result first.
-    pub fn restart(
-        &mut self,
-        player: PlayerId,
-        id: Option<RequestId>,
-        setup: Setup,
-        rng: &mut dyn CryptoRng,
-        call: &mut Call<'_>,
-    ) {
-        if self.phase() == Phase::Running {
-            // The new board is about to be sent, so only the standings tell of the old result.
-            let ((), changes) = self.run_rules(call, |rules, cx| rules.abandon(player, cx));
-            self.publish(
-                Phase::Running,
-                Changes { boards: Default::default(), ..changes },
-                None,
-                call,
-            );
-        }
-        // A board that was only ever marked isn't recorded.
-        for board in
-            self.rules().boards().iter().filter(|it| it.ending().is_none() && it.moves.parts > 0)
-        {
-            call.out.effects.archive.extend(board.recording.map(ArchiveWrite::DiscardMoves));
-        }
-        let old = std::mem::replace(&mut self.setup, setup);
-        self.mode = if old.mode == self.setup.mode {
-            self.mode.rules_mut().next(&self.setup, call.roster, rng)
-        } else {
-            AnyMode::new(&self.setup, rng)
-        };
-        if old.rules() != self.setup.rules() {
-            call.out.broadcast(Event::Rules(self.setup.rules()));
-        }
-        self.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
-        self.send_boards(&[SHARED], Some((player, id)), call);
-        self.sent_while_waiting = None;
-        self.send_standings(call);
-        call.out.needs_snapshot = true;
-        call.out.affects_lobby = true;
+    pub fn deadline(&self, roster: &Roster) -> Option<Duration> {
+        let start = self.auto_start.and_then(AutoStart::deadline);
+        let deadlines =
+            [self.rules().deadline(&self.setup, roster), start, self.table_relay.deadline()];
+        deadlines.into_iter().flatten().min()
     }
 
     /// Lets `change` call the mode's rules, and then stores and sends whatever they changed.
@@ -291,84 +282,24 @@ impl Match {
     ) -> T {
         let phase = self.phase();
         let (answer, changes) = self.run_rules(call, change);
-        self.publish(phase, changes, None, call);
+        publish::changes(self, phase, &changes, None, call);
         answer
     }
 
-    fn run_rules<T>(
+    /// Lets `change` call the mode's rules, and returns what they changed without making it known.
+    pub fn run_rules<T>(
         &mut self,
         call: &Call<'_>,
         change: impl FnOnce(&mut dyn Rules, &mut Context<'_>) -> T,
     ) -> (T, Changes) {
         let mut cx = Context {
             setup: &self.setup,
+            tournament: self.tournament.as_ref(),
             roster: call.roster,
             now: call.now,
             changes: Changes::default(),
         };
         (change(self.mode.rules_mut(), &mut cx), cx.changes)
-    }
-
-    /// Stores and sends what the mode has changed since it was in `old_phase`. The viewers of
-    /// board number `already_sent` are up to date already.
-    fn publish(
-        &mut self,
-        old_phase: Phase,
-        changes: Changes,
-        already_sent: Option<usize>,
-        call: &mut Call<'_>,
-    ) {
-        let phase = self.phase();
-        // Most moves change nothing but their own board.
-        if phase == old_phase && !changes.standings && !changes.state && changes.boards.is_empty() {
-            return;
-        }
-        // A race adds its racers' boards at the countdown, and drops those of any who leave during
-        // it. Only a snapshot can store a new set of boards.
-        let may_have_new_boards = changes.state && [old_phase, phase].contains(&Phase::Countdown);
-        if may_have_new_boards || !changes.boards.is_empty() {
-            call.out.needs_snapshot = true;
-        } else if changes.state {
-            call.out.record(|| Record::Mode(self.rules().save()));
-        }
-        let boards: Vec<usize> =
-            changes.boards.into_iter().filter(|&it| Some(it) != already_sent).collect();
-        if !boards.is_empty() {
-            self.send_boards(&boards, None, call);
-        }
-        self.send_standings(call);
-        if phase != old_phase {
-            call.out.affects_lobby = true;
-            let finished = report::finished_match(&self.setup, self.rules());
-            call.out.effects.archive.extend(finished.map(ArchiveWrite::Match));
-        }
-    }
-
-    pub fn send_standings(&mut self, call: &mut Call<'_>) {
-        let Some(standings) = self.standings(call.roster, call.now) else { return };
-        // Every arrival asks for the standings, but few in a crowd change who would play.
-        if self.sent_while_waiting.as_deref() != Some(&standings) {
-            let is_waiting = standings.phase == Phase::Waiting;
-            self.sent_while_waiting = is_waiting.then(|| standings.clone().into());
-            call.out.broadcast(Event::Standings(standings));
-        }
-    }
-
-    /// Sends each of these boards, whole, to its viewers. That answers the `request`, if there is one.
-    fn send_boards(
-        &mut self,
-        indexes: &[usize],
-        request: Option<(PlayerId, Option<RequestId>)>,
-        call: &mut Call<'_>,
-    ) {
-        self.sequence.advance(self.mode.rules().boards(), indexes);
-        let (player, id) = request.unzip();
-        let by = player.or(call.roster.host).unwrap_or(NO_HOST);
-        for &index in indexes {
-            let game = self.snapshot(&self.rules().boards()[index], call.now);
-            let new = NewGame { seq: 0, by, id: id.flatten(), game };
-            self.sequence.send(self.rules().boards(), index, Event::Game(new.into()), player, call);
-        }
     }
 }
 

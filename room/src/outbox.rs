@@ -3,7 +3,7 @@
 use cosweep_protocol::{Event, PlayerId};
 
 use crate::stored::{self, format::Record};
-use crate::{Audience, Durability, Effects, Message, Records, Storage};
+use crate::{ArchiveWrite, Audience, Durability, Effects, Message, Records, Storage};
 
 pub(crate) struct Outbox {
     pub effects: Effects,
@@ -33,16 +33,31 @@ impl Outbox {
         self.effects.messages.push(message);
     }
 
+    /// Adds a write to the archive, unless the room isn't stored.
+    pub fn archive(&mut self, write: ArchiveWrite) {
+        if self.storage == Storage::Stored {
+            // A write is stored with the room's records, so there must be some, if only empty ones.
+            *self.appended().1 = Durability::Required;
+            self.effects.archive.push(write);
+        }
+    }
+
     /// Adds a record to the room's log. A room that isn't stored never builds it.
     pub fn record(&mut self, record: impl FnOnce() -> Record) {
         if self.storage == Storage::InMemory {
             return;
         }
+        let record = record();
+        let (bytes, durability) = self.appended();
+        *durability = record.durability().max(*durability);
+        stored::append(&record, bytes);
+    }
+
+    fn appended(&mut self) -> (&mut Vec<u8>, &mut Durability) {
         let empty = Records::Append(Vec::new(), Durability::BestEffort);
-        if let Records::Append(bytes, durability) = self.effects.records.get_or_insert(empty) {
-            let record = record();
-            *durability = record.durability().max(*durability);
-            stored::append(&record, bytes);
+        match self.effects.records.get_or_insert(empty) {
+            Records::Append(bytes, durability) => (bytes, durability),
+            Records::Snapshot(_) => unreachable!("a snapshot is taken only when the call is over"),
         }
     }
 }

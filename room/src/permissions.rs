@@ -2,7 +2,7 @@
 
 use cosweep_protocol::request::{Restart, Target};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, PlayerId, Pos, Refusal};
+use cosweep_protocol::{Command, ErrorCode, PlayerId, Pos, Refusal, Status};
 
 use crate::matches::Match;
 use crate::roster::{Roster, Seat};
@@ -45,7 +45,13 @@ pub(crate) fn check(
             if is_quick {
                 check_rematch(restart, sender, current)
             } else if is_host {
-                Ok(())
+                // Ending a round counts it as it stands, so a host could choose their moment.
+                let own = current.board_of(sender.player);
+                let is_playing = own.owner.is_some() && own.status() == Status::Playing;
+                allow(
+                    current.tournament.is_none() || !is_playing,
+                    "you can't end a round while your own game in it is running",
+                )
             } else {
                 check_restart_by_guest(restart, sender, current)
             }

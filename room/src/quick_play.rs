@@ -5,6 +5,7 @@ use std::time::Duration;
 use cosweep_protocol::results::{Ending, Outcome, Place};
 use cosweep_protocol::standings::Phase;
 
+use crate::board::SHARED;
 use crate::roster::Roster;
 use crate::{Room, listing};
 
@@ -30,7 +31,7 @@ pub(crate) fn has_free_seat(room: &Room) -> bool {
 pub(crate) fn lacks_opponent(room: &Room) -> bool {
     let mut players = room.roster.connected_players();
     let (Some(last), None) = (players.next(), players.next()) else { return false };
-    let Some(result) = room.current.rules().result() else { return false };
+    let Some(result) = room.current.rules().result(SHARED) else { return false };
     let was_idle = |own: &Place| {
         own.outcome == Outcome::Lost && matches!(own.ending, Ending::Time | Ending::Forfeit)
     };

@@ -1,6 +1,7 @@
 //! A room as others see it: views and results for its members, and games for the archive.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::Duration;
 
 use cosweep_engine::{Bbbv, Mine, Start, Status};
@@ -16,7 +17,7 @@ use crate::modes::{self, Rules};
 use crate::ranking::Candidate;
 use crate::roster::Seat;
 use crate::setup::Setup;
-use crate::{DailyAttempt, GameLog, Identity, Leaderboard, Room, millis, side};
+use crate::{DailyAttempt, GameLog, Identity, Leaderboard, Room, millis, side, tournament, wall};
 
 /// How many players a game's summary names.
 const MOST_CREDITED: usize = 20;
@@ -52,6 +53,7 @@ pub struct FinishedGame {
 pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) -> Joined {
     let Room { roster, current, .. } = room;
     let seat = roster.get(player);
+    let sees_wall = wall::viewer(room.settings, roster) == Some(player);
     Joined {
         id: None,
         room: room.code,
@@ -63,27 +65,23 @@ pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) ->
         mode: current.setup.mode,
         lives: current.setup.lives.get(),
         teams: current.setup.teams,
-        table: None,
-        wall: None,
+        table: tournament::table(current).map(Box::new),
+        wall: sees_wall.then(|| wall::boards(current, |_| true)),
         host: roster.host,
         locked: roster.is_locked,
         quick: current.auto_start.is_some(),
         settings: room.settings,
-        standings: current.standings(roster, now),
+        standings: current.standings(current.index_of(player), roster, now),
         players: roster.seats.iter().map(Seat::member).collect(),
-        game: current.snapshot(current.board_of(player), now),
+        game: current.snapshot(player, now),
         chat: room.chat.lines.iter().cloned().collect(),
         public_url: None,
         lan_url: None,
     }
 }
 
-pub(crate) fn snapshot(
-    setup: &Setup,
-    rules: &dyn Rules,
-    board: &LiveBoard,
-    now: Duration,
-) -> Snapshot {
+pub(crate) fn snapshot(setup: &Setup, rules: &dyn Rules, index: usize, now: Duration) -> Snapshot {
+    let board = &rules.boards()[index];
     let game = &board.game;
     Snapshot {
         number: setup.number,
@@ -102,16 +100,13 @@ pub(crate) fn snapshot(
         flags: board.credit.flags().collect(),
         assisted: board.is_assisted,
         paused: board.is_paused(),
-        result: board_result(setup, rules, board),
+        result: board_result(setup, rules, index),
     }
 }
 
-/// The result of the game on `board`, once that game is over.
-pub(crate) fn board_result(
-    setup: &Setup,
-    rules: &dyn Rules,
-    board: &LiveBoard,
-) -> Option<BoardResult> {
+/// The result of the game on board number `index`, once that game is over.
+pub(crate) fn board_result(setup: &Setup, rules: &dyn Rules, index: usize) -> Option<BoardResult> {
+    let board = &rules.boards()[index];
     board.ending()?;
     let game = &board.game;
     let time_ms = millis(board.final_time());
@@ -119,7 +114,7 @@ pub(crate) fn board_result(
     // A duel's board is never meant to be cleared, and is `lost` in a tie.
     let is_lost = board.status() == Status::Lost && modes::profile(setup.mode).mine != Mine::Prize;
     let bbbv_solved = is_lost.then_some(solved);
-    let match_result = rules.result();
+    let match_result = rules.result(index);
     let unranked = candidate(setup, board, bbbv).leaderboard().err();
     Some(BoardResult {
         time_ms,
@@ -128,7 +123,7 @@ pub(crate) fn board_result(
         projected_ms: bbbv_solved
             .and_then(|solved| time_ms.saturating_mul(bbbv.into()).checked_div(solved.into())),
         rates: (game.status() == Status::Won).then(|| rates(board, bbbv, time_ms)),
-        winner: rules.winner(),
+        winner: rules.winner(index),
         assisted: board.is_assisted,
         ranked: unranked.is_none(),
         unranked,
@@ -169,26 +164,28 @@ fn rates(board: &LiveBoard, bbbv: u32, time_ms: u64) -> Rates {
     }
 }
 
-/// What the archive keeps of the match, if it is over and was recorded.
-pub(crate) fn finished_match(setup: &Setup, rules: &dyn Rules) -> Option<FinishedMatch> {
-    let result = rules.result()?;
-    let games: Vec<_> = rules
-        .boards()
-        .iter()
-        .filter_map(|board| finished_game(setup, rules, board, &result))
-        .collect();
+/// What the archive keeps of the match that was played on `boards`, if it is over and was recorded.
+pub(crate) fn finished_match(
+    setup: &Setup,
+    rules: &dyn Rules,
+    boards: Range<usize>,
+) -> Option<FinishedMatch> {
+    let result = rules.result(boards.start)?;
+    let games: Vec<_> =
+        boards.filter_map(|index| finished_game(setup, rules, index, &result)).collect();
     (!games.is_empty()).then_some(FinishedMatch { result, games })
 }
 
 fn finished_game(
     setup: &Setup,
     rules: &dyn Rules,
-    board: &LiveBoard,
+    index: usize,
     match_result: &MatchResult,
 ) -> Option<FinishedGame> {
+    let board = &rules.boards()[index];
     let game = board.recording?;
     // The archive keeps the match's result once, rather than with each game.
-    let result = BoardResult { match_result: None, ..board_result(setup, rules, board)? };
+    let result = BoardResult { match_result: None, ..board_result(setup, rules, index)? };
     let credited = |share: &Share| Credited {
         player: share.player,
         name: share.name.clone(),

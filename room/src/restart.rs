@@ -1,18 +1,29 @@
-//! The setup of the match that a `restart` asks for.
+//! A `restart`: the setup of the match that it asks for, and putting that match in the old one's place.
 
 use cosweep_engine::{Board, Status};
 use cosweep_protocol::game::Repeat;
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Mode, Refusal};
+use cosweep_protocol::tournament::Table;
+use cosweep_protocol::{Event, Mode, PlayerId, Refusal, RequestId};
 use rand::CryptoRng;
 
-use crate::board::LiveBoard;
+use crate::board::{LiveBoard, SHARED};
 use crate::deal::{Origin, board_again};
-use crate::matches::Match;
-use crate::millis;
+use crate::matches::{Call, Match};
+use crate::modes::AnyMode;
 use crate::permissions::{allow, not_allowed};
 use crate::setup::{self, Setup, random_uuid};
+use crate::tournament::{self, TableRelay, Tournament};
+use crate::{ArchiveWrite, millis, publish};
+
+/// Whether `restart` is to do no more than end a tournament's last round. Going straight on to a
+/// new tournament would take the final table away before anyone had seen it.
+pub(crate) fn only_ends_last_round(current: &Match, restart: &Restart) -> bool {
+    let names_no_other =
+        restart.rounds.is_none() && restart.mode.is_none_or(|it| it == current.setup.mode);
+    current.phase() == Phase::Running && current.is_last_round() && names_no_other
+}
 
 /// What `restart` doesn't name stays as it is, as far as it suits the mode.
 pub(crate) fn next_setup(
@@ -43,7 +54,78 @@ pub(crate) fn next_setup(
             .map_or(Ok(old.rounds.filter(|_| mode != Mode::Coop)), setup::rounds)?,
         storage: old.storage,
     };
+    let has_results = current
+        .tournament
+        .as_ref()
+        .is_some_and(|it| !it.past.is_empty() || current.as_round().is_some());
+    allow(
+        !has_results || mode == old.mode || restart.rounds.is_some() || current.ends_tournament(),
+        "a tournament keeps its mode; give the number of rounds to start a new one, or 0 to end it",
+    )?;
     setup.checked()
+}
+
+/// Replaces the match with one that has `setup`. A match that is still running gets its result first.
+pub(crate) fn replace(
+    current: &mut Match,
+    (player, id): (PlayerId, Option<RequestId>),
+    restart: &Restart,
+    setup: Setup,
+    rng: &mut dyn CryptoRng,
+    call: &mut Call<'_>,
+) {
+    abandon(current, player, call);
+    let keeps_mode = setup.mode == current.setup.mode;
+    let continues_tournament = keeps_mode && restart.rounds.is_none() && !current.ends_tournament();
+    let keeps_wins = match current.tournament {
+        Some(_) => continues_tournament,
+        None => keeps_mode && setup.rounds.is_none(),
+    };
+    if continues_tournament {
+        let round = current.as_round();
+        current.tournament.iter_mut().for_each(|it| it.past.extend(round.clone()));
+    } else {
+        close_tournament(current, call);
+        current.tournament = setup.rounds.map(|_| Tournament::new(rng));
+    }
+    current.mode = match keeps_wins {
+        true => current.mode.rules_mut().next(&setup, call.roster, rng),
+        false => AnyMode::new(&setup, rng),
+    };
+    if setup.rules() != current.setup.rules() {
+        call.out.broadcast(Event::Rules(setup.rules()));
+    }
+    current.setup = setup;
+    current.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
+    current.sent_while_waiting = None;
+    current.table_relay.send_now();
+    publish::boards(current, &[SHARED], Some((player, id)), call);
+    publish::standings(current, call);
+    call.out.needs_snapshot = true;
+    call.out.affects_lobby = true;
+}
+
+fn abandon(current: &mut Match, host: PlayerId, call: &mut Call<'_>) {
+    if current.phase() == Phase::Running {
+        let ((), mut changes) = current.run_rules(call, |rules, cx| rules.abandon(host, cx));
+        // The new board is about to be sent, so only the standings tell of the old result.
+        changes.boards.clear();
+        publish::changes(current, Phase::Running, &changes, None, call);
+    }
+    // A board that was only ever marked isn't recorded.
+    let boards = current.rules().boards().iter();
+    let unrecorded = boards.filter(|board| board.ending().is_none() && board.moves.parts > 0);
+    call.out
+        .effects
+        .archive
+        .extend(unrecorded.filter_map(|it| it.recording).map(ArchiveWrite::DiscardMoves));
+}
+
+/// Leaves the table of the room's tournament, if it has one, as final at its link.
+fn close_tournament(current: &Match, call: &mut Call<'_>) {
+    if let Some(table) = tournament::table(current) {
+        TableRelay::archive(Table { finished: true, ..table }, call.out);
+    }
 }
 
 /// The finished match's mines as a board, with the best time on them so far.

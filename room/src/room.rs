@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cosweep_protocol::event::{Accepted, Joined, Member, Refused, Settings};
 use cosweep_protocol::request::{Create, Restart, Resume};
-use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{
     Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, RoomCode, text,
 };
@@ -24,9 +24,11 @@ use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::setup::Setup;
 use crate::stored::format::Record;
+use crate::tournament::TableRelay;
+use crate::wall::WallRelay;
 use crate::{
     BackgroundJob, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Records, SolverResult,
-    Storage, advice, listing, pause, quick_play, report, restart, settings, stored, teams,
+    Storage, advice, listing, pause, publish, quick_play, report, restart, settings, stored, teams,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -42,6 +44,7 @@ pub struct Room {
     pub(crate) needs_snapshot: bool,
     bots: Bots,
     cursors: CursorRelay,
+    wall: WallRelay,
 }
 
 impl Room {
@@ -79,6 +82,7 @@ impl Room {
             needs_snapshot: true,
             bots: Bots::default(),
             cursors: CursorRelay::default(),
+            wall: WallRelay::default(),
         }
     }
 
@@ -238,9 +242,15 @@ impl Room {
         report::view(self, player, token, now)
     }
 
-    /// The standings of a race or a duel.
-    pub fn standings(&self, now: Duration) -> Option<Standings> {
-        self.current.standings(&self.roster, now)
+    /// Sends the standings again, for clients whose clocks have run on while the room's stood still.
+    pub fn repeat_standings(&mut self, now: Duration) -> Effects {
+        let mut out = self.outbox();
+        self.current.sent_while_waiting = None;
+        publish::standings(
+            &mut self.current,
+            &mut Call { roster: &self.roster, now, out: &mut out },
+        );
+        self.finish(now, out)
     }
 
     /// The room's entry in the lobby, as of now.
@@ -344,6 +354,10 @@ impl Room {
             }
             Command::Review(ask) => return advice::review(current, sender, ask, solved, call),
             Command::Pause(request) => return pause::request(current, player, *request, call),
+            Command::Restart(restart) if restart::only_ends_last_round(current, restart) => {
+                current.update(call, |rules, cx| rules.abandon(player, cx));
+                self.roster.note_request(player, id);
+            }
             Command::Restart(restart) => {
                 self.restart(player, id, restart, now, rng, out)?;
                 return Ok(Handled::Answered);
@@ -404,7 +418,8 @@ impl Room {
         }
         self.roster.note_request(player, id);
         self.cursors.forget();
-        self.current.restart(player, id, new, rng, &mut Call { roster: &self.roster, now, out });
+        let call = &mut Call { roster: &self.roster, now, out };
+        restart::replace(&mut self.current, (player, id), request, new, rng, call);
         Ok(())
     }
 
@@ -419,7 +434,7 @@ impl Room {
     fn follow_roster(&mut self, now: Duration, out: &mut Outbox) {
         self.bots.sync_with(&self.roster);
         if self.current.phase() == Phase::Waiting {
-            self.current.send_standings(&mut Call { roster: &self.roster, now, out });
+            publish::standings(&mut self.current, &mut Call { roster: &self.roster, now, out });
         }
     }
 
@@ -449,6 +464,8 @@ impl Room {
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         self.current.schedule_start(call);
         self.bots.schedule(&self.current, call);
+        TableRelay::release(&mut self.current, call);
+        self.wall.release(self.settings, &self.current, call);
         let effects = &mut out.effects;
         if self.is_stored()
             && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some())
@@ -459,7 +476,8 @@ impl Room {
         effects.lobby = out.affects_lobby.then(|| self.lobby_update());
         let deadlines = [
             self.roster.deadline,
-            self.current.deadline(),
+            self.current.deadline(&self.roster),
+            self.wall.deadline(),
             self.bots.deadline(),
             self.cursors.deadline(),
         ];

@@ -131,7 +131,7 @@ impl Seat {
         matches!(self.kind, PlayerKind::ServerBot(_))
     }
 
-    fn has_been_away(&self, for_at_least: Duration, now: Duration) -> bool {
+    pub fn has_been_away(&self, for_at_least: Duration, now: Duration) -> bool {
         self.away_since.is_some_and(|since| since + for_at_least <= now)
     }
 

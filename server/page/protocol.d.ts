@@ -1662,6 +1662,10 @@ export interface RoundResult {
    */
   bye?: boolean;
   /**
+   * They had the first turn of their duel.
+   */
+  first_turn?: boolean;
+  /**
    * They left or walked away, which earns nothing.
    */
   forfeit?: boolean;

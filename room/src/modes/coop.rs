@@ -60,15 +60,15 @@ impl Rules for Coop {
         }
     }
 
-    fn winner(&self) -> Option<PlayerId> {
+    fn winner(&self, _: usize) -> Option<PlayerId> {
         None
     }
 
-    fn result(&self) -> Option<MatchResult> {
+    fn result(&self, _: usize) -> Option<MatchResult> {
         self.board.ending().map(MatchResult::of_coop)
     }
 
-    fn standings(&self, _: &Setup, _: &Roster, _: Duration) -> Option<Standings> {
+    fn standings(&self, _: usize, _: &Setup, _: &Roster, _: Duration) -> Option<Standings> {
         None
     }
 
@@ -93,14 +93,14 @@ impl Rules for Coop {
         self.board.stop(Status::Lost, Ending::Abandoned, cx.now);
     }
 
-    fn deadline(&self) -> Option<Duration> {
+    fn deadline(&self, _: &Setup, _: &Roster) -> Option<Duration> {
         None
     }
 
     fn tick(&mut self, _: &mut Context<'_>) {}
 
     fn next(&mut self, setup: &Setup, _: &Roster, rng: &mut dyn CryptoRng) -> AnyMode {
-        AnyMode::Coop(Self::new(setup, rng))
+        AnyMode::Coop(Self::new(setup, rng).into())
     }
 
     fn save(&self) -> StoredMode {

@@ -9,8 +9,6 @@
 pub(crate) mod coop;
 pub(crate) mod duel;
 pub(crate) mod race;
-pub(crate) mod race_result;
-pub(crate) mod rotation;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -18,6 +16,7 @@ use std::time::Duration;
 use cosweep_engine::{Board, Mine, Move, Pos};
 use cosweep_protocol::results::MatchResult;
 use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::tournament::RoundResult;
 use cosweep_protocol::{ErrorCode, Mode, PlayerId, Refusal};
 use rand::CryptoRng;
 
@@ -26,16 +25,18 @@ use crate::permissions::not_allowed;
 use crate::roster::Roster;
 use crate::setup::Setup;
 use crate::side::Side;
-use crate::stored::format::StoredMode;
+use crate::stored::format::{StoredMode, StoredRoundDuel};
+use crate::tournament::Tournament;
 use crate::{SolverJob, SolverResult};
 use coop::Coop;
 use duel::Duel;
+use duel::round::DuelRound;
 use race::Race;
 
 /// The time between `begin` and the start of a race or a duel.
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// The most players in a race between teams, or in a round of a tournament. Any more watch.
-const MOST_PLAYERS: usize = 200;
+pub(crate) const MOST_PLAYERS: usize = 200;
 /// With the limit on racers, this keeps all their boards within one message.
 const LARGEST_CONTEST_BOARD: usize = 10_000;
 
@@ -48,16 +49,33 @@ pub(crate) trait Rules {
     /// Whether moves are made on the shared board, rather than on the sides' own.
     fn plays_shared_board(&self) -> bool;
 
+    /// Whether each side's board has a match of its own, with its own standings and result.
+    /// Otherwise every board gives the same answers below.
+    fn has_match_per_board(&self) -> bool {
+        false
+    }
+
     fn phase(&self) -> Phase;
 
-    /// The winner. A race has one before it is over.
-    fn winner(&self) -> Option<PlayerId>;
+    /// The winner of the match on board number `board`. A race has one before it is over.
+    fn winner(&self, board: usize) -> Option<PlayerId>;
 
-    /// The result, once the match is over.
-    fn result(&self) -> Option<MatchResult>;
+    /// The result of that match, once it is over.
+    fn result(&self, board: usize) -> Option<MatchResult>;
 
-    /// How the sides stand, if there is more than one.
-    fn standings(&self, setup: &Setup, roster: &Roster, now: Duration) -> Option<Standings>;
+    /// How its sides stand, if there is more than one.
+    fn standings(
+        &self,
+        board: usize,
+        setup: &Setup,
+        roster: &Roster,
+        now: Duration,
+    ) -> Option<Standings>;
+
+    /// How each player has done so far, in a mode that can be a round of a tournament.
+    fn round_results(&self) -> BTreeMap<PlayerId, RoundResult> {
+        BTreeMap::new()
+    }
 
     /// Handles `begin`. If that takes the solver, nothing changes and the job is returned; `begin`
     /// is then called again with its result.
@@ -84,7 +102,7 @@ pub(crate) trait Rules {
     fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>);
 
     /// When [`Rules::tick`] next has something to do.
-    fn deadline(&self) -> Option<Duration>;
+    fn deadline(&self, setup: &Setup, roster: &Roster) -> Option<Duration>;
     fn tick(&mut self, cx: &mut Context<'_>);
 
     /// The room's next match, with whatever carries over from this one.
@@ -92,6 +110,11 @@ pub(crate) trait Rules {
 
     /// The mode's state, apart from its boards.
     fn save(&self) -> StoredMode;
+
+    /// The part of that state which belongs to one board, if each [has a match](Rules::has_match_per_board).
+    fn save_match(&self, _board: usize) -> Option<StoredRoundDuel> {
+        None
+    }
 }
 
 /// Why a member's seat is gone.
@@ -127,43 +150,48 @@ pub(crate) fn profile(mode: Mode) -> &'static Profile {
 
 /// The state of a match in one of the modes.
 pub(crate) enum AnyMode {
-    Coop(Coop),
+    Coop(Box<Coop>),
     Race(Race),
-    Duel(Duel),
+    Duel(Box<Duel>),
+    DuelRound(DuelRound),
 }
 
 impl AnyMode {
     /// A match to which nothing carries over from an earlier one.
     pub fn new(setup: &Setup, rng: &mut dyn CryptoRng) -> Self {
         match setup.mode {
-            Mode::Coop => Self::Coop(Coop::new(setup, rng)),
+            Mode::Coop => Self::Coop(Coop::new(setup, rng).into()),
             Mode::Race => Self::Race(Race::new(setup, rng)),
-            Mode::Duel => Self::Duel(Duel::new(setup, rng)),
+            Mode::Duel if setup.rounds.is_some() => Self::DuelRound(DuelRound::new(setup, rng)),
+            Mode::Duel => Self::Duel(Duel::new(setup, rng).into()),
         }
     }
 
     /// The inverse of [`Rules::save`]. `None` if the state doesn't fit the boards.
-    pub fn restore(stored: StoredMode, boards: Vec<LiveBoard>) -> Option<Self> {
+    pub fn restore(stored: StoredMode, setup: &Setup, boards: Vec<LiveBoard>) -> Option<Self> {
         Some(match stored {
-            StoredMode::Coop => Self::Coop(Coop::restore(boards)?),
+            StoredMode::Coop => Self::Coop(Coop::restore(boards)?.into()),
             StoredMode::Race(race) => Self::Race(Race::restore(race, boards)?),
-            StoredMode::Duel(duel) => Self::Duel(Duel::restore(duel, boards)?),
+            StoredMode::Duel(duel) => Self::Duel(Duel::restore(duel, setup, boards)?.into()),
+            StoredMode::DuelRound(round) => Self::DuelRound(DuelRound::restore(round, boards)?),
         })
     }
 
     pub fn rules(&self) -> &dyn Rules {
         match self {
-            Self::Coop(coop) => coop,
+            Self::Coop(coop) => &**coop,
             Self::Race(race) => race,
-            Self::Duel(duel) => duel,
+            Self::Duel(duel) => &**duel,
+            Self::DuelRound(round) => round,
         }
     }
 
     pub fn rules_mut(&mut self) -> &mut dyn Rules {
         match self {
-            Self::Coop(coop) => coop,
+            Self::Coop(coop) => &mut **coop,
             Self::Race(race) => race,
-            Self::Duel(duel) => duel,
+            Self::Duel(duel) => &mut **duel,
+            Self::DuelRound(round) => round,
         }
     }
 }
@@ -171,6 +199,7 @@ impl AnyMode {
 /// What a mode can see of its room during a call, and where it notes what it has changed.
 pub(crate) struct Context<'a> {
     pub setup: &'a Setup,
+    pub tournament: Option<&'a Tournament>,
     pub roster: &'a Roster,
     pub now: Duration,
     pub changes: Changes,
@@ -185,6 +214,14 @@ pub(crate) struct Changes {
     pub state: bool,
     /// The standings are due to be sent, even if nothing else has changed.
     pub standings: bool,
+    /// In a mode with a match on each board: the indexes of the boards whose match has moved on.
+    pub matches: BTreeSet<usize>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        !self.state && !self.standings && self.boards.is_empty() && self.matches.is_empty()
+    }
 }
 
 /// How many matches each player has won in a room.

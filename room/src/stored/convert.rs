@@ -15,7 +15,7 @@ use crate::board::{LiveBoard, Stop};
 use crate::credit::Contribution;
 use crate::deal::Origin;
 use crate::modes::Wins;
-use crate::modes::rotation::Rotation;
+use crate::modes::duel::rotation::Rotation;
 use crate::moves::{MoveList, PlayedMove};
 use crate::pause::Pauses;
 use crate::roster::{PlayerKind, Seat};
@@ -71,6 +71,7 @@ impl From<&Room> for StoredRoom {
             origin: (&current.setup.origin).into(),
             teams: current.setup.teams,
             rounds: current.setup.rounds,
+            tournament: current.tournament.as_ref().map(Into::into),
             boards: current.rules().boards().iter().map(StoredBoard::from).collect(),
             mode: current.rules().save(),
         }

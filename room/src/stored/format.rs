@@ -78,6 +78,18 @@ pub(crate) enum Record {
         paused: bool,
         time_ms: u64,
     },
+    /// The mode has ended the game on the board with this index, while others go on.
+    Stop {
+        board: u32,
+        stop: Option<StoredStop>,
+        /// Its viewers got the board again, which counts in their `seq`.
+        was_sent: bool,
+    },
+    /// Replaces the state of the duel on the board with this index, in a round of many.
+    RoundDuel {
+        board: u32,
+        duel: StoredRoundDuel,
+    },
 }
 
 impl Record {
@@ -110,6 +122,7 @@ pub(crate) struct StoredRoom {
     pub origin: StoredOrigin,
     pub teams: Option<u8>,
     pub rounds: Option<u32>,
+    pub tournament: Option<StoredTournament>,
     /// The shared board comes first.
     pub boards: Vec<StoredBoard>,
     pub mode: StoredMode,
@@ -211,6 +224,7 @@ pub(crate) enum StoredMode {
     Coop,
     Race(StoredRace),
     Duel(StoredDuel),
+    DuelRound(StoredDuelRound),
 }
 
 /// Each player who has won in the room, and how often.
@@ -234,11 +248,57 @@ pub(crate) enum StoredRacePhase {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredDuel {
     pub phase: StoredDuelPhase,
-    /// Each side, and the turns that it has missed in a row. The side to move comes first.
-    pub duellists: Vec<(StoredSide, u8)>,
+    pub duellists: Vec<StoredDuellist>,
     pub wins: StoredWins,
     pub rotation: StoredRotation,
     pub last_opener: Option<u32>,
+}
+
+/// A side, and the turns that it has missed in a row. In a list, the side to move comes first.
+pub(crate) type StoredDuellist = (StoredSide, u8);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredDuelRound {
+    /// The duel on each board after the shared one.
+    pub duels: Vec<StoredRoundDuel>,
+    pub bye: Option<u32>,
+    /// Those of the earlier rounds.
+    pub wins: StoredWins,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredRoundDuel {
+    pub id: Uuid,
+    pub phase: StoredDuelPhase,
+    pub duellists: Vec<StoredDuellist>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredTournament {
+    pub id: Uuid,
+    pub entrants: Vec<StoredEntrant>,
+    /// The rounds before the current match.
+    pub past: Vec<StoredRound>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredRound {
+    pub race: Option<Uuid>,
+    pub results: Vec<(u32, StoredRoundResult)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredRoundResult {
+    pub points: u32,
+    pub outcome: Option<StoredOutcome>,
+    pub is_bye: bool,
+    pub is_forfeit: bool,
+    pub place: Option<u32>,
+    pub time_ms: Option<u64>,
+    pub opponent: Option<u32>,
+    pub had_first_turn: bool,
+    pub mines_found: Option<u32>,
+    pub recording: Option<Uuid>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

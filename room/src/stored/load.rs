@@ -24,6 +24,7 @@ use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
+use crate::tournament::{TableRelay, Tournament};
 use crate::{Room, Storage};
 
 /// A room in pieces. Its mode is put together last, from the boards and the latest stored state.
@@ -32,6 +33,7 @@ pub(super) struct Loader {
     chat: ChatHistory,
     sequence: Sequence,
     auto_start: Option<AutoStart>,
+    tournament: Option<Tournament>,
     pub roster: Roster,
     pub setup: Setup,
     pub boards: Vec<LiveBoard>,
@@ -71,6 +73,7 @@ impl Loader {
             chat: ChatHistory { lines: lines.collect() },
             sequence: Sequence { shared: room.seq, offsets: by_player(room.seq_offsets) },
             auto_start: room.begins_by_itself.then(AutoStart::default),
+            tournament: room.tournament.map(Tournament::from),
             roster,
             boards: room
                 .boards
@@ -129,6 +132,16 @@ impl Loader {
             }
             Record::Hint { player } => self.board_of(player)?.is_assisted = true,
             Record::Mode(mode) => self.mode = mode,
+            Record::Stop { board, stop, was_sent } => {
+                self.boards.get_mut(board as usize)?.stop = stop.map(Stop::from);
+                if was_sent {
+                    self.sequence.advance(&self.boards, &[board as usize]);
+                }
+            }
+            Record::RoundDuel { board, duel } => {
+                let StoredMode::DuelRound(round) = &mut self.mode else { return None };
+                *round.duels.get_mut((board as usize).checked_sub(1)?)? = duel;
+            }
             Record::Pause { player, paused, time_ms } => {
                 self.board_of(player)?.set_paused(paused, Duration::from_millis(time_ms));
             }
@@ -142,12 +155,14 @@ impl Loader {
     }
 
     pub fn finish(self, code: RoomCode) -> Option<Room> {
-        let mode = AnyMode::restore(self.mode, self.boards)?;
+        let mode = AnyMode::restore(self.mode, &self.setup, self.boards)?;
         let current = Match {
             setup: self.setup,
             mode,
             sequence: self.sequence,
             auto_start: self.auto_start,
+            tournament: self.tournament,
+            table_relay: TableRelay::default(),
             sent_while_waiting: None,
         };
         let mut room = Room::with_match(code, current, self.settings);

@@ -12,6 +12,7 @@ pub(crate) mod format;
 pub(crate) mod format1;
 mod load;
 mod old_games;
+mod tournament;
 mod upgrade;
 
 use cosweep_protocol::RoomCode;

@@ -14,7 +14,7 @@ use cosweep_protocol::{Mode, PlayerId};
 use super::upgrade::duel_ending;
 use crate::deal::Origin;
 use crate::modes::duel;
-use crate::modes::race_result::{self, Racer};
+use crate::modes::race::result::{self as race_result, Racer};
 use crate::ranking::Candidate;
 use crate::side::{self, Entrant, Side};
 use crate::{GameLog, Identity, Leaderboard, Storage};
@@ -61,7 +61,7 @@ impl OldGame {
                     opened_cells: share.cells,
                     assisted: game.summary.assisted,
                 });
-                race_result::result(first.summary.game, winner, racers)
+                race_result::of_race(first.summary.game, winner, racers)
             }
             Mode::Duel => {
                 let winners_share = first.result.shares.iter().find(|it| Some(it.player) == winner);

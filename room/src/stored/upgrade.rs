@@ -19,7 +19,7 @@ use super::format1::{self, Contest, ContestState, Notes, Phase};
 use super::load::Loader;
 use crate::board::{LiveBoard, SHARED};
 use crate::modes::duel;
-use crate::modes::race_result::{self, Racer};
+use crate::modes::race::result::{self as race_result, Racer};
 use crate::setup::random_uuid;
 use crate::side::Side;
 use crate::{Identity, millis};
@@ -69,7 +69,7 @@ pub(super) fn room(records: Vec<format1::Record>, rng: &mut dyn CryptoRng) -> Op
             }
             Old::Chat { player, id, text } => loader.apply(Record::Chat { player, id, text })?,
             Old::Settings { hints, public } => {
-                loader.apply(Record::Settings { hints, public, wall: false })?
+                loader.apply(Record::Settings { hints, public, wall: false })?;
             }
             Old::Assisted(player) => loader.apply(Record::Hint { player })?,
             Old::Laid(mines) => loader.boards[SHARED].game.restore_mines(&mines).ok()?,
@@ -140,6 +140,7 @@ fn snapshot(
         origin: StoredOrigin::Room,
         teams: None,
         rounds: None,
+        tournament: None,
         boards,
         // The caller replaces this once it has followed the moves.
         mode: StoredMode::Coop,
@@ -275,7 +276,7 @@ fn race_state(mut state: ContestState, loader: &mut Loader) -> Option<StoredRace
             let racers =
                 loader.boards.iter().filter_map(|it| Some(Racer::of(it.owner.as_ref()?, it)));
             StoredRacePhase::Over(
-                (&race_result::result(loader.setup.id, winner.map(PlayerId), racers)).into(),
+                (&race_result::of_race(loader.setup.id, winner.map(PlayerId), racers)).into(),
             )
         }
     };

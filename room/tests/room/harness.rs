@@ -3,18 +3,21 @@
 //! After every call, it checks that each member's messages add up to the room as it is, and that
 //! the room's log does too.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use cosweep_protocol::event::Joined;
 use cosweep_protocol::request::{Create, Join, Remove, Resume, SetPause};
 use cosweep_protocol::results::{Ending, MatchResult, Outcome};
 use cosweep_protocol::standings::{Phase, Standings};
+use cosweep_protocol::tournament::Table;
 use cosweep_protocol::{
     BoardSpec, Command, ErrorCode, Event, Mode, Move, PlayerId, Pos, Refusal, Request, RoomCode,
     RoomView,
 };
-use cosweep_room::{ArchiveWrite, Effects, FinishedMatch, Guest, Message, Records, Room, Storage};
+use cosweep_room::{
+    ArchiveWrite, DailyAttempt, Effects, FinishedMatch, Guest, Message, Records, Room, Storage,
+};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use uuid::Uuid;
@@ -24,6 +27,7 @@ pub const STRIP: &str = "..*.*.*.";
 pub const ADA: PlayerId = PlayerId(1);
 pub const BOB: PlayerId = PlayerId(2);
 pub const CY: PlayerId = PlayerId(3);
+pub const DAN: PlayerId = PlayerId(4);
 pub const CAPACITY: usize = 10;
 
 pub struct Harness {
@@ -32,6 +36,10 @@ pub struct Harness {
     /// Each connected member's view, built from their messages.
     pub views: BTreeMap<PlayerId, RoomView>,
     pub archive: Vec<FinishedMatch>,
+    pub tables: BTreeMap<Uuid, Table>,
+    pub daily_attempts: Vec<DailyAttempt>,
+    /// Each member who was sent a cursor, and whose it was.
+    pub cursors_seen: BTreeSet<(PlayerId, PlayerId)>,
     code: RoomCode,
     tokens: BTreeMap<PlayerId, Uuid>,
     log: Vec<u8>,
@@ -62,6 +70,9 @@ impl Harness {
             rng,
             views: BTreeMap::new(),
             archive: Vec::new(),
+            tables: BTreeMap::new(),
+            daily_attempts: Vec::new(),
+            cursors_seen: BTreeSet::new(),
             code,
             tokens: BTreeMap::new(),
             log: Vec::new(),
@@ -75,6 +86,16 @@ impl Harness {
         let mut harness =
             Self::empty(0, |code, rng| Room::new(code, create, Storage::Stored, rng).unwrap());
         for name in &["ada", "bob", "cy", "dan"][..players] {
+            harness.join(&guest(name)).unwrap();
+        }
+        harness
+    }
+
+    /// A stored room that ada organises without playing, with the first `players` of bob, cy and dan.
+    pub fn organised(create: &Create, players: usize) -> Self {
+        let mut harness = Self::new(create, 0);
+        harness.join(&Join { watch: true, ..guest("ada") }).unwrap();
+        for name in &["bob", "cy", "dan"][..players] {
             harness.join(&guest(name)).unwrap();
         }
         harness
@@ -189,6 +210,11 @@ impl Harness {
         self.truth(&self.room, ADA).standings.unwrap()
     }
 
+    /// The table as it is now, which the members may not have been sent yet.
+    pub fn table(&self) -> Table {
+        *self.truth(&self.room, ADA).table.unwrap()
+    }
+
     /// What the clock of ada's board shows.
     pub fn clock_ms(&self) -> u64 {
         self.room.view(ADA, Uuid::nil(), self.now).game.time_ms
@@ -210,16 +236,21 @@ impl Harness {
     }
 
     fn apply(&mut self, effects: Effects) {
+        assert!(effects.archive.is_empty() || effects.records.is_some());
         match effects.records {
             Some(Records::Append(bytes, _)) => self.log.extend(bytes),
             Some(Records::Snapshot(bytes)) => self.log = bytes,
             None => {}
         }
         for write in effects.archive {
-            let ArchiveWrite::Match(finished) = write else {
-                panic!("no game here is long enough for parts")
-            };
-            self.archive.push(finished);
+            match write {
+                ArchiveWrite::Match(finished) => self.archive.push(finished),
+                ArchiveWrite::Table(table) => _ = self.tables.insert(table.tournament, *table),
+                ArchiveWrite::DailyStarted(attempt) => self.daily_attempts.push(attempt),
+                ArchiveWrite::Moves { .. } | ArchiveWrite::DiscardMoves(_) => {
+                    panic!("no game here is long enough for parts")
+                }
+            }
         }
         self.deadline = effects.deadline;
         self.deliver(effects.messages);
@@ -236,6 +267,10 @@ impl Harness {
             for (_, view) in self.views.iter_mut().filter(|(player, _)| audience.includes(**player))
             {
                 view.apply(&received).unwrap();
+                if let Event::Cursors(moved) = &event {
+                    self.cursors_seen.extend(moved.cursors.iter().map(|it| (view.you, it.0)));
+                }
+                assert!(!matches!(event, Event::Wall(_)) || view.sees_wall(), "the wall leaked");
             }
             if let Event::Left(left) = event {
                 self.views.remove(&left.player);
@@ -269,6 +304,13 @@ impl Harness {
             let mut view = view.clone();
             view.standings = truth.standings.clone();
             view.game.cursors.clear();
+            // The wall, and a round's table while its duels end, come a moment late too.
+            if self.deadline.is_some_and(|next| next <= self.now + Duration::from_secs(1)) {
+                view.wall.clone_from(&truth.wall);
+                if truth.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over) {
+                    view.table.clone_from(&truth.table);
+                }
+            }
             // A racer who has finished learns of a later winner from the standings.
             if let (Some(seen), Some(result), false) =
                 (&mut view.game.result, &truth.game.result, truth.is_over())

@@ -173,11 +173,7 @@ impl LiveRoom {
         match live.timer.take_alarm(now) {
             Some(Alarm::Tick) => self.update(now, Room::tick),
             Some(Alarm::OutageIsOver) => {
-                // The clients have gone on counting down.
-                if let Some(standings) = live.room.standings(live.timer.time_at(now)) {
-                    let text = Text::Whole(Event::Standings(standings).encode());
-                    self.out.post(text, Kind::Broadcast, None);
-                }
+                self.update(now, Room::repeat_standings);
                 self.update(now, Room::tick);
             }
             Some(Alarm::LeaseIsLost) => self.end(StoreError::Fenced.into()),

@@ -2,17 +2,22 @@
 //!
 //! Members who don't race see the shared board, which shows the opening and nothing more.
 
+mod patience;
+mod phase;
+pub(crate) mod result;
+
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cosweep_engine::{Mine, Move, Pos, Status};
 use cosweep_protocol::game::Run;
 use cosweep_protocol::results::{Ending, MatchResult};
 use cosweep_protocol::standings::{Phase, Standing, Standings};
+use cosweep_protocol::tournament::RoundResult;
 use cosweep_protocol::{PlayerId, Refusal};
 use rand::CryptoRng;
 
-use super::race_result::{Racer, result};
 use super::{
     AnyMode, COUNTDOWN, Context, Departure, MOST_PLAYERS, Profile, Rules, Wins,
     check_contest_board, check_running, check_waiting,
@@ -22,15 +27,16 @@ use crate::permissions::allow;
 use crate::roster::Roster;
 use crate::setup::Setup;
 use crate::side::{self, Side};
-use crate::stored::format::{StoredMode, StoredRace, StoredRacePhase};
-use crate::{SolverJob, SolverResult, millis, teams};
+use crate::stored::format::{StoredMode, StoredRace};
+use crate::{SolverJob, SolverResult, millis, teams, tournament};
+use patience::{has_moved, idle_deadline, walks_away_at};
+use phase::RacePhase;
+use result::Racer;
 
 /// Without teams or a tournament. Any more players watch.
 const MOST_RACERS: usize = 64;
 /// How long the others have once someone has cleared the board.
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
-/// A racer who makes no move for this long is out.
-const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 /// Standings in which only the scores have changed are sent at most this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// A crowd gets them less often, which bounds the messages and bytes a second in any room. This
@@ -54,22 +60,6 @@ pub(crate) struct Race {
     progress_due: Option<Duration>,
 }
 
-enum RacePhase {
-    Waiting,
-    Countdown {
-        ends_at: Duration,
-        opening: Pos,
-    },
-    /// Nobody has cleared the board yet.
-    Racing,
-    /// The race is won, and the others may still finish.
-    Finishing {
-        winner: PlayerId,
-        ends_at: Duration,
-    },
-    Over(MatchResult),
-}
-
 impl Race {
     pub fn new(setup: &Setup, rng: &mut dyn CryptoRng) -> Self {
         let shared = LiveBoard { recording: None, ..LiveBoard::new(setup, rng) };
@@ -82,23 +72,10 @@ impl Race {
     }
 
     pub fn restore(stored: StoredRace, boards: Vec<LiveBoard>) -> Option<Self> {
-        let phase = match stored.phase {
-            StoredRacePhase::Waiting => RacePhase::Waiting,
-            StoredRacePhase::Countdown { ends_at_ms, opening } => RacePhase::Countdown {
-                ends_at: Duration::from_millis(ends_at_ms),
-                opening: opening.into(),
-            },
-            StoredRacePhase::Racing => RacePhase::Racing,
-            StoredRacePhase::Finishing { winner, ends_at_ms } => RacePhase::Finishing {
-                winner: PlayerId(winner),
-                ends_at: Duration::from_millis(ends_at_ms),
-            },
-            StoredRacePhase::Over(result) => RacePhase::Over(result.into()),
-        };
         let has_shared_board = boards.first().is_some_and(|board| board.owner.is_none());
         has_shared_board.then(|| Self {
             boards,
-            phase,
+            phase: stored.phase.into(),
             wins: stored.wins.into(),
             progress_due: None,
         })
@@ -138,7 +115,9 @@ impl Race {
             if board.status() == Status::Playing
                 && board.owner.as_ref().is_some_and(|side| is_out(side, board))
             {
-                board.stop(Status::Lost, ending, cx.now);
+                // Being there when a round starts must not earn points.
+                let is_absent = cx.setup.rounds.is_some() && !has_moved(board);
+                board.stop(Status::Lost, if is_absent { Ending::Forfeit } else { ending }, cx.now);
                 cx.changes.boards.insert(index);
             }
         }
@@ -172,12 +151,12 @@ impl Race {
         {
             return;
         }
-        let result = result(
+        let result = result::of_race(
             cx.setup.id,
-            self.winner(),
+            self.winner(SHARED),
             self.racers().map(|(side, board)| Racer::of(side, board)),
         );
-        let status = if self.winner().is_some() { Status::Won } else { Status::Lost };
+        let status = if self.winner(SHARED).is_some() { Status::Won } else { Status::Lost };
         self.boards[SHARED].stop(status, result.ending, cx.now);
         self.phase = RacePhase::Over(result);
         self.progress_due = None;
@@ -203,14 +182,16 @@ impl Race {
         })
     }
 
-    /// The end of the countdown, or of the time to finish.
-    fn time_limit(&self) -> Option<Duration> {
-        match self.phase {
-            RacePhase::Countdown { ends_at, .. } | RacePhase::Finishing { ends_at, .. } => {
-                Some(ends_at)
-            }
-            RacePhase::Waiting | RacePhase::Racing | RacePhase::Over(_) => None,
-        }
+    fn still_racing(&self) -> impl Iterator<Item = (&Side, &LiveBoard)> {
+        self.racers().filter(|(_, board)| board.status() == Status::Playing)
+    }
+
+    /// In a tournament: when all who are still racing will have walked away, which ends the round.
+    fn early_end(&self, setup: &Setup, roster: &Roster) -> Option<Duration> {
+        setup.rounds?;
+        // Until someone has played their game to its end, nobody is kept waiting.
+        self.racers().find(|(_, board)| board.game.status().is_over())?;
+        self.still_racing().map(|(side, board)| walks_away_at(side, board, roster)).max()
     }
 }
 
@@ -219,13 +200,9 @@ fn lineup(setup: &Setup, roster: &Roster) -> Vec<Side> {
     let players = roster.connected_players();
     match (setup.teams, setup.rounds) {
         (Some(_), _) => teams::sides(players.take(MOST_PLAYERS)),
-        (None, Some(_)) => players.take(MOST_PLAYERS).map(Side::solo).collect(),
+        (None, Some(_)) => tournament::lineup(roster).map(Side::solo).collect(),
         (None, None) => players.take(MOST_RACERS).map(Side::solo).collect(),
     }
-}
-
-fn idle_deadline(board: &LiveBoard) -> Duration {
-    board.game.last_move_at() + LONGEST_PAUSE
 }
 
 impl Rules for Race {
@@ -250,7 +227,7 @@ impl Rules for Race {
         }
     }
 
-    fn winner(&self) -> Option<PlayerId> {
+    fn winner(&self, _: usize) -> Option<PlayerId> {
         match &self.phase {
             RacePhase::Waiting | RacePhase::Countdown { .. } | RacePhase::Racing => None,
             RacePhase::Finishing { winner, .. } => Some(*winner),
@@ -258,12 +235,18 @@ impl Rules for Race {
         }
     }
 
-    fn result(&self) -> Option<MatchResult> {
+    fn result(&self, _: usize) -> Option<MatchResult> {
         if let RacePhase::Over(result) = &self.phase { Some(result.clone()) } else { None }
     }
 
-    fn standings(&self, setup: &Setup, roster: &Roster, now: Duration) -> Option<Standings> {
-        let winner = self.winner();
+    fn standings(
+        &self,
+        _: usize,
+        setup: &Setup,
+        roster: &Roster,
+        now: Duration,
+    ) -> Option<Standings> {
+        let winner = self.winner(SHARED);
         let players = if self.phase() == Phase::Waiting {
             lineup(setup, roster).iter().flat_map(|side| side.standings(&self.wins)).collect()
         } else {
@@ -277,14 +260,18 @@ impl Rules for Race {
         };
         Some(Standings {
             phase: self.phase(),
-            ms_left: self.time_limit().map(|limit| millis(limit.saturating_sub(now))),
+            ms_left: self.phase.time_limit().map(|limit| millis(limit.saturating_sub(now))),
             turn: None,
             next: None,
             winner,
-            match_result: self.result(),
+            match_result: self.result(SHARED),
             goal: self.boards[SHARED].safe_cells(),
             players,
         })
+    }
+
+    fn round_results(&self) -> BTreeMap<PlayerId, RoundResult> {
+        result::of_round(&self.racers().collect::<Vec<_>>(), self.result(SHARED).as_ref())
     }
 
     fn begin(
@@ -380,22 +367,25 @@ impl Rules for Race {
     fn abandon(&mut self, host: PlayerId, cx: &mut Context<'_>) {
         self.put_out_host(host, |_, board| board.status() != Status::Lost, cx);
         // Once the race is won, the others only lose the rest of their time.
-        let ending = if self.winner().is_some() { Ending::Time } else { Ending::Abandoned };
+        let ending = if self.winner(SHARED).is_some() { Ending::Time } else { Ending::Abandoned };
         self.put_out(ending, |_, _| true, cx);
     }
 
-    fn deadline(&self) -> Option<Duration> {
-        let playing = self.racers().filter(|(_, board)| board.status() == Status::Playing);
-        playing
+    fn deadline(&self, setup: &Setup, roster: &Roster) -> Option<Duration> {
+        self.still_racing()
             .map(|(_, board)| idle_deadline(board))
-            .chain(self.time_limit())
+            .chain(self.phase.time_limit())
+            .chain(self.early_end(setup, roster))
             .chain(self.progress_due)
             .min()
     }
 
     fn tick(&mut self, cx: &mut Context<'_>) {
         let now = cx.now;
-        let is_time_up = self.time_limit().is_some_and(|limit| limit <= now);
+        let is_time_up = [self.phase.time_limit(), self.early_end(cx.setup, cx.roster)]
+            .into_iter()
+            .flatten()
+            .any(|limit| limit <= now);
         cx.changes.standings |= self.progress_due.take_if(|due| *due <= now).is_some();
         match self.phase {
             RacePhase::Countdown { opening, .. } if is_time_up => self.start(opening, cx),
@@ -415,17 +405,6 @@ impl Rules for Race {
     }
 
     fn save(&self) -> StoredMode {
-        let phase = match self.phase {
-            RacePhase::Waiting => StoredRacePhase::Waiting,
-            RacePhase::Countdown { ends_at, opening } => {
-                StoredRacePhase::Countdown { ends_at_ms: millis(ends_at), opening: opening.into() }
-            }
-            RacePhase::Racing => StoredRacePhase::Racing,
-            RacePhase::Finishing { winner, ends_at } => {
-                StoredRacePhase::Finishing { winner: winner.0, ends_at_ms: millis(ends_at) }
-            }
-            RacePhase::Over(ref result) => StoredRacePhase::Over(result.into()),
-        };
-        StoredMode::Race(StoredRace { phase, wins: (&self.wins).into() })
+        StoredMode::Race(StoredRace { phase: (&self.phase).into(), wins: (&self.wins).into() })
     }
 }

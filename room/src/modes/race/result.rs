@@ -1,10 +1,12 @@
-//! The places and outcomes of a race that is over.
+//! The places and outcomes of a race that is over, and the points that they earn in a tournament.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::results::{Ending, MatchResult, Outcome};
+use cosweep_protocol::tournament::RoundResult;
 use uuid::Uuid;
 
 use crate::board::LiveBoard;
@@ -34,7 +36,7 @@ impl<'a> Racer<'a> {
 
 /// Places the winner first, then the other finishers by time, then the rest by how far they got,
 /// and last those who forfeited.
-pub(crate) fn result<'a>(
+pub(crate) fn of_race<'a>(
     id: Uuid,
     winner: Option<PlayerId>,
     racers: impl Iterator<Item = Racer<'a>>,
@@ -58,4 +60,33 @@ pub(crate) fn result<'a>(
     let is_undecided = winner.is_none() && places.iter().any(|it| it.ending == Ending::Abandoned);
     let best = places.first().filter(|_| !is_undecided);
     MatchResult { id: Some(id), ending: best.map_or(Ending::Abandoned, |best| best.ending), places }
+}
+
+/// How each player has done in a race that is a round of a tournament. Last place earns one point,
+/// and each place above it one more. Until the race has its `result`, nobody has any.
+pub(super) fn of_round(
+    racers: &[(&Side, &LiveBoard)],
+    result: Option<&MatchResult>,
+) -> BTreeMap<PlayerId, RoundResult> {
+    let mut results = BTreeMap::new();
+    for (side, board) in racers {
+        let own = result.and_then(|result| result.place_of(side.captain().player));
+        let result = own.map_or_else(RoundResult::default, |own| {
+            let forfeit = own.ending == Ending::Forfeit;
+            RoundResult {
+                points: if forfeit {
+                    0
+                } else {
+                    (racers.len() as u32 + 1).saturating_sub(own.place)
+                },
+                outcome: Some(own.outcome),
+                forfeit,
+                place: Some(own.place),
+                time_ms: board.clear_time_ms(),
+                ..RoundResult::default()
+            }
+        });
+        results.extend(side.players().map(|player| (player, result)));
+    }
+    results
 }

@@ -1,0 +1,40 @@
+//! How long a race waits for racers who do nothing.
+
+use std::time::Duration;
+
+use crate::board::LiveBoard;
+use crate::roster::{Roster, Seat};
+use crate::side::Side;
+
+/// A side that makes no move for this long is out of any race.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+
+/// In a tournament, a side has walked away once it has been disconnected, has left its opening
+/// untouched, or has made no further move, for this long. That puts it out only when nobody else is
+/// still racing, so a player with a bad connection or a hard position can carry on until then.
+const DISCONNECTED: Duration = Duration::from_secs(15);
+const BEFORE_THE_FIRST_MOVE: Duration = Duration::from_secs(30);
+const BETWEEN_MOVES: Duration = Duration::from_secs(45);
+
+/// When the side that plays `board` is out, unless it moves first.
+pub(super) fn idle_deadline(board: &LiveBoard) -> Duration {
+    board.game.last_move_at() + LONGEST_PAUSE
+}
+
+/// Whether the side has made a move of its own. The server makes the opening for it.
+pub(super) fn has_moved(board: &LiveBoard) -> bool {
+    board.moves.count > 1
+}
+
+/// From when a tournament's round no longer waits for `side`, unless it moves or returns first.
+pub(super) fn walks_away_at(side: &Side, board: &LiveBoard, roster: &Roster) -> Duration {
+    let patience = if has_moved(board) { BETWEEN_MOVES } else { BEFORE_THE_FIRST_MOVE };
+    let idle_at = board.game.last_move_at() + patience;
+    let seats = || side.players().filter_map(|player| roster.get(player));
+    // When everyone is disconnected, the fault is the network's, and nobody is kept waiting.
+    if seats().any(Seat::is_connected) || !roster.has_connection() {
+        return idle_at;
+    }
+    let away_since = seats().filter_map(|seat| seat.away_since).max().unwrap_or_default();
+    idle_at.min(away_since + DISCONNECTED)
+}
