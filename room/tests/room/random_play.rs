@@ -3,7 +3,9 @@
 
 use std::collections::HashSet;
 
-use cosweep_protocol::request::{AddBot, AskHint, Create, Join};
+use cosweep_protocol::request::{
+    AddBot, AskHint, ChangeSettings, Create, HandOver, Join, PickTeam, Restart,
+};
 use cosweep_protocol::results::Outcome;
 use cosweep_protocol::{BoardSpec, Command, Mark, Mode, Move, PlayerId, Size, Strength, Whole};
 use cosweep_room::{Room, Storage};
@@ -22,6 +24,30 @@ fn random_room(mode: Mode, seed: u64) -> Harness {
             Create { board, lives, mode: Some(mode), hints: Some(true), ..Create::default() };
         Room::new(code, &create, Storage::Stored, rng).unwrap()
     })
+}
+
+/// A request that changes how the room is run, which may well be refused.
+fn reorganise(room: &mut Harness) {
+    let rng = &mut room.rng;
+    let Some(view) = room.views.values().choose(rng) else { return };
+    let (member, host) = (view.you, view.host.filter(|host| room.views.contains_key(host)));
+    let command = match rng.random_range(0..6) {
+        0 => Command::Host(HandOver { player: member }),
+        1 => Command::Team(PickTeam { team: Whole(rng.random_range(1..4)) }),
+        2 => Command::Shuffle,
+        3 => Command::Settings(ChangeSettings {
+            wall: Some(rng.random_bool(0.8)),
+            ..Default::default()
+        }),
+        4 => Command::Restart(Restart { retry: true, ..Restart::default() }),
+        _ => Command::Restart(Restart {
+            mode: [Mode::Coop, Mode::Race, Mode::Duel].into_iter().choose(rng),
+            teams: [0, 0, 2, 3].into_iter().choose(rng).map(Whole),
+            rounds: [0, 2, 5, 5].into_iter().choose(rng).map(Whole),
+            ..Restart::default()
+        }),
+    };
+    room.ask(host.unwrap_or(member), command);
 }
 
 fn step(room: &mut Harness) {
@@ -91,4 +117,32 @@ fn views_logs_and_results_stay_true_in_every_mode() {
         }
         assert!(recorded.len() > 15, "{mode:?}: {}", recorded.len());
     }
+}
+
+#[test]
+fn views_logs_and_tables_stay_true_through_teams_tournaments_and_changes_of_rules() {
+    let mut rounds = [0, 0];
+    for seed in 0..40 {
+        let mut room = random_room(Mode::Race, seed);
+        for name in ["ada", "bob", "cy", "dan", "eve"] {
+            room.join(&guest(name)).unwrap();
+        }
+        for _ in 0..400 {
+            if room.rng.random_bool(0.05) {
+                reorganise(&mut room);
+            } else {
+                step(&mut room);
+            }
+            assert_race_keeps_its_mines_secret(&room);
+        }
+        let games = room.archive.iter().flat_map(|finished| &finished.games);
+        let mut recorded = HashSet::new();
+        assert!(games.into_iter().all(|game| recorded.insert(game.summary.game)));
+        for table in room.tables.values() {
+            rounds[usize::from(table.mode == Mode::Duel)] += table.played.len();
+            assert!(table.played.len() <= table.rounds as usize);
+            assert!(table.rows.is_sorted_by_key(|row| (row.place, u32::MAX - row.points)));
+        }
+    }
+    assert!(rounds.iter().all(|&count| count > 10), "{rounds:?}");
 }

@@ -1,0 +1,216 @@
+//! Tournaments of races and of duels.
+
+use cosweep_protocol::request::{Create, Restart};
+use cosweep_protocol::results::Outcome;
+use cosweep_protocol::standings::Phase;
+use cosweep_protocol::{BoardSpec, Command, ErrorCode, Mode, PlayerId, Size, Whole};
+
+use crate::harness::{ADA, BOB, CY, DAN, Harness, STRIP, create, guest, restart, reveal};
+
+fn tournament(mode: Mode, rounds: u32) -> Create {
+    Create { rounds: Some(Whole(rounds)), ..create(mode, STRIP) }
+}
+
+fn next_round(room: &mut Harness) {
+    room.accepted(ADA, restart());
+    room.begin();
+}
+
+/// Each row's place, name and points.
+fn rows(room: &Harness) -> Vec<String> {
+    room.table().rows.iter().map(|it| format!("{} {} {}", it.place, it.name, it.points)).collect()
+}
+
+/// The player whose turn it is in `player`'s duel.
+fn mover(room: &Harness, player: PlayerId) -> PlayerId {
+    room.views[&player].standings.as_ref().unwrap().turn.unwrap()
+}
+
+fn win_duel(room: &mut Harness, winner: PlayerId) {
+    let mover = mover(room, winner);
+    if mover != winner {
+        room.reveal(mover, &[4]);
+    }
+    room.reveal(winner, &[3, 5]);
+}
+
+fn opponent(room: &Harness, player: PlayerId) -> Option<PlayerId> {
+    let table = room.table();
+    table.rows.iter().find(|row| row.player == player)?.results.last().copied()??.opponent
+}
+
+#[test]
+fn races_give_points_by_place_and_time_breaks_a_tie() {
+    let mut room = Harness::new(&tournament(Mode::Race, 2), 3);
+    room.begin();
+    for (player, seconds) in [(ADA, 1), (BOB, 5), (CY, 1)] {
+        room.wait(seconds);
+        room.reveal(player, &[4, 6, 8]);
+    }
+    assert_eq!(rows(&room), ["1 ada 3", "2 bob 2", "3 cy 1"]);
+
+    next_round(&mut room);
+    for player in [BOB, ADA] {
+        room.wait(1);
+        room.reveal(player, &[4, 6, 8]);
+    }
+    room.reveal(CY, &[3]);
+    let table = room.table();
+    assert_eq!(rows(&room), ["1 ada 5", "2 bob 5", "3 cy 2"]);
+    let tie_breaks: Vec<_> = table.rows.iter().map(|row| (row.cleared, row.time_ms)).collect();
+    assert_eq!(tie_breaks, [(2, 3000), (2, 7000), (1, 7000)].map(|it| (Some(it.0), Some(it.1))));
+    assert!(table.finished && table.played.iter().all(|round| round.race.is_some()));
+
+    room.accepted(ADA, restart());
+    assert_eq!(room.tables[&table.tournament], table);
+    assert!(room.table().tournament != table.tournament && room.table().rows.is_empty());
+}
+
+#[test]
+fn a_latecomer_enters_at_the_next_round_and_a_new_seat_keeps_its_points() {
+    let mut room = Harness::new(&tournament(Mode::Race, 3), 2);
+    room.begin();
+    let cy = room.join(&guest("cy")).unwrap();
+    assert_eq!(room.refused(cy, reveal(4)), ErrorCode::NotAllowed);
+    room.reveal(BOB, &[4, 6, 8]);
+    room.reveal(ADA, &[3]);
+    room.accepted(BOB, Command::Leave);
+    let bob = room.join(&guest("bob")).unwrap();
+
+    next_round(&mut room);
+    room.reveal(bob, &[4, 6, 8]);
+    room.reveal(cy, &[4, 3]);
+    room.reveal(ADA, &[3]);
+    assert_eq!(rows(&room), ["1 bob 5", "2 ada 2", "2 cy 2"]);
+    assert_eq!((room.table().rows[0].player, room.table().rows[2].results[0]), (bob, None));
+}
+
+#[test]
+fn a_race_does_not_wait_for_those_who_have_walked_away() {
+    let mut room = Harness::new(&tournament(Mode::Race, 2), 4);
+    room.begin();
+    room.reveal(BOB, &[4]);
+    room.disconnect(BOB);
+    room.accepted(DAN, Command::Leave);
+    // While ada is still racing, bob could come back and cy could wake up.
+    for col in [4, 6] {
+        room.wait(40);
+        room.reveal(ADA, &[col]);
+    }
+    assert_eq!(room.standings().phase, Phase::Running);
+    room.reveal(ADA, &[8]);
+    room.wait(0);
+    assert_eq!(rows(&room), ["1 ada 4", "2 bob 3", "3 cy 0", "3 dan 0"]);
+}
+
+#[test]
+fn a_network_failure_for_everyone_does_not_end_a_race_at_once() {
+    let mut room = Harness::new(&tournament(Mode::Race, 1), 2);
+    room.begin();
+    for (player, col) in [(ADA, 3), (BOB, 4)] {
+        room.reveal(player, &[col]);
+        room.disconnect(player);
+    }
+    room.wait(40);
+    room.resume(BOB);
+    room.reveal(BOB, &[6]);
+}
+
+#[test]
+fn duels_are_played_at_once_and_nobody_sees_another_pair() {
+    let mut room = Harness::new(&tournament(Mode::Duel, 3), 4);
+    room.begin();
+    let adas = opponent(&room, ADA).unwrap();
+    let other = [BOB, CY, DAN].into_iter().find(|&it| it != adas).unwrap();
+    win_duel(&mut room, ADA);
+    assert_eq!((room.grid(other).as_str(), room.archive.len()), ("########", 1));
+    assert!(room.views[&adas].is_over() && !room.views[&other].is_over());
+    room.wait(1);
+    assert_eq!(room.views[&other].table.as_ref().unwrap().rows[0].points, 2);
+    assert_eq!(room.tables[&room.table().tournament], room.table());
+
+    room.reload();
+    win_duel(&mut room, other);
+    assert!(room.table().played[0].over);
+    assert_ne!(room.archive[0].result.id, room.archive[1].result.id);
+    next_round(&mut room);
+    assert_eq!(opponent(&room, ADA), Some(other));
+}
+
+#[test]
+fn three_duellists_each_get_one_bye_and_meet_once() {
+    let mut room = Harness::organised(&tournament(Mode::Duel, 3), 3);
+    for round in 0..3 {
+        if round == 0 {
+            room.begin();
+        } else {
+            next_round(&mut room);
+        }
+        let first = [BOB, CY, DAN].into_iter().find(|&it| opponent(&room, it).is_some()).unwrap();
+        win_duel(&mut room, first);
+    }
+    assert_eq!(rows(&room), ["1 bob 6", "2 cy 4", "3 dan 2"]);
+    let table = room.table();
+    let opponents_points: Vec<_> = table.rows.iter().map(|row| row.opponents_points).collect();
+    assert_eq!(opponents_points, [6, 8, 10].map(Some));
+    for row in table.rows {
+        assert_eq!(row.results.iter().flatten().filter(|result| result.bye).count(), 1);
+    }
+}
+
+#[test]
+fn a_duellist_who_is_not_there_forfeits_after_one_turn() {
+    let mut room = Harness::new(&tournament(Mode::Duel, 2), 2);
+    room.begin();
+    let absent = mover(&room, ADA);
+    room.wait(30);
+    let loser = room.table().rows.pop().unwrap();
+    assert_eq!((loser.player, loser.results[0].unwrap().forfeit), (absent, true));
+
+    next_round(&mut room);
+    room.disconnect(ADA);
+    room.disconnect(BOB);
+    room.wait(30);
+    let outcomes: Vec<_> = room.table().rows.iter().map(|it| it.results[1].unwrap()).collect();
+    assert!(outcomes.iter().all(|it| it.outcome == Some(Outcome::Abandoned) && it.points == 0));
+}
+
+#[test]
+fn an_organiser_can_end_a_round_but_a_host_who_is_playing_it_cannot() {
+    let mut room = Harness::new(&tournament(Mode::Duel, 2), 2);
+    room.begin();
+    assert_eq!(room.refused(ADA, restart()), ErrorCode::NotAllowed);
+
+    let mut room = Harness::organised(&tournament(Mode::Duel, 2), 2);
+    room.begin();
+    let leader = mover(&room, BOB);
+    room.reveal(leader, &[3]);
+    next_round(&mut room);
+    assert_eq!((room.table().rows[0].player, room.table().rows[0].points), (leader, 2));
+    // Ending the last round leaves the final table on show.
+    room.accepted(ADA, restart());
+    let points: Vec<_> = room.table().rows.iter().map(|row| row.points).collect();
+    assert_eq!((points, room.table().finished), (vec![3, 1], true));
+}
+
+#[test]
+fn the_board_can_change_between_rounds_but_another_mode_is_another_tournament() {
+    let mut room = Harness::new(&tournament(Mode::Race, 3), 2);
+    room.begin();
+    room.reveal(ADA, &[3]);
+    room.reveal(BOB, &[3]);
+    let first = room.table().tournament;
+    let on = |side| {
+        let board = Some(BoardSpec::custom(Size::new(side, side), 10));
+        Command::Restart(Restart { board, ..Restart::default() })
+    };
+    assert_eq!(room.refused(ADA, on(51)), ErrorCode::BadBoard);
+    room.accepted(ADA, on(9));
+    room.accepted(ADA, on(8));
+    assert_eq!((room.table().tournament, room.table().played.len()), (first, 1));
+
+    let duels = Restart { mode: Some(Mode::Duel), ..Restart::default() };
+    assert_eq!(room.refused(ADA, Command::Restart(duels.clone())), ErrorCode::NotAllowed);
+    room.accepted(ADA, Command::Restart(Restart { rounds: Some(Whole(0)), ..duels }));
+    assert!(room.tables[&first].finished && room.views[&BOB].table.is_none());
+}
