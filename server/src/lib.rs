@@ -36,6 +36,7 @@ mod server;
 mod signal;
 mod solver_pool;
 mod sqlite;
+mod statistics;
 mod store;
 mod upkeep;
 mod worker;

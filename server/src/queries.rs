@@ -1,10 +1,11 @@
-//! What can be asked outside a room: the lobby, results and recordings. The socket and HTTP both
+//! What can be asked outside a room: the lobby, results, recordings and statistics. The socket and HTTP both
 //! come here.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use cosweep_protocol::records::{AskTop, GameSummary, Page, Recording};
+use cosweep_protocol::statistics::{Placing, Statistics};
 use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, RequestId};
 use cosweep_room::{Identity, Leaderboard};
 use tokio::sync::OwnedSemaphorePermit;
@@ -14,6 +15,7 @@ use crate::archive::Archive;
 use crate::budget::{Budget, Cost};
 use crate::recordings::Download;
 use crate::server::Shared;
+use crate::statistics::{self, Counter};
 
 /// No move takes fewer bytes of JSON.
 const SHORTEST_MOVE: usize = 64;
@@ -27,7 +29,12 @@ const MOST_CHARGED_SKIPS: usize = 200_000;
 pub(crate) fn is_query(command: &Command) -> bool {
     matches!(
         command,
-        Command::Rooms(_) | Command::Top(_) | Command::History(_) | Command::Recording(_)
+        Command::Rooms(_)
+            | Command::Top(_)
+            | Command::History(_)
+            | Command::Recording(_)
+            | Command::Stats(_)
+            | Command::Placing(_)
     )
 }
 
@@ -40,38 +47,57 @@ pub(crate) async fn answer(
     permit: &mut Option<Arc<OwnedSemaphorePermit>>,
 ) -> Result<String, Refusal> {
     payer.check_debt().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
-    let results = match *query {
-        Command::Top(AskTop { preset, start, team, identity, page }) => {
-            let top = archive(shared, payer)?.top(Leaderboard { preset, start, team }, page).await;
-            top.map(|page| mark_own_games(page, identity))
+    let archive = || archive(shared, payer);
+    let counter =
+        || archive().map(|archive| Counter { archive, solver_pool: &shared.solver_pool, payer });
+    let event = match query {
+        &Command::Top(AskTop { preset, start, team, identity, page }) => {
+            let top = archive()?.top(Leaderboard { preset, start, team }, page).await?;
+            Event::Results(Page { id, ..mark_own_games(top, identity) })
         }
         Command::History(ask) => {
-            archive(shared, payer)?.history(Identity::of(ask.identity), ask.page).await
+            let history = archive()?.history(Identity::of(ask.identity), ask.page).await?;
+            Event::Results(Page { id, ..history })
         }
         Command::Recording(ask) => {
-            let most_moves = MAX_EVENT_BYTES / SHORTEST_MOVE;
-            let (mut recording, mut download) = Download::start(shared, payer, ask.game).await?;
-            *permit = Some(Arc::clone(&download.permit));
-            if download.move_count() > most_moves {
-                return Err(too_large_for_the_socket(ask.game));
-            }
-            while let Some(moves) = download.next_part().await? {
-                recording.moves.extend(moves);
-            }
-            let text = Event::Recording(Recording { id, ..recording }.into()).encode();
-            let fits = text.len() <= MAX_EVENT_BYTES;
-            return if fits { Ok(text) } else { Err(too_large_for_the_socket(ask.game)) };
+            return whole_recording(ask.game, id, shared, payer, permit).await;
         }
         Command::Rooms(ask) => {
             if shared.cluster.is_some() {
                 let skipped = Page::<()>::skipped(ask.page).min(MOST_CHARGED_SKIPS) as u32;
                 payer.spend(Cost::of_time(QUERY_TIME + SKIP_TIME * skipped));
             }
-            return Ok(Event::Rooms(Page { id, ..shared.lobby.page(ask.page).await? }).encode());
+            Event::Rooms(Page { id, ..shared.lobby.page(ask.page).await? })
+        }
+        Command::Stats(ask) => {
+            let statistics = statistics::of_player(&counter()?, Identity::of(ask.identity)).await?;
+            Event::Stats(Statistics { id, ..statistics }.into())
+        }
+        &Command::Placing(ask) => {
+            Event::Placing(Placing { id, ..statistics::placing(&counter()?, ask).await? })
         }
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };
-    Ok(Event::Results(Page { id, ..results? }).encode())
+    Ok(event.encode())
+}
+
+async fn whole_recording(
+    game: Uuid,
+    id: Option<RequestId>,
+    shared: &Arc<Shared>,
+    payer: &Arc<Budget>,
+    permit: &mut Option<Arc<OwnedSemaphorePermit>>,
+) -> Result<String, Refusal> {
+    let (mut recording, mut download) = Download::start(shared, payer, game).await?;
+    *permit = Some(Arc::clone(&download.permit));
+    if download.move_count() > MAX_EVENT_BYTES / SHORTEST_MOVE {
+        return Err(too_large_for_the_socket(game));
+    }
+    while let Some(moves) = download.next_part().await? {
+        recording.moves.extend(moves);
+    }
+    let text = Event::Recording(Recording { id, ..recording }.into()).encode();
+    if text.len() <= MAX_EVENT_BYTES { Ok(text) } else { Err(too_large_for_the_socket(game)) }
 }
 
 fn mark_own_games(mut page: Page<GameSummary>, secret: Option<Uuid>) -> Page<GameSummary> {

@@ -58,7 +58,7 @@ impl Download {
     ) -> Result<(Recording, Self), Refusal> {
         let permit = payer.hold_download().await.map_err(|it| it.refusal(&shared.metrics))?;
         let stored = archive(shared, payer)?.game(game).await?;
-        let ArchivedGame { log, summary, result, analysis } = stored.ok_or_else(unknown)?;
+        let ArchivedGame { log, summary, result, analysis } = stored.ok_or_else(no_such_game)?;
         let log = Arc::new(log);
         let source = Source {
             shared: Arc::clone(shared),
@@ -110,7 +110,7 @@ impl Source {
         if part == self.log.archived_parts() {
             return Ok(self.log.last_part().to_vec());
         }
-        archive(&self.shared, &self.payer)?.moves(self.game, part).await?.ok_or_else(unknown)
+        archive(&self.shared, &self.payer)?.moves(self.game, part).await?.ok_or_else(no_such_game)
     }
 
     async fn first_analysis(&self) -> Result<Analysis, Refusal> {
@@ -166,6 +166,6 @@ impl LongAnalyses {
     }
 }
 
-fn unknown() -> Refusal {
+pub(crate) fn no_such_game() -> Refusal {
     Refusal::new(ErrorCode::NoSuchGame, "this server has no such recording; it may have expired")
 }

@@ -24,10 +24,11 @@ pub(crate) enum Lane {
     Bots,
     Recordings,
     LongAnalyses,
+    Losses,
 }
 
 impl Lane {
-    pub const COUNT: usize = 6;
+    pub const COUNT: usize = 7;
 
     pub fn for_board(area: usize) -> Self {
         if area <= SMALL_BOARD { Self::SmallBoards } else { Self::LargeBoards }
@@ -64,7 +65,9 @@ impl SolverPool {
                 }
                 // The other players of a quick match must not wait for one player's budget.
                 Lane::QuickStarts => {}
-                Lane::Bots | Lane::Recordings | Lane::LongAnalyses => payer.wait_for_credit().await,
+                Lane::Bots | Lane::Recordings | Lane::LongAnalyses | Lane::Losses => {
+                    payer.wait_for_credit().await
+                }
             }
             let permits = (place, threads.acquire_owned().await);
             let paid_for = move || {

@@ -1,20 +1,24 @@
 //! The chores that no client asks for.
 
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use tokio::time::sleep;
 
 use crate::cluster::Cluster;
 use crate::server::Shared;
+use crate::statistics::Counter;
 use crate::store::Store;
 
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(60);
 const MATCH_INTERVAL: Duration = Duration::from_secs(5);
+const COUNTING_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) async fn run(shared: &Shared) -> ! {
     tokio::select! {
         never = keep_resuming_matches(shared) => never,
         never = keep_expiring(shared) => never,
+        never = keep_counting(shared) => never,
     }
 }
 
@@ -25,12 +29,32 @@ async fn keep_expiring(shared: &Shared) -> ! {
     loop {
         sleep(EXPIRY_INTERVAL.min(shortest_life)).await;
         if let Some(store) = &shared.store
-            && shared.cluster.as_ref().is_none_or(Cluster::is_oldest)
+            && works_for_all(shared)
         {
             expire(store, shared).await;
         }
         shared.budgets.prune();
     }
+}
+
+/// Keeps the running totals up to date, so that a query has little left to count.
+async fn keep_counting(shared: &Shared) -> ! {
+    let payer = &shared.budgets.of(Ipv4Addr::UNSPECIFIED.into());
+    loop {
+        sleep(COUNTING_INTERVAL).await;
+        if let Some(archive) = shared.archive.as_ref().filter(|_| works_for_all(shared)) {
+            let counter = Counter { archive, solver_pool: &shared.solver_pool, payer };
+            if counter.count_for_everyone().await.is_err() {
+                // Each failure is logged, and damage doesn't go away.
+                sleep(EXPIRY_INTERVAL).await;
+            }
+        }
+    }
+}
+
+/// In a cluster, one node does the chores of all.
+fn works_for_all(shared: &Shared) -> bool {
+    shared.cluster.as_ref().is_none_or(Cluster::is_oldest)
 }
 
 /// A match that was running at a crash must end and be recorded, even if nobody comes back to it.

@@ -47,6 +47,13 @@ pub(super) fn enter(game: Uuid) -> Statement {
     statement!(sql, game)
 }
 
+/// For a ranked win: how many entries of its leaderboard are ahead of it, up to all of its places.
+pub(super) fn entries_ahead(board: String, time_ms: i64, game_id: i64) -> Statement {
+    let sql = "SELECT count(*) FROM (SELECT 1 FROM leaders WHERE board = $1
+        AND (time_ms, game) < ($2, $3) ORDER BY time_ms, game LIMIT $4) AS ahead";
+    statement!(sql, board, time_ms, game_id, PLACES as i64)
+}
+
 /// The games of the owners who have been pushed off the end of their leaderboards.
 pub(super) fn displaced() -> Statement {
     let sql = "SELECT game FROM

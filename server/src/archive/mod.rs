@@ -18,6 +18,7 @@ use tracing::{Instrument, error_span};
 use uuid::Uuid;
 
 use crate::metrics::Metrics;
+use crate::statistics;
 use crate::store::{Reply, Statement, StoreError, Tables, Value, statement};
 
 /// So that deleting a great many games is no one long commit.
@@ -66,8 +67,30 @@ impl Archive {
             }
             Some(entry)
         };
-        let query = page_of(games, identity.0.to_vec().into(), page, usize::MAX);
+        let query = page_of(games, identity.into(), page, usize::MAX);
         Ok(Page::of(page, self.read(query, entry).await?))
+    }
+
+    /// The place that a ranked win's time earns, unless its leaderboard is full of faster games.
+    pub async fn rank(&self, game: Uuid) -> Result<Option<u32>, StoreError> {
+        let sql =
+            "SELECT board, time_ms, id FROM games JOIN ranked_wins ON game = id WHERE uuid = $1";
+        let wins = self.read(statement!(sql, game), |[board, time_ms, id]| {
+            Some(leaderboards::entries_ahead(
+                board.text()?.to_owned(),
+                time_ms.integer()?,
+                id.integer()?,
+            ))
+        });
+        let Some(query) = wins.await?.pop() else { return Ok(None) };
+        let ahead = self.count(query).await?;
+        Ok((ahead < leaderboards::PLACES as u64).then(|| ahead as u32 + 1))
+    }
+
+    pub async fn has_played(&self, identity: Identity, game: Uuid) -> Result<bool, StoreError> {
+        let sql = "SELECT count(*) FROM plays
+            WHERE identity = $1 AND game = (SELECT id FROM games WHERE uuid = $2)";
+        Ok(self.count(statement!(sql, identity, game)).await? > 0)
     }
 
     pub async fn game(&self, game: Uuid) -> Result<Option<ArchivedGame>, StoreError> {
@@ -106,7 +129,8 @@ impl Archive {
         self.tables.execute(vec![writes::analysis(game, analysis.encode())])
     }
 
-    /// Deletes the games that are older than `lifetime` and on no leaderboard, and counts them.
+    /// Deletes the games that are older than `lifetime`, and counts them. It keeps those on a leaderboard,
+    /// each player's best, and those that the statistics have yet to count.
     pub async fn expire_games(&self, lifetime: Duration) -> Result<usize, StoreError> {
         if let Some(displaced) = self.list_of_ids(leaderboards::displaced()).await? {
             self.tables.execute(vec![leaderboards::remove(&displaced.0)]).await?;
@@ -114,7 +138,10 @@ impl Archive {
         let before = self.tables.unix_time().saturating_sub(lifetime).as_secs() as i64;
         let expired = statement!(
             "SELECT id FROM games WHERE finished <= $1
-             AND NOT EXISTS (SELECT 1 FROM leaders WHERE game = id) LIMIT $2",
+             AND NOT EXISTS (SELECT 1 FROM leaders WHERE game = id)
+             AND NOT EXISTS (SELECT 1 FROM best_games WHERE game = uuid)
+             AND NOT EXISTS (SELECT 1 FROM pending_games WHERE game = uuid AND played IS NOT NULL)
+             LIMIT $2",
             before,
             EXPIRED_AT_ONCE
         );
@@ -138,6 +165,7 @@ impl Archive {
             return Ok(false);
         };
         let mut statements = writes::delete_game(game);
+        statements.push(statistics::queue_removal(game));
         statements.extend(board.text().into_iter().flat_map(leaderboards::rebuild));
         self.tables.execute(statements).await.map(|()| true)
     }
@@ -148,8 +176,14 @@ impl Archive {
         Ok((!ids.is_empty()).then(|| (ids.join(", "), ids.len())))
     }
 
+    /// The one number that `query` gives.
+    pub async fn count(&self, query: Statement) -> Result<u64, StoreError> {
+        let counts = self.read(query, |[count]| count.integer()?.try_into().ok());
+        Ok(counts.await?.pop().unwrap_or(0))
+    }
+
     /// `decode` returns `None` for a row that is damaged.
-    async fn read<T, const COLUMNS: usize>(
+    pub async fn read<T, const COLUMNS: usize>(
         &self,
         query: Statement,
         decode: impl Fn([Value; COLUMNS]) -> Option<T>,

@@ -10,6 +10,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::leaderboards;
+use crate::statistics::{self, BoardKind, PlayedGame};
 use crate::store::{Statement, Value, statement};
 
 /// Run these in the transaction of the move behind `write`, so that both are stored or neither is.
@@ -39,14 +40,21 @@ pub(crate) fn statements(
 
 pub(crate) fn finished_match(finished: FinishedMatch, unix_time: Duration) -> Vec<Statement> {
     let FinishedMatch { result, games } = finished;
-    let games = games.iter().flat_map(|it| game(it, &result, unix_time.as_secs()));
+    let games = games.into_iter().flat_map(|it| game(it, &result, unix_time.as_secs()));
     games.chain(match_result(&result)).collect()
 }
 
-fn game(game: &FinishedGame, result: &MatchResult, finished: u64) -> Vec<Statement> {
+fn game(mut game: FinishedGame, result: &MatchResult, finished: u64) -> Vec<Statement> {
+    game.summary.finished = finished;
     let uuid = game.summary.game;
     let log = game.log.encode();
-    let mut statements = vec![
+    let board = BoardKind::of(&game.summary, game.start);
+    let count = |(&identity, &player)| {
+        let played = PlayedGame::new(&game.summary, result, Some(player), game.has_comparable_time);
+        statistics::queue_once(identity, uuid, board, &played)
+    };
+    let mut statements: Vec<_> = game.identities.iter().map(count).collect();
+    statements.extend([
         // A commit that failed may have reached the disk all the same, with another ending.
         statement!("DELETE FROM games WHERE uuid = $1", uuid),
         statement!(
@@ -54,16 +62,16 @@ fn game(game: &FinishedGame, result: &MatchResult, finished: u64) -> Vec<Stateme
              VALUES ($1, $2, $3, $4, $5, $6, $7)",
             uuid,
             finished as i64,
-            summary_json(GameSummary { finished, ..game.summary.clone() }, result),
+            summary_json(game.summary.clone(), result),
             to_json(&game.result),
             crc32fast::hash(&log),
             log,
             result.id
         ),
-    ];
+    ]);
     statements.extend(game.identities.iter().map(|(identity, player)| {
         let sql = "INSERT INTO plays (identity, game, player) SELECT $1, id, $2 FROM games WHERE uuid = $3";
-        statement!(sql, identity.0.to_vec(), player.0, uuid)
+        statement!(sql, *identity, player.0, uuid)
     }));
     if let Some(leaderboard) = game.leaderboard {
         let owner = leaderboards::owner(game.identities.keys(), uuid);

@@ -5,8 +5,9 @@
 
 use cosweep_protocol::RoomCode;
 use futures::{StreamExt, stream};
-use tokio_postgres::types::{ToSql, Type};
+use tokio_postgres::types::ToSql;
 
+use super::import_tables::{TABLES, Table};
 use super::pool::{Connection, Parameter, parameters_of};
 use super::{DatabaseError, DatabaseUrl, schema};
 use crate::AdminError;
@@ -32,72 +33,6 @@ pub struct Imported {
     /// The rooms that were left out, because they can't be read.
     pub damaged_rooms: Vec<RoomCode>,
 }
-
-/// One table of the archive. Games get new ids, so other tables find theirs by its uuid.
-struct Table {
-    name: &'static str,
-    /// The table whose row ids `read` takes a range of.
-    paged_by: &'static str,
-    read: &'static str,
-    columns: &'static [(&'static str, Type)],
-}
-
-const BLOB: Type = Type::BYTEA_ARRAY;
-const INTEGER: Type = Type::INT8_ARRAY;
-const TEXT: Type = Type::TEXT_ARRAY;
-
-static TABLES: [Table; 6] = [
-    Table {
-        name: "games",
-        paged_by: "games",
-        read: "SELECT uuid, finished, summary, result, crc, log, match_uuid FROM games",
-        columns: &[
-            ("uuid", BLOB),
-            ("finished", INTEGER),
-            ("summary", TEXT),
-            ("result", TEXT),
-            ("crc", INTEGER),
-            ("log", BLOB),
-            ("match_uuid", BLOB),
-        ],
-    },
-    Table {
-        name: "plays",
-        paged_by: "games",
-        read: "SELECT uuid, identity, player FROM games JOIN plays ON game = id",
-        columns: &[("game", BLOB), ("identity", BLOB), ("player", INTEGER)],
-    },
-    Table {
-        name: "ranked_wins",
-        paged_by: "games",
-        read: "SELECT uuid, board, owner, time_ms FROM games JOIN ranked_wins ON game = id",
-        columns: &[("game", BLOB), ("board", TEXT), ("owner", BLOB), ("time_ms", INTEGER)],
-    },
-    Table {
-        name: "analyses",
-        paged_by: "games",
-        read: "SELECT uuid, analyses.crc, bytes FROM games JOIN analyses ON game = id",
-        columns: &[("game", BLOB), ("crc", INTEGER), ("bytes", BLOB)],
-    },
-    Table {
-        name: "matches",
-        paged_by: "matches",
-        read: "SELECT uuid, result FROM matches",
-        columns: &[("uuid", BLOB), ("result", TEXT)],
-    },
-    Table {
-        name: "move_parts",
-        paged_by: "move_parts",
-        read: "SELECT game, part, room, crc, bytes FROM move_parts",
-        columns: &[
-            ("game", BLOB),
-            ("part", INTEGER),
-            ("room", TEXT),
-            ("crc", INTEGER),
-            ("bytes", BLOB),
-        ],
-    },
-];
 
 /// `source` is a SQLite store, and `rooms` lists its rooms with the sizes of their boards.
 pub(crate) async fn import(
@@ -147,7 +82,7 @@ impl Import<'_> {
         for rooms in rooms.chunks(AT_ONCE) {
             self.copy_rooms(rooms).await?;
         }
-        for table in &TABLES {
+        for table in TABLES {
             self.copy_table(table).await?;
         }
         let boards = self.source.archive.tables.query(leaderboards::all()).await?.concat();
@@ -162,8 +97,11 @@ impl Import<'_> {
             "UPDATE cosweep_cluster SET room_count = room_count + $1, cell_count = cell_count + $2";
         self.target.run(count, &[&(self.done.rooms as i64), &self.added_cells]).await?;
         self.target.run("COMMIT", &[]).await?;
+        let copied: Vec<_> = TABLES.iter().map(|table| table.name).collect();
         // The planner would take the tables for empty until autovacuum comes by.
-        self.target.run("ANALYZE rooms, chunks, games, plays, matches, leaders", &[]).await?;
+        self.target
+            .run(&format!("ANALYZE rooms, chunks, leaders, {}", copied.join(", ")), &[])
+            .await?;
         Ok(())
     }
 
@@ -205,7 +143,7 @@ impl Import<'_> {
     }
 
     async fn copy_table(&mut self, table: &Table) -> Result<(), Failure> {
-        let Table { name, paged_by, read, columns } = table;
+        let Table { name, paged_by, read, columns, .. } = table;
         let tables = &self.source.archive.tables;
         let insert = table.insert();
         let mut last = 0;
@@ -234,29 +172,5 @@ impl Import<'_> {
             }
             last = end;
         }
-    }
-}
-
-impl Table {
-    /// Takes an array for each column.
-    fn insert(&self) -> String {
-        let list = |item: &dyn Fn(usize, &str) -> String| {
-            let items: Vec<_> =
-                (1..).zip(self.columns).map(|(number, (name, _))| item(number, name)).collect();
-            items.join(", ")
-        };
-        let value = |_, name: &str| match name {
-            "game" if self.paged_by == "games" => {
-                "(SELECT id FROM games WHERE uuid = source.game)".to_owned()
-            }
-            _ => name.to_owned(),
-        };
-        let (names, values) = (list(&|_, name| name.to_owned()), list(&value));
-        let arrays = list(&|number, _| format!("${number}"));
-        let table = self.name;
-        format!(
-            "INSERT INTO {table} ({names}) SELECT {values} FROM unnest({arrays}) AS source({names})
-             ON CONFLICT DO NOTHING"
-        )
     }
 }

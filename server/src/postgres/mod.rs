@@ -13,6 +13,7 @@ mod directory;
 mod error;
 mod hosts;
 mod import;
+mod import_tables;
 mod journal;
 mod listings;
 mod node;

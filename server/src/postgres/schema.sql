@@ -144,6 +144,29 @@ CREATE TABLE analyses (
     bytes bytea NOT NULL
 );
 
+CREATE TABLE pending_games (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    identity bytea NOT NULL,
+    game bytea NOT NULL,
+    board text NOT NULL,
+    played text
+);
+CREATE UNIQUE INDEX pending_games_by_game ON pending_games (game, identity) WHERE played IS NOT NULL;
+CREATE INDEX pending_games_by_identity ON pending_games (identity, id);
+
+CREATE TABLE players (identity bytea PRIMARY KEY, version bigint NOT NULL, totals text NOT NULL);
+
+CREATE TABLE player_boards (
+    identity bytea,
+    board text,
+    last_played bigint NOT NULL,
+    record text NOT NULL,
+    PRIMARY KEY (identity, board)
+);
+CREATE INDEX player_boards_by_age ON player_boards (identity, last_played);
+
+CREATE TABLE best_games (game bytea, identity bytea, board text NOT NULL, PRIMARY KEY (game, identity));
+
 -- The clock for leases and for rooms without an owner. It follows the database's clock, but stands
 -- still a second after the latest tick. So nothing expires while the database or every node is away,
 -- or because the database's clock jumps.

@@ -106,6 +106,34 @@ const MIGRATIONS: &[&str] = &[
         crc INTEGER NOT NULL,
         bytes BLOB NOT NULL
     ) STRICT;
+    CREATE TABLE pending_games (
+        id INTEGER PRIMARY KEY,
+        identity BLOB NOT NULL,
+        game BLOB NOT NULL,
+        board TEXT NOT NULL,
+        played TEXT
+    ) STRICT;
+    CREATE UNIQUE INDEX pending_games_by_game ON pending_games (game, identity) WHERE played IS NOT NULL;
+    CREATE INDEX pending_games_by_identity ON pending_games (identity);
+    CREATE TABLE players (
+        identity BLOB PRIMARY KEY,
+        version INTEGER NOT NULL,
+        totals TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE player_boards (
+        identity BLOB NOT NULL,
+        board TEXT NOT NULL,
+        last_played INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        PRIMARY KEY (identity, board)
+    ) STRICT;
+    CREATE INDEX player_boards_by_age ON player_boards (identity, last_played);
+    CREATE TABLE best_games (
+        game BLOB NOT NULL,
+        identity BLOB NOT NULL,
+        board TEXT NOT NULL,
+        PRIMARY KEY (game, identity)
+    ) STRICT;
     CREATE TABLE running_matches (room TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
     INSERT INTO running_matches VALUES ('*');
 ",

@@ -1,5 +1,5 @@
 //! The part of the migration to version 3 that SQL can't do: it gives the archived games their
-//! matches, places, endings and rankings.
+//! matches, places, endings and rankings, and queues them to be counted in the statistics.
 
 use cosweep_protocol::results::Unranked;
 use cosweep_room::{GameLog, Identity, Leaderboard, OldGame};
@@ -10,6 +10,7 @@ use super::OpenError;
 use super::sql::{checked, corrupt, run, run_all, run_shared};
 use crate::archive::writes::{match_result, summary_json, to_json};
 use crate::archive::{json, leaderboards};
+use crate::statistics::{self, BoardKind, PlayedGame};
 use crate::store::Value;
 
 pub(super) fn repair_games(sqlite: &Connection) -> Result<(), OpenError> {
@@ -69,7 +70,16 @@ fn repair_match(sqlite: &Connection, ids: &[i64], games: Vec<OldGame>) -> rusqli
             id
         ];
         run(sqlite, "UPDATE games SET summary = ?, result = ?, match_uuid = ? WHERE id = ?", row)?;
-        for (identity, player) in game.players(&result) {
+        let players = game.players(&result);
+        let board = BoardKind::of(&game.summary, game.log.start());
+        // Only a ranked win is known to have had no bot in it.
+        let has_comparable_time = game.summary.ranked && game.identities.len() == 1;
+        for &identity in &game.identities {
+            let player = players.get(&identity).copied();
+            let played = PlayedGame::new(&game.summary, &result, player, has_comparable_time);
+            run_shared(sqlite, &statistics::queue(identity, game.summary.game, board, &played))?;
+        }
+        for (identity, player) in players {
             let play = params![player.0, identity.0, id];
             run(sqlite, "UPDATE plays SET player = ? WHERE identity = ? AND game = ?", play)?;
         }

@@ -1,6 +1,7 @@
 //! The tests that every driver must pass. A driver's own tests invoke the two macros.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use cosweep_protocol::records::GameSummary;
@@ -10,6 +11,11 @@ use cosweep_room::{Analysis, ArchiveWrite, Guest, Identity, Leaderboard, Room, S
 use uuid::Uuid;
 
 use super::{Append, Lease, RoomLogs, Store, StoreError};
+use crate::Limits;
+use crate::archive::Archive;
+use crate::budget::Budgets;
+use crate::solver_pool::SolverPool;
+use crate::statistics::Counter;
 
 /// Opens the database that belongs to a folder, which is empty the first time.
 pub(crate) type Open = fn(&Path) -> Store;
@@ -43,6 +49,7 @@ macro_rules! database_tests {
         $crate::store::contract::log_tests! { #[$test] $open =>
             logs_running_matches_and_the_clock_outlive_a_restart,
             a_game_is_archived_with_its_append_or_not_at_all,
+            a_game_is_counted_once_however_often_it_is_stored,
             a_leaderboard_keeps_each_owners_best_game_for_a_thousand_owners,
         }
     };
@@ -180,6 +187,34 @@ fn won_game(secret: Uuid) -> Vec<ArchiveWrite> {
     room.request(joined.you, &Request { command, id: None }, None, Duration::ZERO, rng).archive
 }
 
+/// Counts everyone's pending games, twice at once, and returns how many games `secret` then has.
+async fn count_games(archive: &Archive, secret: Uuid) -> u64 {
+    let solver_pool = &SolverPool::new(Arc::clone(&archive.metrics));
+    let payer = &Budgets::new(Limits::none()).of([127, 0, 0, 1].into());
+    let counter = Counter { archive, solver_pool, payer };
+    tokio::try_join!(counter.count_for_everyone(), counter.count_for_everyone()).unwrap();
+    counter.catch_up(Identity::of(secret)).await.unwrap().games
+}
+
+pub(crate) async fn a_game_is_counted_once_however_often_it_is_stored(open: Open) {
+    let Store { logs, archive } = open(&new_folder());
+    let (code, mut lease) = new_room(&*logs).await;
+    let secret = Uuid::new_v4();
+    for games in 1..=3 {
+        let game = Uuid::new_v4();
+        for is_counted_next in [false, true, true] {
+            let mut writes = won_game(secret);
+            let [ArchiveWrite::Match(finished)] = &mut writes[..] else { panic!("no match") };
+            finished.games[0].summary.game = game;
+            // A write to the archive needs no bytes for the room's log.
+            lease = store(&*logs, Append { archive: writes, ..append(code, lease, "") }).await;
+            if is_counted_next {
+                assert_eq!(count_games(&archive, secret).await, games);
+            }
+        }
+    }
+}
+
 pub(crate) async fn a_game_is_archived_with_its_append_or_not_at_all(open: Open) {
     let folder = new_folder();
     let Store { logs, archive } = open(&folder);
@@ -196,6 +231,8 @@ pub(crate) async fn a_game_is_archived_with_its_append_or_not_at_all(open: Open)
     let game = archive.game(entry.game).await.unwrap().unwrap();
     assert!(game.analysis.is_some() && game.log.move_count() == 1);
 
+    assert_eq!(archive.expire_games(Duration::ZERO).await, Ok(0));
+    assert_eq!(count_games(&archive, secret).await, 1);
     assert_eq!(archive.expire_games(ALWAYS).await, Ok(0));
     assert_eq!(archive.expire_games(Duration::ZERO).await, Ok(1));
     assert!(archive.game(entry.game).await.unwrap().is_none());
@@ -228,6 +265,7 @@ pub(crate) async fn a_leaderboard_keeps_each_owners_best_game_for_a_thousand_own
     assert_eq!(archive.remove_game(first.entries[0].game).await, Ok(true));
     assert_eq!(archive.remove_game(first.entries[0].game).await, Ok(false));
     assert_eq!(times(&page(1).await.entries[..2]), [20, 101]);
+    count_games(&archive, Uuid::nil()).await;
     // The slower game of the best player goes, and the games of the two slowest players.
     assert_eq!(archive.expire_games(Duration::ZERO).await, Ok(3));
     assert_eq!(page(20).await.entries, last.entries);

@@ -54,6 +54,15 @@ impl Value {
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
+
+    /// A blob of exactly this length.
+    pub fn bytes<const LENGTH: usize>(&self) -> Option<[u8; LENGTH]> {
+        if let Self::Blob(blob) = self { blob.as_slice().try_into().ok() } else { None }
+    }
+
+    pub fn uuid(&self) -> Option<uuid::Uuid> {
+        self.bytes().map(uuid::Uuid::from_bytes)
+    }
 }
 
 impl From<i64> for Value {
@@ -83,6 +92,12 @@ impl From<Vec<u8>> for Value {
 impl From<uuid::Uuid> for Value {
     fn from(uuid: uuid::Uuid) -> Self {
         Self::Blob(uuid.into())
+    }
+}
+
+impl From<cosweep_room::Identity> for Value {
+    fn from(identity: cosweep_room::Identity) -> Self {
+        Self::Blob(identity.0.into())
     }
 }
 
