@@ -57,8 +57,8 @@ impl Download {
         game: Uuid,
     ) -> Result<(Recording, Self), Refusal> {
         let permit = payer.hold_download().await.map_err(|it| it.refusal(&shared.metrics))?;
-        let stored = archive(shared, payer)?.game(game).await?;
-        let ArchivedGame { log, summary, result, analysis } = stored.ok_or_else(no_such_game)?;
+        let ArchivedGame { log, summary, result, analysis } =
+            public_game(shared, payer, game).await?;
         let log = Arc::new(log);
         let source = Source {
             shared: Arc::clone(shared),
@@ -164,6 +164,16 @@ impl LongAnalyses {
     fn lock(&self) -> MutexGuard<'_, HashSet<Uuid>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A game whose mines anyone may see. All that shows them to a client comes through here.
+pub(crate) async fn public_game(
+    shared: &Shared,
+    payer: &Budget,
+    game: Uuid,
+) -> Result<ArchivedGame, Refusal> {
+    let archive = archive(shared, payer)?;
+    archive.game(game).await?.ok_or_else(no_such_game)
 }
 
 pub(crate) fn no_such_game() -> Refusal {

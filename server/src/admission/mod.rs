@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use cosweep_protocol::request::{Create, Quick};
 use cosweep_protocol::{Command, ErrorCode, Refusal, Request, RoomCode};
-use cosweep_room::{Guest, Room, Storage};
+use cosweep_room::{Deal, Guest, Room, Storage};
 use tokio::time::sleep;
 
 use crate::budget::{Budget, LARGE_BOARD};
 use crate::client::Detached;
 use crate::cluster::{self, Cluster};
+use crate::deals;
 use crate::live_room::{Admission, Way, no_such_room};
 use crate::postgres::{LEASE, Location};
 use crate::server::Shared;
@@ -81,6 +82,17 @@ impl Entry<'_> {
     }
 
     async fn open(&self, create: &Create, creator: &Arc<Budget>) -> Result<Box<NewRoom>, Refusal> {
+        let deal = deals::resolve(&create.board, self.shared, creator).await?;
+        self.open_with(create, deal, creator).await
+    }
+
+    /// A `deal` takes the place of the board in `create`.
+    async fn open_with(
+        &self,
+        create: &Create,
+        deal: Option<Deal>,
+        creator: &Arc<Budget>,
+    ) -> Result<Box<NewRoom>, Refusal> {
         let Shared { store, cluster, quotas, metrics, .. } = &**self.shared;
         if create.board.area() >= LARGE_BOARD {
             creator.check_debt().map_err(|exceeded| exceeded.refusal(metrics))?;
@@ -88,7 +100,10 @@ impl Entry<'_> {
         let is_stored = store.is_some() && !create.scratch;
         let storage = if is_stored { Storage::Stored } else { Storage::InMemory };
         let code = RoomCode::random(&mut rand::rng());
-        let room = Room::new(code, create, storage, &mut rand::rng())?;
+        let room = match deal {
+            Some(deal) => Room::with_deal(code, create, deal, storage, &mut rand::rng()),
+            None => Room::new(code, create, storage, &mut rand::rng()),
+        }?;
         cluster::refresh_quotas(self.shared, creator).await?;
         let reservation = quotas.reserve_new(room.area(), creator);
         let reservation = reservation.map_err(|exceeded| exceeded.refusal(metrics))?;
