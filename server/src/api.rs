@@ -31,6 +31,7 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/v1/rooms", get(|caller, Query(ask)| answer(caller, Command::Rooms(ask))))
         .route("/v1/top", get(|caller, Query(ask)| answer(caller, Command::Top(ask))))
+        .route("/v1/daily", get(|caller, Query(ask)| answer(caller, Command::DailyTop(ask))))
         .route("/v1/recordings/{game}", get(|caller, Path(game)| recording(caller, game)))
 }
 
@@ -96,6 +97,7 @@ fn respond(answer: Result<Body, Refusal>) -> Response {
         Err(refusal) => {
             let status = match refusal.code {
                 ErrorCode::Overloaded => StatusCode::SERVICE_UNAVAILABLE,
+                ErrorCode::BadRequest => StatusCode::BAD_REQUEST,
                 ErrorCode::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
                 _ => StatusCode::NOT_FOUND,
             };

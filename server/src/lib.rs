@@ -21,6 +21,7 @@ mod client;
 mod clock;
 mod cluster;
 mod config;
+mod daily;
 mod deals;
 mod http;
 mod lan;

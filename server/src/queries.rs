@@ -13,6 +13,7 @@ use uuid::Uuid;
 
 use crate::archive::Archive;
 use crate::budget::{Budget, Cost};
+use crate::daily;
 use crate::recordings::Download;
 use crate::server::Shared;
 use crate::statistics::{self, Counter};
@@ -21,6 +22,8 @@ use crate::statistics::{self, Counter};
 const SHORTEST_MOVE: usize = 64;
 /// What the store takes for a query on its own threads, about.
 const QUERY_TIME: Duration = Duration::from_micros(300);
+/// What it takes for the further queries behind a daily leaderboard.
+const DAILY_TIME: Duration = Duration::from_millis(1);
 /// What a cluster's database takes to pass over one room of the lobby.
 const SKIP_TIME: Duration = Duration::from_nanos(500);
 /// More rooms than any lobby has.
@@ -35,6 +38,7 @@ pub(crate) fn is_query(command: &Command) -> bool {
             | Command::Recording(_)
             | Command::Stats(_)
             | Command::Placing(_)
+            | Command::DailyTop(_)
     )
 }
 
@@ -75,6 +79,14 @@ pub(crate) async fn answer(
         }
         &Command::Placing(ask) => {
             Event::Placing(Placing { id, ..statistics::placing(&counter()?, ask).await? })
+        }
+        Command::DailyTop(ask) => {
+            payer.spend(Cost::of_time(DAILY_TIME));
+            let mut top =
+                daily::leaderboard::answer(archive()?, ask, shared.config.public_url.as_ref())
+                    .await?;
+            top.leaders.id = id;
+            Event::DailyTop(top.into())
         }
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };

@@ -15,6 +15,7 @@ use uuid::Uuid;
 
 use crate::archive::ArchivedGame;
 use crate::budget::Budget;
+use crate::daily::Day;
 use crate::queries::archive;
 use crate::server::Shared;
 use crate::solver_pool::Lane;
@@ -173,7 +174,15 @@ pub(crate) async fn public_game(
     game: Uuid,
 ) -> Result<ArchivedGame, Refusal> {
     let archive = archive(shared, payer)?;
-    archive.game(game).await?.ok_or_else(no_such_game)
+    let game = archive.game(game).await?.ok_or_else(no_such_game)?;
+    if let Some(day) = &game.summary.daily
+        && day.parse::<Day>()? >= Day::at(archive.tables.unix_time())
+    {
+        let reason =
+            "this is a game on today's daily board, whose mines stay hidden until 00:00 UTC";
+        return Err(Refusal::new(ErrorCode::NotAllowed, reason));
+    }
+    Ok(game)
 }
 
 pub(crate) fn no_such_game() -> Refusal {

@@ -16,6 +16,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 
+use crate::admission::DailyTurns;
 use crate::archive::Archive;
 use crate::budget::{Budgets, RoomQuotas};
 use crate::cluster::{self, Cluster};
@@ -67,6 +68,7 @@ pub(crate) struct Shared {
     pub lobby: Lobby,
     /// One `quick` holds its mode's turn while it finds or opens its room, so that two at once don't open a room each.
     pub quick_play_turns: Mutex<HashMap<Mode, Arc<Mutex<()>>>>,
+    pub daily_turns: DailyTurns,
     pub budgets: Budgets,
     pub quotas: RoomQuotas,
     pub solver_pool: SolverPool,
@@ -139,6 +141,7 @@ impl Server {
                 .map_or_else(|| Lobby::InMemory(Default::default()), Lobby::Shared),
             cluster: directory.map(Cluster::new),
             quick_play_turns: Mutex::default(),
+            daily_turns: DailyTurns::default(),
             budgets: Budgets::new(config.limits),
             quotas: RoomQuotas::new(&config.limits, stored_rooms),
             solver_pool: SolverPool::new(Arc::clone(&metrics)),

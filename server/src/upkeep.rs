@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::cluster::Cluster;
+use crate::daily;
 use crate::server::Shared;
 use crate::statistics::Counter;
 use crate::store::Store;
@@ -44,7 +45,9 @@ async fn keep_counting(shared: &Shared) -> ! {
         sleep(COUNTING_INTERVAL).await;
         if let Some(archive) = shared.archive.as_ref().filter(|_| works_for_all(shared)) {
             let counter = Counter { archive, solver_pool: &shared.solver_pool, payer };
-            if counter.count_for_everyone().await.is_err() {
+            let (statistics, places) =
+                tokio::join!(counter.count_for_everyone(), daily::places::tally(archive));
+            if statistics.is_err() || places.is_err() {
                 // Each failure is logged, and damage doesn't go away.
                 sleep(EXPIRY_INTERVAL).await;
             }

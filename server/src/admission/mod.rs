@@ -1,5 +1,5 @@
-//! The way into a room: checks a `create`, `join`, `resume` or `quick`, and hands the connection to
-//! the worker or the node that owns the room.
+//! The way into a room: checks a `create`, `join`, `resume`, `quick` or `daily`, and hands the
+//! connection to the worker or the node that owns the room.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -38,6 +38,10 @@ macro_rules! or_return {
     };
 }
 
+mod daily;
+
+pub(crate) use daily::DailyTurns;
+
 /// A request from outside a room that is no query.
 pub(crate) struct Entry<'a> {
     pub request: &'a Request,
@@ -51,6 +55,7 @@ impl Entry<'_> {
         let (code, way) = match &self.request.command {
             Command::Create(create) => return self.create(create, client).await,
             Command::Quick(quick) => return self.quick_play(quick, client).await,
+            Command::Daily(enter) => return self.daily(enter, client).await,
             Command::Join(join) => {
                 (&join.room, Way::Join(or_return!(client, Guest::try_from(join))))
             }

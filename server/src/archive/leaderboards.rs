@@ -14,7 +14,7 @@ use super::writes::to_json;
 use crate::store::{Statement, statement};
 
 /// The entries on one leaderboard.
-pub(super) const PLACES: usize = 1000;
+pub(crate) const PLACES: usize = 1000;
 
 const KEEP_THE_BETTER: &str = "ON CONFLICT (board, owner) DO UPDATE
     SET time_ms = excluded.time_ms, game = excluded.game WHERE excluded.time_ms < leaders.time_ms";

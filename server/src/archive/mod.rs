@@ -18,8 +18,8 @@ use tracing::{Instrument, error_span};
 use uuid::Uuid;
 
 use crate::metrics::Metrics;
-use crate::statistics;
 use crate::store::{Reply, Statement, StoreError, Tables, Value, statement};
+use crate::{daily, statistics};
 
 /// So that deleting a great many games is no one long commit.
 const EXPIRED_AT_ONCE: u32 = 200;
@@ -166,6 +166,7 @@ impl Archive {
         };
         let mut statements = writes::delete_game(game);
         statements.push(statistics::queue_removal(game));
+        statements.extend(daily::places::remove(game));
         statements.extend(board.text().into_iter().flat_map(leaderboards::rebuild));
         self.tables.execute(statements).await.map(|()| true)
     }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::leaderboards;
+use crate::daily::attempts::AttemptKey;
 use crate::statistics::{self, BoardKind, PlayedGame};
 use crate::store::{Statement, Value, statement};
 
@@ -21,17 +22,30 @@ pub(crate) fn statements(
     unix_time: Duration,
 ) -> Vec<Statement> {
     match write {
-        ArchiveWrite::Match(finished) => finished_match(finished, unix_time),
+        ArchiveWrite::Match(mut finished) => {
+            let mut statements = Vec::new();
+            for game in &mut finished.games {
+                if let Some(attempt) = game.daily.as_ref().and_then(AttemptKey::of) {
+                    attempt.enforce_deadline(game, unix_time);
+                    statements.push(attempt.finish(room, game));
+                }
+            }
+            statements.extend(finished_match(finished, unix_time));
+            statements
+        }
         ArchiveWrite::Moves { game, part, bytes } => vec![statement!(
             "INSERT INTO move_parts (game, part, room, crc, bytes) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (game, part) DO UPDATE SET crc = excluded.crc, bytes = excluded.bytes",
             game,
             part,
-            room.to_string(),
+            room,
             crc32fast::hash(&bytes),
             bytes
         )],
-        ArchiveWrite::Table(_) | ArchiveWrite::DailyStarted(_) => Vec::new(),
+        ArchiveWrite::DailyStarted(attempt) => {
+            Vec::from_iter(AttemptKey::of(&attempt).map(|it| it.start(room)))
+        }
+        ArchiveWrite::Table(_) => Vec::new(),
         ArchiveWrite::DiscardMoves(game) => {
             vec![statement!("DELETE FROM move_parts WHERE game = $1", game)]
         }

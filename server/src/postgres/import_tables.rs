@@ -106,6 +106,35 @@ pub(super) static TABLES: &[Table] = &[
             ("bytes", BLOB),
         ],
     },
+    Table {
+        name: "daily_boards",
+        paged_by: "daily_boards",
+        read: "SELECT day, preset, board FROM daily_boards",
+        only_if: "true",
+        columns: &[("day", INTEGER), ("preset", TEXT), ("board", TEXT)],
+    },
+    // `daily_counts` isn't copied: every result is tallied again.
+    Table {
+        name: "daily_attempts",
+        paged_by: "daily_attempts",
+        read: "SELECT identity, preset, day, room, opened_ms, status, name, time_ms, percent,
+            ranked_ms, game, CASE WHEN ranked_ms IS NOT NULL THEN 0 END FROM daily_attempts",
+        only_if: "true",
+        columns: &[
+            ("identity", BLOB),
+            ("preset", TEXT),
+            ("day", INTEGER),
+            ("room", TEXT),
+            ("opened_ms", INTEGER),
+            ("status", TEXT),
+            ("name", TEXT),
+            ("time_ms", INTEGER),
+            ("percent", INTEGER),
+            ("ranked_ms", INTEGER),
+            ("game", BLOB),
+            ("tally", INTEGER),
+        ],
+    },
 ];
 
 impl Table {

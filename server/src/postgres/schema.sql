@@ -167,6 +167,35 @@ CREATE INDEX player_boards_by_age ON player_boards (identity, last_played);
 
 CREATE TABLE best_games (game bytea, identity bytea, board text NOT NULL, PRIMARY KEY (game, identity));
 
+CREATE TABLE daily_boards (day bigint, preset text, board text NOT NULL, PRIMARY KEY (day, preset));
+
+CREATE TABLE daily_attempts (
+    identity bytea,
+    preset text,
+    day bigint,
+    room text COLLATE "C" NOT NULL,
+    opened_ms bigint NOT NULL,
+    status text NOT NULL,
+    name text,
+    time_ms bigint,
+    percent bigint,
+    ranked_ms bigint,
+    game bytea UNIQUE,
+    tally bigint,
+    PRIMARY KEY (identity, preset, day)
+);
+CREATE INDEX daily_attempts_by_time ON daily_attempts (day, preset, ranked_ms, identity);
+CREATE INDEX daily_attempts_to_tally ON daily_attempts (tally, day, preset, ranked_ms) WHERE tally IS NOT NULL;
+
+CREATE TABLE daily_counts (
+    day bigint,
+    preset text,
+    width bigint,
+    bucket bigint,
+    results bigint NOT NULL,
+    PRIMARY KEY (day, preset, width, bucket)
+);
+
 -- The clock for leases and for rooms without an owner. It follows the database's clock, but stands
 -- still a second after the latest tick. So nothing expires while the database or every node is away,
 -- or because the database's clock jumps.

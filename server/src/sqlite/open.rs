@@ -134,6 +134,37 @@ const MIGRATIONS: &[&str] = &[
         board TEXT NOT NULL,
         PRIMARY KEY (game, identity)
     ) STRICT;
+    CREATE TABLE daily_boards (
+        day INTEGER NOT NULL,
+        preset TEXT NOT NULL,
+        board TEXT NOT NULL,
+        PRIMARY KEY (day, preset)
+    ) STRICT;
+    CREATE TABLE daily_attempts (
+        identity BLOB NOT NULL,
+        preset TEXT NOT NULL,
+        day INTEGER NOT NULL,
+        room TEXT NOT NULL,
+        opened_ms INTEGER NOT NULL,
+        status TEXT NOT NULL,
+        name TEXT,
+        time_ms INTEGER,
+        percent INTEGER,
+        ranked_ms INTEGER,
+        game BLOB UNIQUE,
+        tally INTEGER,
+        PRIMARY KEY (identity, preset, day)
+    ) STRICT;
+    CREATE INDEX daily_attempts_by_time ON daily_attempts (day, preset, ranked_ms, identity);
+    CREATE INDEX daily_attempts_to_tally ON daily_attempts (tally, day, preset, ranked_ms) WHERE tally IS NOT NULL;
+    CREATE TABLE daily_counts (
+        day INTEGER NOT NULL,
+        preset TEXT NOT NULL,
+        width INTEGER NOT NULL,
+        bucket INTEGER NOT NULL,
+        results INTEGER NOT NULL,
+        PRIMARY KEY (day, preset, width, bucket)
+    ) STRICT, WITHOUT ROWID;
     CREATE TABLE running_matches (room TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
     INSERT INTO running_matches VALUES ('*');
 ",

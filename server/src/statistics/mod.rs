@@ -15,6 +15,7 @@ use uuid::Uuid;
 
 use crate::archive::writes::to_json;
 use crate::archive::{Archive, json};
+use crate::daily::attempts::AttemptKey;
 use crate::recordings::no_such_game;
 use crate::store::{Statement, StoreError, statement};
 pub(crate) use counting::Counter;
@@ -87,13 +88,17 @@ pub(crate) async fn placing(counter: &Counter<'_>, ask: AskPlacing) -> Result<Pl
         return Err(no_such_game());
     }
     let game = archive.game(ask.game).await?.ok_or_else(no_such_game)?;
-    let is_daily = game.summary.daily.is_some();
+    let daily = AttemptKey::of_game(identity, &game.summary);
     // A daily board is played as a given layout, but counts among the no-guess boards.
-    let start = if is_daily { Some(Start::NoGuess) } else { game.log.start() };
+    let start = if daily.is_some() { Some(Start::NoGuess) } else { game.log.start() };
     let board = to_json(&BoardKind::of(&game.summary, start));
     counter.catch_up(identity).await?;
     let placing = board_record(archive, identity, &board).await?.placing(ask.game);
-    Ok(Placing { rank: archive.rank(ask.game).await?, ..placing })
+    let rank = match daily {
+        Some(attempt) => attempt.place_of(archive, ask.game).await?,
+        None => archive.rank(ask.game).await?,
+    };
+    Ok(Placing { rank, ..placing })
 }
 
 /// A player's totals, with the `version` of all of their statistics. A new player has no version.

@@ -101,6 +101,12 @@ impl From<cosweep_room::Identity> for Value {
     }
 }
 
+impl From<cosweep_protocol::RoomCode> for Value {
+    fn from(code: cosweep_protocol::RoomCode) -> Self {
+        Self::Text(code.to_string())
+    }
+}
+
 impl<T: Into<Self>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
