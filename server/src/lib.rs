@@ -24,6 +24,7 @@ mod config;
 mod daily;
 mod deals;
 mod http;
+mod identity_codes;
 mod lan;
 mod limits;
 mod live_room;

@@ -79,7 +79,9 @@ limits! {
     address_connect_rate: 20 => NONE,
     /// New rooms a second from one address.
     address_create_rate: 1 => NONE,
-    /// Failed joins and resumes a second from one address.
+    /// New identity codes a second from one address.
+    address_code_rate: 1 => NONE,
+    /// Failed joins and resumes, and wrong identity codes, a second from one address.
     address_failure_rate: 5 => NONE,
     /// Microseconds of work a second for one address.
     address_work_rate: 250_000 => NONE,

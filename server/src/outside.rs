@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cosweep_protocol::event::{Accepted, Refused};
-use cosweep_protocol::{Command, Event, Request};
+use cosweep_protocol::{Command, Event, Refusal, Request, RequestId};
 use cosweep_socket::Incoming;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 use tokio::time::{Sleep, sleep, sleep_until};
 
 use crate::admission::Entry;
-use crate::budget::metered;
+use crate::budget::{RateLimiter, metered};
 use crate::client::{Client, Closing, decode};
 use crate::live_room::Dismissal;
 use crate::server::Shared;
@@ -75,7 +75,7 @@ async fn answer(
     let answer = match request {
         Ok(Request { command: Command::Ping, id }) => Ok(Event::Ok(Accepted { id }).encode()),
         Ok(Request { command, id }) if queries::is_query(&command) => {
-            let answer = queries::answer(&command, id, shared, &client.limiter.budget, download);
+            let answer = answer_query(&command, id, &mut client.limiter, shared, download);
             answer.await.map_err(|refusal| Refused { id, refusal })
         }
         Ok(request) => {
@@ -89,6 +89,22 @@ async fn answer(
     };
     client.socket.outbox.push(&answer.unwrap_or_else(|refused| Event::Error(refused).encode()));
     Some(client)
+}
+
+/// Wrong identity codes count against the address, as wrong room codes do.
+async fn answer_query(
+    query: &Command,
+    id: Option<RequestId>,
+    limiter: &mut RateLimiter,
+    shared: &Arc<Shared>,
+    download: &mut Option<Arc<OwnedSemaphorePermit>>,
+) -> Result<String, Refusal> {
+    if let Command::ClaimIdentity(_) = query {
+        limiter.check_may_try_a_code().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
+    }
+    // Boxed, so that a connection that asks nothing doesn't hold the space for every kind of answer.
+    let answer = Box::pin(queries::answer(query, id, shared, &limiter.budget, download)).await;
+    answer.inspect_err(|refusal| limiter.note_refused_entry(refusal.code))
 }
 
 async fn flush(Client { socket, stopping, .. }: &mut Client) -> Result<(), Closing> {

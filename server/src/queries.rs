@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cosweep_protocol::records::{AskTop, GameSummary, Page, Recording};
-use cosweep_protocol::statistics::{Placing, Statistics};
+use cosweep_protocol::statistics::{ClaimedIdentity, IdentityCode, Placing, Statistics};
 use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, RequestId};
 use cosweep_room::{Identity, Leaderboard};
 use tokio::sync::OwnedSemaphorePermit;
@@ -13,10 +13,10 @@ use uuid::Uuid;
 
 use crate::archive::Archive;
 use crate::budget::{Budget, Cost};
-use crate::daily;
 use crate::recordings::Download;
 use crate::server::Shared;
 use crate::statistics::{self, Counter};
+use crate::{daily, identity_codes};
 
 /// No move takes fewer bytes of JSON.
 const SHORTEST_MOVE: usize = 64;
@@ -39,6 +39,8 @@ pub(crate) fn is_query(command: &Command) -> bool {
             | Command::Stats(_)
             | Command::Placing(_)
             | Command::DailyTop(_)
+            | Command::ShareIdentity(_)
+            | Command::ClaimIdentity(_)
     )
 }
 
@@ -87,6 +89,17 @@ pub(crate) async fn answer(
                     .await?;
             top.leaders.id = id;
             Event::DailyTop(top.into())
+        }
+        Command::ShareIdentity(ask) => {
+            payer.spend_on_identity_code().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
+            Event::IdentityCode(IdentityCode {
+                id,
+                ..identity_codes::share(archive()?, ask.identity).await?
+            })
+        }
+        Command::ClaimIdentity(claim) => {
+            let identity = identity_codes::claim(archive()?, &claim.code).await?;
+            Event::Identity(ClaimedIdentity { id, identity })
         }
         _ => return Err(Refusal::new(ErrorCode::BadRequest, "that is no query")),
     };

@@ -6,10 +6,10 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::cluster::Cluster;
-use crate::daily;
 use crate::server::Shared;
 use crate::statistics::Counter;
 use crate::store::Store;
+use crate::{daily, identity_codes};
 
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(60);
 const MATCH_INTERVAL: Duration = Duration::from_secs(5);
@@ -73,8 +73,8 @@ async fn keep_resuming_matches(shared: &Shared) -> ! {
     }
 }
 
-/// Deletes the rooms that nobody has used for too long, and old recordings. What fails is tried again
-/// next time.
+/// Deletes the rooms that nobody has used for too long, old recordings and old identity codes. What
+/// fails is tried again next time.
 async fn expire(store: &Store, shared: &Shared) {
     let limits = &shared.config.limits;
     while let Ok(codes) = store.logs.expire_rooms(Duration::from_secs(limits.expiry_seconds)).await
@@ -85,5 +85,6 @@ async fn expire(store: &Store, shared: &Shared) {
     }
     if let Some(archive) = &shared.archive {
         _ = archive.expire_games(Duration::from_secs(limits.recording_seconds)).await;
+        _ = identity_codes::expire(archive).await;
     }
 }

@@ -28,6 +28,7 @@ pub(crate) struct Budget {
     downloads: Arc<Semaphore>,
     connects: Bucket,
     creates: Bucket,
+    identity_codes: Bucket,
     pub(super) connections: Arc<Quota>,
     pub(super) space: Space,
     pub(super) failures: Bucket,
@@ -80,6 +81,7 @@ impl Budget {
             downloads: Arc::new(Semaphore::new(downloads as usize)),
             connects: Bucket::new(limits.address_connect_rate, 100),
             creates: Bucket::new(limits.address_create_rate, 1000),
+            identity_codes: Bucket::new(limits.address_code_rate, 100),
             failures: Bucket::new(limits.address_failure_rate, 200),
             work: Bucket::new(limits.address_work_rate, 40),
             stored: Bucket::new(limits.address_store_rate, 100),
@@ -107,6 +109,12 @@ impl Budget {
         let message = "rooms are being created too quickly from your network; wait a moment";
         let is_allowed = self.creates.try_spend(1, Instant::now());
         is_allowed.then_some(()).ok_or(Exceeded { limit: "address_create_rate", message })
+    }
+
+    pub fn spend_on_identity_code(&self) -> Result<(), Exceeded> {
+        let message = "too many identity codes were made from your network; wait a moment";
+        let is_allowed = self.identity_codes.try_spend(1, Instant::now());
+        is_allowed.then_some(()).ok_or(Exceeded { limit: "address_code_rate", message })
     }
 
     /// For work that belongs to no WebSocket, and so to no connection's own allowance.
@@ -146,9 +154,11 @@ impl Budget {
     }
 
     fn is_as_new(&self, now: Instant) -> bool {
-        let Self { connects, creates, failures, work, stored, .. } = self;
+        let Self { connects, creates, identity_codes, failures, work, stored, .. } = self;
         self.connections.used() == 0
             && self.space.rooms() == 0
-            && [connects, creates, failures, work, stored].iter().all(|bucket| bucket.is_full(now))
+            && [connects, creates, identity_codes, failures, work, stored]
+                .iter()
+                .all(|bucket| bucket.is_full(now))
     }
 }

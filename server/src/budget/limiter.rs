@@ -91,7 +91,7 @@ impl RateLimiter {
     pub fn check_may_try_a_code(&self) -> Result<(), Exceeded> {
         let is_barred =
             self.has_failed_to_enter && !self.budget.failures.debt(Instant::now()).is_zero();
-        let message = "too many wrong room codes came from your network; connect again to retry";
+        let message = "too many wrong codes came from your network; connect again to retry";
         if is_barred { Err(Exceeded { limit: "address_failure_rate", message }) } else { Ok(()) }
     }
 
@@ -109,7 +109,7 @@ impl RateLimiter {
         self.has_been_relayed = true;
     }
 
-    /// Counts a refusal of a way into a room, if it was for a wrong code or token.
+    /// Counts a refusal, if it was for a wrong code or token.
     pub fn note_refused_entry(&mut self, reason: ErrorCode) {
         if let ErrorCode::NoSuchRoom | ErrorCode::BadToken = reason {
             self.has_failed_to_enter = true;

@@ -135,6 +135,18 @@ pub(super) static TABLES: &[Table] = &[
             ("tally", INTEGER),
         ],
     },
+    Table {
+        name: "identity_codes",
+        paged_by: "identity_codes",
+        read: "SELECT code_hash, masked_secret, expires, claim FROM identity_codes",
+        only_if: "true",
+        columns: &[
+            ("code_hash", BLOB),
+            ("masked_secret", BLOB),
+            ("expires", INTEGER),
+            ("claim", BLOB),
+        ],
+    },
 ];
 
 impl Table {

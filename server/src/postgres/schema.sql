@@ -196,6 +196,8 @@ CREATE TABLE daily_counts (
     PRIMARY KEY (day, preset, width, bucket)
 );
 
+CREATE TABLE identity_codes (code_hash bytea PRIMARY KEY, masked_secret bytea, expires bigint NOT NULL, claim bytea);
+
 -- The clock for leases and for rooms without an owner. It follows the database's clock, but stands
 -- still a second after the latest tick. So nothing expires while the database or every node is away,
 -- or because the database's clock jumps.

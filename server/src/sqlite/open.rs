@@ -165,6 +165,12 @@ const MIGRATIONS: &[&str] = &[
         results INTEGER NOT NULL,
         PRIMARY KEY (day, preset, width, bucket)
     ) STRICT, WITHOUT ROWID;
+    CREATE TABLE identity_codes (
+        code_hash BLOB PRIMARY KEY,
+        masked_secret BLOB,
+        expires INTEGER NOT NULL,
+        claim BLOB
+    ) STRICT;
     CREATE TABLE running_matches (room TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
     INSERT INTO running_matches VALUES ('*');
 ",
