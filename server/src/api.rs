@@ -1,4 +1,4 @@
-//! The lobby, leaderboards and recordings as JSON over HTTP.
+//! The lobby, leaderboards, recordings and tournaments' tables over HTTP.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -7,11 +7,13 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::{Extension, Path, Query, State};
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use bytes::Bytes;
 use cosweep_protocol::event::Refused;
+use cosweep_protocol::records::AskMatch;
+use cosweep_protocol::tournament::AskTable;
 use cosweep_protocol::{Command, ErrorCode, Event, Refusal};
 use futures::{StreamExt, stream};
 use tokio::sync::OwnedSemaphorePermit;
@@ -33,10 +35,45 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
         .route("/v1/top", get(|caller, Query(ask)| answer(caller, Command::Top(ask))))
         .route("/v1/daily", get(|caller, Query(ask)| answer(caller, Command::DailyTop(ask))))
         .route("/v1/recordings/{game}", get(|caller, Path(game)| recording(caller, game)))
+        .route(
+            "/v1/matches/{id}",
+            get(|caller, Path(race)| answer(caller, Command::Match(AskMatch { race }))),
+        )
+        .route("/v1/tournaments/{file}", get(table))
 }
 
 async fn answer((shared, payer): Caller, query: Command) -> Response {
     respond(queries::answer(&query, None, &shared, &payer, &mut None).await.map(Body::from))
+}
+
+/// A table as JSON, or as a file for a spreadsheet if its name ends in `.csv`.
+async fn table(
+    shared: State<Arc<Shared>>,
+    payer: Extension<Arc<Budget>>,
+    Path(file): Path<String>,
+) -> Response {
+    let csv_name = file.strip_suffix(".csv");
+    let Ok(tournament) = csv_name.unwrap_or(&file).parse::<Uuid>() else {
+        return respond(Err(Refusal::new(
+            ErrorCode::BadRequest,
+            "a tournament is named by a uuid",
+        )));
+    };
+    if csv_name.is_none() {
+        return answer((shared, payer), Command::Table(AskTable { tournament })).await;
+    }
+    match queries::table(tournament, &shared, &payer).await {
+        Ok(table) => {
+            let attachment = format!("attachment; filename=\"cosweep-{tournament}.csv\"");
+            let headers = [
+                (CONTENT_TYPE, "text/csv; charset=utf-8"),
+                (CONTENT_DISPOSITION, &attachment),
+                (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            ];
+            (headers, table.to_csv()).into_response()
+        }
+        Err(refusal) => respond(Err(refusal)),
+    }
 }
 
 async fn recording((shared, Extension(payer)): Caller, game: Uuid) -> Response {

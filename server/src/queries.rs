@@ -4,8 +4,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cosweep_protocol::records::{AskTop, GameSummary, Page, Recording};
+use cosweep_protocol::records::{AskTop, GameSummary, MatchGames, Page, Recording};
 use cosweep_protocol::statistics::{ClaimedIdentity, IdentityCode, Placing, Statistics};
+use cosweep_protocol::tournament::Table;
 use cosweep_protocol::{Command, ErrorCode, Event, MAX_EVENT_BYTES, Refusal, RequestId};
 use cosweep_room::{Identity, Leaderboard};
 use tokio::sync::OwnedSemaphorePermit;
@@ -39,6 +40,8 @@ pub(crate) fn is_query(command: &Command) -> bool {
             | Command::Stats(_)
             | Command::Placing(_)
             | Command::DailyTop(_)
+            | Command::Match(_)
+            | Command::Table(_)
             | Command::ShareIdentity(_)
             | Command::ClaimIdentity(_)
     )
@@ -74,6 +77,19 @@ pub(crate) async fn answer(
                 payer.spend(Cost::of_time(QUERY_TIME + SKIP_TIME * skipped));
             }
             Event::Rooms(Page { id, ..shared.lobby.page(ask.page).await? })
+        }
+        Command::Match(ask) => {
+            let unknown = || {
+                Refusal::new(
+                    ErrorCode::NoSuchGame,
+                    "this server has no such match; it may have expired",
+                )
+            };
+            let games = archive()?.match_games(ask.race).await?.ok_or_else(unknown)?;
+            Event::Match(MatchGames { id, ..games }.into())
+        }
+        Command::Table(ask) => {
+            Event::Table(Table { id, ..table(ask.tournament, shared, payer).await? }.into())
         }
         Command::Stats(ask) => {
             let statistics = statistics::of_player(&counter()?, Identity::of(ask.identity)).await?;
@@ -123,6 +139,16 @@ async fn whole_recording(
     }
     let text = Event::Recording(Recording { id, ..recording }.into()).encode();
     if text.len() <= MAX_EVENT_BYTES { Ok(text) } else { Err(too_large_for_the_socket(game)) }
+}
+
+pub(crate) async fn table(
+    tournament: Uuid,
+    shared: &Shared,
+    payer: &Budget,
+) -> Result<Table, Refusal> {
+    let unknown = "this server has no such tournament; a table is kept from its first round on";
+    let table = archive(shared, payer)?.table(tournament).await?;
+    table.ok_or_else(|| Refusal::new(ErrorCode::NoSuchGame, unknown))
 }
 
 fn mark_own_games(mut page: Page<GameSummary>, secret: Option<Uuid>) -> Page<GameSummary> {

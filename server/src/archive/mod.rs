@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::BoardResult;
-use cosweep_protocol::records::{GameSummary, PAGE_LENGTH, Page};
+use cosweep_protocol::records::{GameSummary, MatchGames, PAGE_LENGTH, Page};
 use cosweep_protocol::results::MatchResult;
+use cosweep_protocol::tournament::Table;
 use cosweep_room::{Analysis, GameLog, Identity, Leaderboard};
 use serde::de::DeserializeOwned;
 use tracing::{Instrument, error_span};
@@ -111,6 +112,26 @@ impl Archive {
             Some(ArchivedGame { log, summary, result, analysis })
         };
         Ok(self.read(query, decode).instrument(error_span!("game", %game)).await?.pop())
+    }
+
+    /// A match's result, and those of its games that are still kept.
+    pub async fn match_games(&self, id: Uuid) -> Result<Option<MatchGames>, StoreError> {
+        let query = statement!("SELECT result FROM matches WHERE uuid = $1", id);
+        let results = self.read(query, |[result]| json::<MatchResult>(&result));
+        let Some(result) = results.await?.pop() else { return Ok(None) };
+        let query = statement!("SELECT summary FROM games WHERE match_uuid = $1 ORDER BY id", id);
+        let mut games = self.read(query, |[summary]| json::<GameSummary>(&summary)).await?;
+        games.sort_by_cached_key(|game| {
+            let player = game.players.first().map(|credited| credited.player);
+            let index = result.places.iter().position(|place| Some(place.player) == player);
+            index.unwrap_or(usize::MAX)
+        });
+        Ok(Some(MatchGames { id: None, result, games }))
+    }
+
+    pub async fn table(&self, tournament: Uuid) -> Result<Option<Table>, StoreError> {
+        let query = statement!("SELECT results FROM tournaments WHERE uuid = $1", tournament);
+        Ok(self.read(query, |[table]| json(&table)).await?.pop())
     }
 
     /// One part of a long game's moves, unless the game has been deleted since.

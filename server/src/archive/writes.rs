@@ -45,7 +45,12 @@ pub(crate) fn statements(
         ArchiveWrite::DailyStarted(attempt) => {
             Vec::from_iter(AttemptKey::of(&attempt).map(|it| it.start(room)))
         }
-        ArchiveWrite::Table(_) => Vec::new(),
+        ArchiveWrite::Table(table) => vec![statement!(
+            "INSERT INTO tournaments (uuid, results) VALUES ($1, $2)
+             ON CONFLICT (uuid) DO UPDATE SET results = excluded.results",
+            table.tournament,
+            to_json(&table)
+        )],
         ArchiveWrite::DiscardMoves(game) => {
             vec![statement!("DELETE FROM move_parts WHERE game = $1", game)]
         }

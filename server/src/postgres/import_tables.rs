@@ -147,6 +147,13 @@ pub(super) static TABLES: &[Table] = &[
             ("claim", BLOB),
         ],
     },
+    Table {
+        name: "tournaments",
+        paged_by: "tournaments",
+        read: "SELECT uuid, results FROM tournaments",
+        only_if: "true",
+        columns: &[("uuid", BLOB), ("results", TEXT)],
+    },
 ];
 
 impl Table {

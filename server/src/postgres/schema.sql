@@ -198,6 +198,8 @@ CREATE TABLE daily_counts (
 
 CREATE TABLE identity_codes (code_hash bytea PRIMARY KEY, masked_secret bytea, expires bigint NOT NULL, claim bytea);
 
+CREATE TABLE tournaments (uuid bytea PRIMARY KEY, results text NOT NULL);
+
 -- The clock for leases and for rooms without an owner. It follows the database's clock, but stands
 -- still a second after the latest tick. So nothing expires while the database or every node is away,
 -- or because the database's clock jumps.

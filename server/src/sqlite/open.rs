@@ -171,6 +171,7 @@ const MIGRATIONS: &[&str] = &[
         expires INTEGER NOT NULL,
         claim BLOB
     ) STRICT;
+    CREATE TABLE tournaments (uuid BLOB PRIMARY KEY, results TEXT NOT NULL) STRICT;
     CREATE TABLE running_matches (room TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
     INSERT INTO running_matches VALUES ('*');
 ",
