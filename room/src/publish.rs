@@ -40,16 +40,34 @@ pub(crate) fn changes(
     } else {
         changes.matches.iter().for_each(|&board| standings_of(current, board, call));
     }
-    for &board in &changes.matches {
-        if current.rules().result(board).is_some() {
-            archive(current, board..board + 1, call);
-            current.table_relay.send_soon();
+    for boards in matches_to_archive(current, changes, has_new_phase) {
+        if let Some(finished) = report::finished_match(&current.setup, current.rules(), boards) {
+            call.out.archive(ArchiveWrite::Match(finished));
         }
     }
     if has_new_phase {
         call.out.affects_lobby = true;
-        archive(current, SHARED..current.rules().boards().len(), call);
         current.table_relay.send_now();
+    } else if changes.matches.iter().any(|&board| current.rules().result(board).is_some()) {
+        current.table_relay.send_soon();
+    }
+}
+
+/// The boards of each match that is due for the archive, if it is over.
+fn matches_to_archive(
+    current: &Match,
+    changes: &Changes,
+    has_new_phase: bool,
+) -> Vec<Range<usize>> {
+    let all = SHARED..current.rules().boards().len();
+    let alone = |board| board..board + 1;
+    if !current.rules().has_match_per_board() {
+        has_new_phase.then_some(all).into_iter().collect()
+    } else if current.setup.board.start().is_some() {
+        changes.matches.iter().copied().map(alone).collect()
+    } else {
+        // With a given layout, one duel's recording would show the mines of all the others.
+        all.filter(|_| current.phase() == Phase::Over).map(alone).collect()
     }
 }
 
@@ -83,13 +101,6 @@ fn record(
             stop: rules.boards()[board].stop.map(Into::into),
             was_sent: Some(board) != already_sent,
         });
-    }
-}
-
-/// Archives the match that was played on `boards`, if it is over.
-fn archive(current: &Match, boards: Range<usize>, call: &mut Call<'_>) {
-    if let Some(finished) = report::finished_match(&current.setup, current.rules(), boards) {
-        call.out.archive(ArchiveWrite::Match(finished));
     }
 }
 

@@ -123,7 +123,8 @@ fn duels_are_played_at_once_and_nobody_sees_another_pair() {
     let adas = opponent(&room, ADA).unwrap();
     let other = [BOB, CY, DAN].into_iter().find(|&it| it != adas).unwrap();
     win_duel(&mut room, ADA);
-    assert_eq!((room.grid(other).as_str(), room.archive.len()), ("########", 1));
+    // Its recording would show the mines of the layout, so it waits for the other duel.
+    assert_eq!((room.grid(other).as_str(), room.archive.len()), ("########", 0));
     assert!(room.views[&adas].is_over() && !room.views[&other].is_over());
     room.wait(1);
     assert_eq!(room.views[&other].table.as_ref().unwrap().rows[0].points, 2);
@@ -135,6 +136,15 @@ fn duels_are_played_at_once_and_nobody_sees_another_pair() {
     assert_ne!(room.archive[0].result.id, room.archive[1].result.id);
     next_round(&mut room);
     assert_eq!(opponent(&room, ADA), Some(other));
+}
+
+#[test]
+fn a_duel_on_a_board_of_its_own_is_recorded_as_soon_as_it_ends() {
+    let board = BoardSpec::custom(Size::new(5, 5), 5);
+    let mut room = Harness::new(&Create { board, ..tournament(Mode::Duel, 1) }, 4);
+    room.begin();
+    room.accepted(DAN, Command::Leave);
+    assert_eq!((room.archive.len(), room.table().played[0].over), (1, false));
 }
 
 #[test]
