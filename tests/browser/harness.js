@@ -116,6 +116,13 @@ export async function openTab(context, url) {
   const page = await context.newPage();
   await page.goto(url);
   await shows(page, "#position", /Row/);
+  // A test may break the connection next, which would catch the second script on its way.
+  const loaded = () =>
+    performance
+      .getEntriesByType("resource")
+      .map(({ name }) => name)
+      .join();
+  await eventually(() => page.evaluate(loaded), /deferred\.js/);
   return page;
 }
 

@@ -44,7 +44,7 @@ test("a room's link is copied and shown as a QR code, over plain HTTP", async ()
 });
 
 test("the page's files come compressed, and aren't sent again to a browser that has them", async () => {
-  for (const path of ["/r/K7QF2M9X", "/page/cosweep.js", "/page/cosweep.css"]) {
+  for (const path of ["/r/K7QF2M9X", "/page/cosweep.js", "/page/deferred.js", "/page/cosweep.css"]) {
     const get = (headers) => fetch(`http://127.0.0.1:${world.port}${path}`, { headers });
     const [compressed, plain] = [await get(), await get({ "accept-encoding": "identity" })];
     assert.deepEqual(
@@ -55,6 +55,19 @@ test("the page's files come compressed, and aren't sent again to a browser that 
     assert.equal((await get({ "if-none-match": compressed.headers.get("etag") })).status, 304);
     assert.equal((await get({ "if-none-match": '"older"' })).status, 200);
   }
+});
+
+test("a room is played without the second script, which is fetched again until it arrives", async () => {
+  const host = await world.host(["*..", "..*"]);
+  const page = await (await world.context()).newPage();
+  await page.route("**/deferred.js*", (request) => request.abort());
+  await page.goto(`${world.url}/r/${host.room}`);
+  await shows(page, "#position", /Row/);
+  await clickCell(page, 1, 1);
+  await shows(page, "#headline", "Game lost");
+  assert.equal(await page.$("#result"), null);
+  await page.unrouteAll();
+  await shows(page, "#verdict", "Game lost");
 });
 
 test("the New game dialog fits a phone, and comes back with its choices if the server refuses", async () => {

@@ -10,7 +10,7 @@ import { DUEL_BOARD, PRESETS } from "../model/presets.js";
 import { explain } from "../net/failure.js";
 import { navigate, pathOf } from "../state/route.js";
 import { change, state } from "../state/store.js";
-import { showRecordingFile } from "./navigation.js";
+import { showRecordingFile } from "./screens.js";
 import { finishRenaming } from "./settings.js";
 import { abandon, credentials, enterBy, enterRoom, startVisit } from "./visit.js";
 

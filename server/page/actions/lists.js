@@ -9,8 +9,6 @@ import { identity } from "../state/identity.js";
 import { HOME, pathOf } from "../state/route.js";
 import { change, state } from "../state/store.js";
 
-export const LOBBY_REFRESH_MS = 4000;
-
 /** The home page also stands in for a room or a recording that couldn't be opened. */
 export const resultsQuery = () => (state.route.screen === "home" ? state.route : HOME).results;
 
@@ -20,7 +18,7 @@ export function loadLists() {
 }
 
 export async function loadLobby() {
-  if (document.hidden || state.visit || state.playback || state.loading) return;
+  if (state.visit || state.playback || state.loading) return;
   const lobby = await get("v1/rooms").then(
     ({ entries }) => ({ rooms: entries }),
     (error) => ({ error: explain(error) }),

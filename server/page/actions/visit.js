@@ -13,7 +13,6 @@ import { HOME, navigate } from "../state/route.js";
 import { forgetSeats, freeSeats, HeldSeat } from "../state/seats.js";
 import { change, refresh, state } from "../state/store.js";
 import { askFirst, notify } from "./dialogs.js";
-import { loadLists } from "./lists.js";
 import { followEvents } from "./room-events.js";
 
 const SEAT_TAKEN_OVER = 4000;
@@ -118,7 +117,7 @@ function onSeatLost({ client, seat }, reason) {
   else seat.vacate(client.unsent);
   change(state, { visit: undefined, dialog: undefined });
   change(state.home, { error: `You are no longer in room ${client.room.code}. ${why}` });
-  loadLists();
+  state.deferred?.loadLists();
 }
 
 /** Disconnects from the room, and keeps the seat for a later visit. */

@@ -54,7 +54,9 @@ export function patch(parent, children) {
 function keyOf(child, index) {
   if (typeof child === "string") return index;
   if (child instanceof Element) return child;
-  return `${child.selector} ${Object.keys(child.props)} ${child.props.key ?? index}`;
+  // An id is unique, so its element stays even when siblings come and go before it.
+  const place = child.selector.includes("#") ? "" : index;
+  return `${child.selector} ${Object.keys(child.props)} ${child.props.key ?? place}`;
 }
 
 /**

@@ -1,12 +1,13 @@
 // The one state of the page. Actions change it, and the views are drawn from it before the next frame.
 
 /** @import { GameSummary, Mode, PublicRoom } from "../protocol" */
+/** @import { Child } from "../lib/dom.js" */
 /** @import { BoardChoice } from "../model/board-choice.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { invitationTo } from "../model/invitation.js" */
 /** @import { Playback } from "../model/playback.js" */
 /** @import { RoomClient } from "../model/room-client.js" */
-/** @import { RoomRoute } from "./route.js" */
+/** @import { RoomRoute, Route } from "./route.js" */
 /** @import { HeldSeat } from "./seats.js" */
 import { loadPreferences } from "./preferences.js";
 import { currentRoute } from "./route.js";
@@ -40,7 +41,20 @@ import { currentRoute } from "./route.js";
 /** @typedef {{ kind: "settings", awaitsKeyFor?: string }} SettingsDialog */
 /** @typedef {Question | NewGameDialog | SettingsDialog | { kind: "help" } | { kind: "qr code" }} Dialog */
 
+/**
+ * What the page's second script offers the first.
+ * @typedef {object} Deferred
+ * @property {(route: Route) => Promise<void>} loadScreen
+ * @property {() => void} loadLists
+ * @property {() => Child} screenView Any screen outside a room. It is nothing while the screen loads.
+ * @property {(dialog: Dialog, visit?: Visit) => Child} dialogView
+ * @property {(visit: Visit) => Child[]} matchPanels
+ * @property {(visit: Visit) => Child} hostControls
+ */
+
 export const state = {
+  /** Present once the second script has loaded. @type {Deferred | undefined} */
+  deferred: undefined,
   route: currentRoute(),
   preferences: loadPreferences(),
   /** What is in the name field while the player types in it. @type {string | undefined} */

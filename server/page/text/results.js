@@ -18,6 +18,8 @@ export const RACER_ENDINGS = {
 /** @type {Record<Unranked, string>} */
 const REASONS = {
   mode: "only co-op games have leaderboards",
+  repeat: "the board had been played before",
+  late: "the day ended before the game did",
   layout: "the board came from a file",
   custom_board: "only the three standard boards have leaderboards",
   lives: "it had more than one life",

@@ -12,9 +12,6 @@ import { HOME } from "../state/route.js";
 import { changes, refresh, state } from "../state/store.js";
 import { describeStatus } from "../text/status.js";
 import { link } from "./controls.js";
-import { dialogView } from "./dialogs/dialog.js";
-import { homeView } from "./home/home.js";
-import { playbackView } from "./playback.js";
 import { roomView } from "./room/room.js";
 import { NARROW_SCREEN } from "./stage.js";
 
@@ -39,7 +36,7 @@ export function renderInto(root) {
 
 /** @param {HTMLElement} root */
 function render(root) {
-  const { visit, playback, dialog, preferences } = state;
+  const { visit, playback, dialog, preferences, deferred } = state;
   if (playback?.isPlaying) advance(playback);
   const deviceTheme = DARK_SCHEME.matches ? "dark" : "light";
   setTheme(preferences.theme === "auto" ? deviceTheme : preferences.theme);
@@ -47,11 +44,8 @@ function render(root) {
 
   const scene = currentScene();
   if (scene) board.show(scene.shown.game);
-  let screen;
-  if (visit && scene) screen = roomView(visit, scene);
-  else if (playback) screen = playbackView(playback);
-  else screen = state.loading ? loadingView() : homeView();
-  patch(root, [screen, dialog && dialogView(dialog, visit)]);
+  const screen = visit && scene ? roomView(visit, scene) : deferred?.screenView();
+  patch(root, [screen || loadingView(), dialog && deferred?.dialogView(dialog, visit)]);
   if (!scene) return;
 
   board.canvas.ariaLabel = visit
@@ -65,7 +59,7 @@ function render(root) {
 }
 
 const loadingView = () =>
-  h("div#loading", {}, h("p", { role: "status" }, state.loading), link("", HOME, "Go to the home page"));
+  h("div#loading", {}, h("p", { role: "status" }, state.loading || "Loading…"), link("", HOME, "Go to the home page"));
 
 function showTitle() {
   const client = state.visit?.client;

@@ -1,7 +1,7 @@
-//! Joins the page's ES modules into one script, so that building the server needs no Node.js.
+//! Joins the page's ES modules into two scripts, so that building the server needs no Node.js.
 //!
-//! A browser fetches only six files at a time over HTTP/1.1, so loading some sixty modules would
-//! take ten round trips. In the bundle, each module is a function that returns its exports.
+//! A browser fetches only six files at a time over HTTP/1.1, so loading some hundred modules would
+//! take over ten round trips. In the bundle, each module is a function that returns its exports.
 //!
 //! Only the forms that the page uses are understood, as its formatter lays them out: `import { a, b }
 //! from "./path.js";` and `export` before a `const`, a `function` or a `class`. Imports can't form a
@@ -9,11 +9,22 @@
 
 use std::collections::HashSet;
 
-/// One script that runs the module at `entry` and all that it imports. `source` reads a module.
-pub(super) fn bundle(entry: &str, source: &impl Fn(&str) -> String) -> String {
-    let mut script = String::from("const modules = {};\n");
-    append(entry, source, &mut HashSet::new(), &mut script);
-    script
+/// The page's code, split so that a room's first frame doesn't wait for the other screens.
+pub(super) struct Scripts {
+    /// `main.js` and all that it imports.
+    pub first: String,
+    /// `deferred.js` and those of its imports that the first script lacks.
+    pub deferred: String,
+}
+
+/// `source` reads a module.
+pub(super) fn bundle(source: &impl Fn(&str) -> String) -> Scripts {
+    let mut included = HashSet::new();
+    let mut first = String::from("export const modules = {};\n");
+    append("main.js", source, &mut included, &mut first);
+    let mut deferred = String::from("import { modules } from \"./cosweep.js\";\n");
+    append("deferred.js", source, &mut included, &mut deferred);
+    Scripts { first, deferred }
 }
 
 /// Appends the module at `path` after those that it imports, unless it is among the `included`.

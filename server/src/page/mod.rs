@@ -1,6 +1,6 @@
 //! The browser page, built into the binary.
 //!
-//! A visitor fetches three small files: the document, one script and one style sheet. They are put
+//! A visitor fetches four small files: the document, two scripts and one style sheet. They are put
 //! together from the sources in `server/page` when they are first asked for.
 
 mod asset;
@@ -20,12 +20,14 @@ use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 
 use self::asset::Asset;
+use self::bundle::Scripts;
 
 const HTML: &str = "text/html; charset=utf-8";
+const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 /// In the order of the cascade.
 const STYLE_SHEETS: [&str; 5] = ["base", "dialogs", "home", "board-screen", "room"];
-const EARLY_SOCKET: &str = "early-socket.js";
+const INLINE_SCRIPT: &str = "inline.js";
 
 /// A debug build reads the sources from the disk, so a change shows when the server is restarted.
 #[derive(Embed)]
@@ -42,9 +44,11 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     static AT_ROOT: LazyLock<Asset> = LazyLock::new(|| document("./"));
     static ONE_DOWN: LazyLock<Asset> = LazyLock::new(|| document("../"));
     static TWO_DOWN: LazyLock<Asset> = LazyLock::new(|| document("../../"));
-    static SCRIPT: LazyLock<Asset> = LazyLock::new(|| {
-        Asset::new("text/javascript; charset=utf-8", bundle::bundle("main.js", &source))
-    });
+    static SCRIPTS: LazyLock<Scripts> = LazyLock::new(|| bundle::bundle(&source));
+    static FIRST_SCRIPT: LazyLock<Asset> =
+        LazyLock::new(|| Asset::new(JAVASCRIPT, SCRIPTS.first.clone()));
+    static DEFERRED_SCRIPT: LazyLock<Asset> =
+        LazyLock::new(|| Asset::new(JAVASCRIPT, SCRIPTS.deferred.clone()));
     static STYLES: LazyLock<Asset> = LazyLock::new(|| {
         let sheets = STYLE_SHEETS.map(|name| source(&format!("styles/{name}.css")));
         Asset::new("text/css; charset=utf-8", sheets.concat())
@@ -57,7 +61,8 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/r/{code}", serve(&ONE_DOWN))
         .route("/r/{code}/", serve(&TWO_DOWN))
         .route("/g/{game}", serve(&ONE_DOWN))
-        .route("/page/cosweep.js", serve(&SCRIPT))
+        .route("/page/cosweep.js", serve(&FIRST_SCRIPT))
+        .route("/page/deferred.js", serve(&DEFERRED_SCRIPT))
         .route("/page/cosweep.css", serve(&STYLES))
         .route("/page/icon.svg", serve(&ICON))
         .route("/v1/qr", get(qr_code::of_invitation))
@@ -70,15 +75,15 @@ fn serve<S: Clone + Send + Sync + 'static>(asset: &'static LazyLock<Asset>) -> M
 
 /// The document, for an address from which `root` leads back to the server's root.
 fn document(root: &str) -> Asset {
-    let html = source("index.html").replace("{early-socket}", &source(EARLY_SOCKET));
-    Asset::new(HTML, html.replace("{root}", root))
+    let html = source("index.html").replace("{root}", root);
+    Asset::new(HTML, html.replace("{inline-script}", &source(INLINE_SCRIPT)))
 }
 
 async fn secure(mut response: Response) -> Response {
     /// The policy allows the page's own files and socket, and no way to turn text into markup or code.
     static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
         // A browser hashes an inline script after it has turned each CRLF into LF.
-        let inline_script = source(EARLY_SOCKET).replace("\r\n", "\n");
+        let inline_script = source(INLINE_SCRIPT).replace("\r\n", "\n");
         let hash = BASE64_STANDARD.encode(Sha256::digest(inline_script));
         let policy = format!(
             "default-src 'none'; script-src 'self' 'sha256-{hash}'; style-src 'self'; \

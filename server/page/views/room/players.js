@@ -1,13 +1,13 @@
-// The room's members, and the host's controls.
+// The room's members.
 
 /** @import { Member } from "../../protocol" */
 /** @import { Room } from "../../model/room.js" */
 /** @import { Visit } from "../../state/store.js" */
-import { addBot, askToRemove } from "../../actions/hosting.js";
+import { askToRemove } from "../../actions/hosting.js";
 import { askToLeave } from "../../actions/visit.js";
 import { h } from "../../lib/dom.js";
-import { change } from "../../state/store.js";
-import { button, checkbox, menu, nameField, tint } from "../controls.js";
+import { state } from "../../state/store.js";
+import { button, nameField, tint } from "../controls.js";
 
 const LISTED_PLAYERS = 100;
 
@@ -22,7 +22,7 @@ export function playersCard(visit) {
   const unlisted = others.length - LISTED_PLAYERS;
   const ownName = nameField("own-name", client.waitingOf("rename").at(-1)?.name ?? me?.name);
   return h(
-    "section.card",
+    "section#members.card",
     {},
     h(
       "div.row.spaced",
@@ -37,7 +37,7 @@ export function playersCard(visit) {
       others.slice(0, LISTED_PLAYERS).map((member) => memberEntry(member, visit)),
       unlisted > 0 && h("li.quiet", { key: "more" }, `and ${unlisted} more`),
     ),
-    room.isHost && hostControls(visit),
+    room.isHost && state.deferred?.hostControls(visit),
   );
 }
 
@@ -67,43 +67,5 @@ function memberEntry(member, visit) {
     h("bdi", {}, member.name),
     h("span.quiet", {}, rolesOf(member, room)),
     mayRemove && button(".link", "Remove", () => askToRemove(visit, member), { ariaLabel: `Remove ${member.name}` }),
-  );
-}
-
-/** @param {Visit} visit */
-function hostControls(visit) {
-  const { client } = visit;
-  const { room, session } = client;
-  // A box shows what was asked for until the server answers.
-  const settings = Object.assign({}, room.settings, ...client.waitingOf("settings"));
-  const isLocked = client.waitingOf("lock").at(-1)?.locked ?? room.isLocked;
-  const strengths = /** @type {[string, string][]} */ ([
-    ["easy", "Easy bot"],
-    ["medium", "Medium bot"],
-    ["hard", "Hard bot"],
-  ]);
-  const strength = menu("#strength", visit.botStrength, strengths, (botStrength) => change(visit, { botStrength }), {
-    ariaLabel: "The bot's strength",
-  });
-  return h(
-    "details#hosting",
-    // A race or a duel needs an opponent.
-    { open: room.standings?.phase === "waiting" },
-    h("summary", {}, "Bots and room settings"),
-    h(
-      "div.row",
-      {},
-      strength,
-      button("#add-bot", "Add", () => addBot(visit)),
-    ),
-    checkbox("lock", "Lock the room, so nobody new can join", isLocked, (locked) =>
-      session.send({ type: "lock", locked }),
-    ),
-    checkbox("public", "Let strangers find and join the room", settings.public, (on) =>
-      session.send({ type: "settings", public: on }),
-    ),
-    !room.isQuick &&
-      room.mode !== "duel" &&
-      checkbox("hints", "Allow hints", settings.hints, (hints) => session.send({ type: "settings", hints })),
   );
 }

@@ -24,7 +24,7 @@ import { progressEntry } from "./standings.js";
 export function resultCard({ client, rival }) {
   const { room } = client;
   const { result, status, gamble } = client.shown.game;
-  if (!result) return false;
+  if (!result) return undefined;
   const { standings } = room;
   const [verdict, summary] = standings ? sumUpContest(result, room) : sumUpCoop(room);
   const tone = standings && room.isOver ? (placeOf(result, room.you)?.outcome ?? "") : status;

@@ -17,8 +17,6 @@ import { countersView, minimapCard, stageView, viewTools } from "../stage.js";
 import { chatCard } from "./chat.js";
 import { invitationCard } from "./invitation.js";
 import { playersCard } from "./players.js";
-import { resultCard } from "./result.js";
-import { standingsCard } from "./standings.js";
 
 /**
  * @param {Visit} visit
@@ -44,8 +42,7 @@ export function roomView(visit, { shown }) {
       hint &&
         !shown.isPaused &&
         h("p#advice.card", { role: "status" }, describeHint(hint, shown.cell(hint.at) === "F")),
-      resultCard(visit),
-      standingsCard(visit),
+      state.deferred?.matchPanels(visit),
       playersCard(visit),
       invitationCard(visit),
       chatCard(visit),

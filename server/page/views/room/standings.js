@@ -15,7 +15,7 @@ import { button, tint } from "../controls.js";
 export function standingsCard(visit) {
   const { room } = visit.client;
   const { standings, mode, isOver } = room;
-  if (!standings) return false;
+  if (!standings) return undefined;
   const isOnlooker = mode === "race" && standings.phase === "running" && !room.isCompeting(room.you);
   const needsRules = mode === "duel" ? !isOver : standings.phase === "waiting";
   return h(

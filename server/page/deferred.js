@@ -1,0 +1,18 @@
+// Starts the page's second script, which has all that a room's first frame can do without: the other screens,
+// the dialogs, and some of a room's panels. The first script reaches them only through `state.deferred`.
+
+import { loadLists } from "./actions/lists.js";
+import { loadScreen, REFRESH_MS, refreshScreen } from "./actions/screens.js";
+import { attachPlaybackKeys } from "./input/playback-keys.js";
+import { change, state } from "./state/store.js";
+import { dialogView } from "./views/dialogs/dialog.js";
+import { hostControls } from "./views/room/host-controls.js";
+import { matchPanels } from "./views/room/match-panels.js";
+import { screenView } from "./views/screen.js";
+
+attachPlaybackKeys();
+setInterval(refreshScreen, REFRESH_MS);
+
+change(state, { deferred: { loadScreen, loadLists, screenView, dialogView, matchPanels, hostControls } });
+// The home page stands in for a room that couldn't be entered, and has waited for this script.
+if (state.home.error) loadLists();
