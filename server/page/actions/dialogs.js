@@ -9,6 +9,9 @@ let noticeTimer = 0;
 /** @param {Dialog} dialog */
 export const openDialog = (dialog) => change(state, { dialog });
 
+/** @param {{ showsIdentity?: boolean }} options */
+export const openSettings = (options = {}) => openDialog({ kind: "settings", identity: { code: "" }, ...options });
+
 export const closeDialog = () => change(state, { dialog: undefined });
 
 /** Asks before doing something that can't be undone. @param {Omit<Question, "kind">} question */

@@ -1,11 +1,10 @@
 // Loads the home page's lists: public rooms, leaderboards and the player's own games.
 
-/** @import { Event as ServerEvent } from "../protocol" */
 /** @import { ResultsQuery } from "../state/route.js" */
-import { explain, Failure } from "../net/failure.js";
+import { explain } from "../net/failure.js";
 import { get } from "../net/http.js";
 import { ask } from "../net/socket.js";
-import { identity } from "../state/identity.js";
+import { identity, requireIdentity } from "../state/identity.js";
 import { HOME, pathOf } from "../state/route.js";
 import { change, state } from "../state/store.js";
 
@@ -18,7 +17,7 @@ export function loadLists() {
 }
 
 export async function loadLobby() {
-  if (state.visit || state.playback || state.loading) return;
+  if (state.route.screen !== "home" && !state.home.error) return;
   const lobby = await get("v1/rooms").then(
     ({ entries }) => ({ rooms: entries }),
     (error) => ({ error: explain(error) }),
@@ -40,11 +39,6 @@ async function loadResults() {
 
 /** The identity is a secret, so it goes over the socket and never into an address. @param {ResultsQuery} query */
 async function askForResults({ list, board, start, page }) {
-  const secret = identity();
-  let answer;
-  if (list !== "own")
-    answer = ask({ type: "top", preset: board, start, team: list === "team", page, identity: secret });
-  else if (secret) answer = ask({ type: "history", identity: secret, page });
-  else throw new Failure("This browser blocks site data, so it can't keep track of your games.");
-  return /** @type {ServerEvent & { type: "results" }} */ (await answer);
+  if (list === "own") return ask({ type: "history", identity: requireIdentity(), page }, "results");
+  return ask({ type: "top", preset: board, start, team: list === "team", page, identity: identity() }, "results");
 }

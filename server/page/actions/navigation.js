@@ -13,6 +13,8 @@ export async function followAddress() {
   change(state, { route, playback: undefined, dialog: undefined, loading: "" });
   change(state.home, { error: "", fileError: "" });
   if (isNewScreen) scrollTo(0, 0);
+  // A screen stays in place while another of its lists loads.
+  if (isNewScreen || "id" in route) change(state, { content: {} });
   if (route.screen === "room" && state.visit?.client.room.code === route.room) return;
   endVisit();
 
@@ -22,7 +24,9 @@ export async function followAddress() {
   if (state.route !== route) return;
   change(state, { loading: "" });
   change(state.home, { error });
-  if (error) state.deferred?.loadLists();
+  if (!error) return;
+  change(state, { content: {} });
+  state.deferred?.loadLists();
 }
 
 /** A reload during an outage should end up where the player was. @param {Route} route */

@@ -12,7 +12,10 @@
 /** The user changes these too, so they are compared with the element and not with the last view. */
 const LIVE_PROPERTIES = new Set(["value", "checked"]);
 
-/** @type {WeakMap<Element, Map<unknown, { node: ChildNode, props: Props }>>} */
+/** These elements take their properties as attributes. */
+const SVG_TAGS = new Set(["svg", "line", "circle", "text"]);
+
+/** @type {WeakMap<Element, Map<unknown, { node: ChildNode, props: Props, view?: View }>>} */
 const renderedChildren = new WeakMap();
 
 /**
@@ -60,7 +63,7 @@ function keyOf(child, index) {
 }
 
 /**
- * @param {{ node: any, props: Props } | undefined} old
+ * @param {{ node: any, props: Props, view?: View } | undefined} old
  * @param {View | Element | string} child
  */
 function update(old, child) {
@@ -70,22 +73,28 @@ function update(old, child) {
     if (node.data !== child) node.data = child;
     return { node, props: {} };
   }
+  // A long list that seldom changes is described once, and then costs a frame nothing.
+  if (old?.view === child) return old;
   const { key, vars, onmount, ...props } = child.props;
   const node = old?.node ?? create(child.selector);
   // A select takes a value only once it has its options.
   patch(node, child.children);
   for (const [name, value] of Object.entries(props)) {
-    if (value !== (LIVE_PROPERTIES.has(name) ? node[name] : old?.props[name])) node[name] = value;
+    if (value === (LIVE_PROPERTIES.has(name) ? node[name] : old?.props[name])) continue;
+    if (node instanceof SVGElement) node.setAttribute(name, `${value}`);
+    else node[name] = value;
   }
   for (const [name, value] of Object.entries(vars ?? {})) node.style.setProperty(`--${name}`, value ?? null);
   if (!old && typeof onmount === "function") queueMicrotask(() => onmount(node));
-  return { node, props };
+  return { node, props, view: child };
 }
 
 /** @param {string} selector */
 function create(selector) {
   const [tag, ...parts] = selector.split(/(?=[#.])/);
-  const element = document.createElement(tag);
+  const element = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   for (const part of parts) {
     if (part.startsWith("#")) element.id = part.slice(1);
     else element.classList.add(part.slice(1));
@@ -98,4 +107,11 @@ export function contextOf(canvas) {
   const context = canvas.getContext("2d");
   if (!context) throw new Error("this browser has no canvas");
   return context;
+}
+
+/** Selects a field's text and copies it. Returns whether the browser allowed that. @param {string} selector */
+export function copyField(selector) {
+  /** @type {HTMLInputElement} */ (document.querySelector(selector)).select();
+  // `navigator.clipboard` is withheld over plain HTTP, while this works everywhere.
+  return document.execCommand("copy");
 }

@@ -46,9 +46,15 @@ function firstAnswer(socket, request, signal) {
   });
 }
 
-/** Asks something outside a room. @param {Request} query */
-export async function ask(query) {
+/**
+ * Asks something outside a room.
+ * @template {ServerEvent["type"]} T
+ * @param {Request} query
+ * @param {T} type The event that answers the query.
+ */
+export async function ask(query, type) {
   const { socket, answer } = await connect(query);
   socket.close();
-  return answer;
+  if (answer.type !== type) throw new Error(`${query.type} was answered with ${answer.type}`);
+  return /** @type {ServerEvent & { type: T }} */ (answer);
 }

@@ -1,4 +1,5 @@
 import { ifStorageWorks } from "../lib/storage.js";
+import { Failure } from "../net/failure.js";
 
 /** The secret that this browser's results belong to. */
 export const identity = () =>
@@ -9,3 +10,10 @@ export const identity = () =>
     localStorage.setItem("identity", secret);
     return secret;
   });
+
+/** The secret, for what can't be done without it. */
+export function requireIdentity() {
+  const secret = identity();
+  if (secret) return secret;
+  throw new Failure("This browser blocks site data, so it can't keep track of your games.");
+}

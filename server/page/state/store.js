@@ -1,6 +1,6 @@
 // The one state of the page. Actions change it, and the views are drawn from it before the next frame.
 
-/** @import { GameSummary, Mode, PublicRoom } from "../protocol" */
+/** @import { DailyTop, GameSummary, Mode, Placing, PublicRoom, Recording, Statistics } from "../protocol" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { BoardChoice } from "../model/board-choice.js" */
 /** @import { Game } from "../model/game.js" */
@@ -34,12 +34,37 @@ import { currentRoute } from "./route.js";
  * @property {string} botStrength
  * @property {string} [shownGame] Tells a new board from the same one after a resume.
  * @property {{ player: number, game: Game }} [rival] After a race, the racer whose board is on show.
+ * @property {{ recording: string, placing?: Placing, daily?: DailyTop }} [comparison] How the player's finished game compares.
+ */
+
+/**
+ * The form that carries an identity between devices.
+ * @typedef {object} IdentityForm
+ * @property {string} code What has been typed.
+ * @property {{ code: string, expiresAt: number }} [shared] The code for this browser's identity.
+ * @property {number} [gamesAtStake] Present while the player is asked whether to leave this many games behind.
+ * @property {boolean} [isBusy]
+ * @property {string} [done]
+ * @property {string} [error]
  */
 
 /** @typedef {{ kind: "question", title: string, text: string, yes: string, onYes: () => void }} Question */
 /** @typedef {BoardForm & { kind: "new game", choice: BoardChoice, replaces: number }} NewGameDialog */
-/** @typedef {{ kind: "settings", awaitsKeyFor?: string }} SettingsDialog */
-/** @typedef {Question | NewGameDialog | SettingsDialog | { kind: "help" } | { kind: "qr code" }} Dialog */
+/** @typedef {{ kind: "settings", awaitsKeyFor?: string, identity: IdentityForm, showsIdentity?: boolean }} SettingsDialog */
+/** @typedef {{ kind: "challenge", link: string, isLocal: boolean }} ChallengeDialog */
+/** @typedef {Question | NewGameDialog | SettingsDialog | ChallengeDialog | { kind: "help" } | { kind: "qr code" }} Dialog */
+
+/** @typedef {{ tops: DailyTop[], endsAt: number }} DailyBoards A day's leaderboard for each preset. */
+
+/**
+ * What the screen that the address names has loaded, and what the player has chosen on it.
+ * @typedef {object} Content
+ * @property {Statistics} [stats]
+ * @property {string} [charted] The figure that the chart of progress shows.
+ * @property {DailyBoards} [daily]
+ * @property {Recording} [challenge]
+ * @property {string} [error] Why the screen's room couldn't be entered.
+ */
 
 /**
  * What the page's second script offers the first.
@@ -50,6 +75,7 @@ import { currentRoute } from "./route.js";
  * @property {(dialog: Dialog, visit?: Visit) => Child} dialogView
  * @property {(visit: Visit) => Child[]} matchPanels
  * @property {(visit: Visit) => Child} hostControls
+ * @property {(visit: Visit) => void} compareResult
  */
 
 export const state = {
@@ -59,8 +85,10 @@ export const state = {
   preferences: loadPreferences(),
   /** What is in the name field while the player types in it. @type {string | undefined} */
   nameDraft: undefined,
-  /** How it goes with the room or the recording that the address names, while that is on its way. */
+  /** How it goes with the room or the screen that the address names, while that is on its way. */
   loading: "",
+  /** @type {Content} */
+  content: {},
   /** @type {Visit | undefined} */
   visit: undefined,
   /** @type {Playback | undefined} */
@@ -69,6 +97,8 @@ export const state = {
   dialog: undefined,
   /** A short message beside the board. */
   notice: "",
+  /** The field that was last copied from, and how that went. @type {{ id: string, outcome: string } | undefined} */
+  copied: undefined,
   home: {
     /** Why the player is here and not where they were going. */
     error: "",

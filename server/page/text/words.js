@@ -51,11 +51,21 @@ export const clock = (ms) => `${Math.floor(ms / 60_000)}:${String(Math.floor(ms 
 /** @param {number} ms */
 export const seconds = (ms, digits = 3) => `${(ms / 1000).toFixed(digits)}\u00a0s`;
 
+/** @param {number} part From 0 to 1. */
+export const percentage = (part) => `${Math.round(100 * part)}%`;
+
+/** How much of a board is open. Only a cleared board reaches 100%. @param {number} part From 0 to 1. */
+export const progress = (part) => `${Math.floor(100 * part + 1e-9)}%`;
+
+/** @param {{ finished: number }} game */
+export const dateOf = ({ finished }) =>
+  new Date(finished * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+
 /** @param {Shape} shape */
 export const describeShape = ({ rows, cols, mines }) => `${rows} × ${cols}, ${count(mines, "mine")}`;
 
 /** A preset's name, or else the board's size. @param {Shape} shape */
-const describeBoard = (shape) => capitalised(presetOf(shape) ?? describeShape(shape));
+export const describeBoard = (shape) => capitalised(presetOf(shape) ?? describeShape(shape));
 
 /** @param {Shape & { mode: Mode }} game */
 export const describeGame = (game) => `${MODES[game.mode].name} · ${describeBoard(game)}`;

@@ -2,7 +2,7 @@
 
 /** @import { Child, Props } from "../lib/dom.js" */
 /** @import { Route } from "../state/route.js" */
-import { openDialog } from "../actions/dialogs.js";
+import { openSettings } from "../actions/dialogs.js";
 import { finishRenaming } from "../actions/settings.js";
 import { playerColour } from "../board/palette.js";
 import { h } from "../lib/dom.js";
@@ -123,6 +123,15 @@ export function link(selector, route, ...children) {
   return h(`a${selector}`, { href: linkTo(route), onclick }, ...children);
 }
 
+/**
+ * A link that opens beside the room, so that the player stays connected.
+ * @param {string} selector
+ * @param {Route} route
+ * @param {string} label
+ */
+export const newTabLink = (selector, route, label) =>
+  h(`a${selector}`, { href: linkTo(route), target: "_blank" }, label);
+
 export const brand = () =>
   link(
     ".brand",
@@ -132,7 +141,7 @@ export const brand = () =>
   );
 
 export const settingsButton = () =>
-  button("#settings.icon", "⚙\ufe0e", () => openDialog({ kind: "settings" }), {
+  button("#settings.icon", "⚙\ufe0e", () => openSettings(), {
     ariaLabel: "Settings",
     title: "Settings",
   });

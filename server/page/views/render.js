@@ -1,6 +1,7 @@
 // Draws the whole page from the state, once a frame at most.
 
 /** @import { Scene } from "../board/painter.js" */
+/** @import { Route } from "../state/route.js" */
 import { shareCursor } from "../actions/moves.js";
 import { advance } from "../actions/playback.js";
 import { board } from "../board/board.js";
@@ -16,6 +17,15 @@ import { roomView } from "./room/room.js";
 import { NARROW_SCREEN } from "./stage.js";
 
 const DARK_SCHEME = matchMedia("(prefers-color-scheme: dark)");
+/** @type {Partial<Record<Route["screen"], string>>} */
+const TITLES = {
+  recording: "Recording",
+  race: "Race",
+  challenge: "Challenge",
+  table: "Tournament",
+  daily: "Daily board",
+  stats: "Your statistics",
+};
 let isFrameDue = false;
 let tickTimer = 0;
 
@@ -63,7 +73,9 @@ const loadingView = () =>
 
 function showTitle() {
   const client = state.visit?.client;
-  const status = client ? describeStatus(client.room, client.shown).headline : state.playback && "Recording";
+  const status = client
+    ? describeStatus(client.room, client.shown).headline
+    : !state.home.error && TITLES[state.route.screen];
   const title = status ? `${status} · Cosweep` : "Cosweep";
   if (document.title !== title) document.title = title;
 }

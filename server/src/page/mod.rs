@@ -26,7 +26,7 @@ const HTML: &str = "text/html; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 /// In the order of the cascade.
-const STYLE_SHEETS: [&str; 5] = ["base", "dialogs", "home", "board-screen", "room"];
+const STYLE_SHEETS: [&str; 8] = ["base", "dialogs", "home", "progress", "board-screen", "room", "tournament", "wall"];
 const INLINE_SCRIPT: &str = "inline.js";
 
 /// A debug build reads the sources from the disk, so a change shows when the server is restarted.
@@ -61,6 +61,11 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/r/{code}", serve(&ONE_DOWN))
         .route("/r/{code}/", serve(&TWO_DOWN))
         .route("/g/{game}", serve(&ONE_DOWN))
+        .route("/c/{game}", serve(&ONE_DOWN))
+        .route("/m/{race}", serve(&ONE_DOWN))
+        .route("/t/{tournament}", serve(&ONE_DOWN))
+        .route("/daily", serve(&AT_ROOT))
+        .route("/stats", serve(&AT_ROOT))
         .route("/page/cosweep.js", serve(&FIRST_SCRIPT))
         .route("/page/deferred.js", serve(&DEFERRED_SCRIPT))
         .route("/page/cosweep.css", serve(&STYLES))

@@ -4,43 +4,40 @@
 import { chosenBoard, createRoom, joinPasted } from "../../actions/home.js";
 import { followAddress } from "../../actions/navigation.js";
 import { h } from "../../lib/dom.js";
+import { DAILY } from "../../state/route.js";
 import { change, state } from "../../state/store.js";
 import { capitalised, MODE_NAMES, MODES } from "../../text/words.js";
 import { boardPicker } from "../board-picker.js";
-import {
-  brand,
-  button,
-  checkbox,
-  errorMessage,
-  form,
-  labelled,
-  link,
-  nameField,
-  settingsButton,
-  textField,
-  tile,
-} from "../controls.js";
+import { button, checkbox, errorMessage, form, labelled, link, textField, tile } from "../controls.js";
+import { pageFrame } from "../page-frame.js";
 import { illustration } from "./illustration.js";
 import { lobbyView } from "./lobby.js";
 import { resultsView } from "./results.js";
 
 export function homeView() {
   const { error, lastRoom } = state.home;
-  return h(
-    "div#home",
-    {},
-    h("header", {}, brand(), h("label.name", {}, h("span", {}, "Playing as"), nameField("name")), settingsButton()),
-    h(
-      "main",
-      {},
-      Boolean(error) &&
-        h("div#home-error.alert", { role: "alert" }, h("p", {}, error), button("#retry", "Try again", followAddress)),
-      lastRoom && link("#return", lastRoom, `◂ Back to your room, ${lastRoom.room}`),
-      setupForm(),
-      h("div.panels", {}, h("div.column", {}, joinForm(), lobbyView()), resultsView()),
-    ),
+  return pageFrame(
+    "home",
+    Boolean(error) &&
+      h("div#home-error.alert", { role: "alert" }, h("p", {}, error), button("#retry", "Try again", followAddress)),
+    lastRoom && link("#return", lastRoom, `◂ Back to your room, ${lastRoom.room}`),
+    setupForm(),
+    h("div.panels", {}, h("div.column", {}, shortcuts(), joinForm(), lobbyView()), resultsView()),
   );
 }
+
+const shortcuts = () =>
+  h(
+    "nav.shortcuts",
+    {},
+    link("#to-daily.card", DAILY, h("b", {}, "Daily board"), h("span.quiet", {}, "One attempt, the same for everyone")),
+    link(
+      "#to-stats.card",
+      { screen: "stats" },
+      h("b", {}, "Your statistics"),
+      h("span.quiet", {}, "Best times, streaks and progress"),
+    ),
+  );
 
 /** What Play will start, so that no folded choice comes as a surprise. */
 function describeSetup() {

@@ -8,9 +8,10 @@ import { h } from "../../lib/dom.js";
 import { navigate } from "../../state/route.js";
 import { state } from "../../state/store.js";
 import { describeDetails, describeOutcome } from "../../text/results.js";
-import { capitalised, describeGame, isolated, seconds } from "../../text/words.js";
+import { capitalised, dateOf, describeGame } from "../../text/words.js";
 import { PRESET_CHOICES, START_RULES } from "../board-picker.js";
-import { button, errorMessage, fileButton, link, menu } from "../controls.js";
+import { button, errorMessage, fileButton, menu } from "../controls.js";
+import { leaderboardEntry, pager, watchLink } from "../leaderboard.js";
 
 const PAGE_LENGTH = 50;
 /** @type {[ResultsQuery["list"], string][]} */
@@ -63,48 +64,20 @@ export function resultsView() {
     h(
       "ol#results",
       {},
-      games?.map((game, index) => (isOwn ? ownGame(game) : leaderboardEntry(game, firstRank + index))),
+      games?.map((game, index) => (isOwn ? ownGame(game) : rankedGame(game, firstRank + index))),
     ),
     h("p#results-note.quiet", {}, error ?? (games ? games.length === 0 && emptyNote : "Loading…")),
-    (hasMore || query.page > 1) &&
-      h(
-        "div.row.even",
-        {},
-        button("#previous-page", "Previous", () => show({ page: query.page - 1 }), { disabled: query.page === 1 }),
-        button("#next-page", "Next", () => show({ page: query.page + 1 }), { disabled: !hasMore }),
-      ),
+    pager(query.page, hasMore, (page) => show({ page })),
   );
 }
-
-/** @param {GameSummary} game */
-const dateOf = ({ finished }) => new Date(finished * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
-
-/** @param {GameSummary} game */
-const watchLink = (game) => link(".time", { screen: "recording", recording: game.game }, seconds(game.time_ms), " ▸");
 
 /**
  * @param {GameSummary} game
  * @param {number} rank
  */
-function leaderboardEntry(game, rank) {
-  const names = game.players.flatMap(({ name, tag }, index) => [
-    index > 0 && ", ",
-    isolated(name),
-    tag && h("small", {}, ` #${tag}`),
-  ]);
+function rankedGame(game, rank) {
   const speed = game.rates ? ` · ${game.rates.bbbv_per_s.toFixed(2)} 3BV/s` : "";
-  return h(
-    game.yours ? "li.yours" : "li",
-    { key: game.game },
-    h("b", {}, `${rank}`),
-    h(
-      "div",
-      {},
-      h("span", {}, names, game.yours && h("mark", {}, "You")),
-      h("span.quiet", {}, `3BV ${game.bbbv}${speed} · ${dateOf(game)}`),
-    ),
-    watchLink(game),
-  );
+  return leaderboardEntry(game, rank, `3BV ${game.bbbv}${speed} · ${dateOf(game)}`);
 }
 
 /** @param {GameSummary} game */
