@@ -1,14 +1,15 @@
-// The ways from the home page into a room or a recording.
+// The ways into a room or a recording, from the home page and the other screens outside a room.
 
-/** @import { Mode } from "../protocol" */
-/** @import { Route } from "../state/route.js" */
+/** @import { BoardSpec, Mode, Preset, Recording } from "../protocol" */
+/** @import { Playback } from "../model/playback.js" */
 /** @import { Arrival } from "./visit.js" */
 import { boardOf, choiceOf, wholeNumber } from "../model/board-choice.js";
-import { readPasted } from "../model/invitation.js";
+import { readPasted } from "../model/pasted-link.js";
 import { readRecording } from "../model/playback.js";
 import { DUEL_BOARD, PRESETS } from "../model/presets.js";
 import { explain } from "../net/failure.js";
-import { navigate, pathOf } from "../state/route.js";
+import { requireIdentity } from "../state/identity.js";
+import { navigate, pathOf, routeOf } from "../state/route.js";
 import { change, state } from "../state/store.js";
 import { showRecordingFile } from "./screens.js";
 import { finishRenaming } from "./settings.js";
@@ -60,6 +61,32 @@ export async function createRoom() {
   if (setup.error) change(setup, { isOpen: true });
 }
 
+/** @param {Preset} preset */
+export const enterDaily = (preset) =>
+  enter(
+    () => enterBy({ type: "daily", preset, name: state.preferences.name, identity: requireIdentity() }),
+    state.content,
+  );
+
+/**
+ * Opens a room with the board of a recording that the server has.
+ * @param {Recording} recording
+ */
+export const acceptChallenge = (recording) => playAlone({ challenge: recording.summary.game }, recording);
+
+/** A recording from a file may be another server's, so its layout is sent along. @param {Playback} playback */
+export const retryFile = ({ recording, firstCell }) =>
+  playAlone({ layout: recording.layout, first: firstCell }, recording);
+
+/**
+ * @param {BoardSpec} board
+ * @param {Recording} recording
+ */
+function playAlone(board, { summary, lives }) {
+  const request = { board, lives: summary.mode === "duel" ? 1 : lives, ...credentials() };
+  return enter(() => enterBy({ type: "create", ...request }), state.content);
+}
+
 /** @param {Mode} mode */
 export const quickPlay = (mode) =>
   enter(() => enterBy({ type: "quick", mode, ...credentials() }), state.home.strangers);
@@ -73,11 +100,10 @@ export const joinPublicRoom = (room, watch) => enter(() => enterRoom(room, watch
 /** @param {boolean} onlyWatch */
 export function joinPasted(onlyWatch) {
   const { join } = state.home;
-  const { room = "", recording, otherServer, watch } = readPasted(join.text);
-  /** @type {Route} */
-  const route = recording ? { screen: "recording", recording } : { screen: "room", room, watch: watch || onlyWatch };
+  const { room = "", path, otherServer, watch } = readPasted(join.text);
+  const route = path ? routeOf(path) : { screen: /** @type {const} */ ("room"), room, watch: watch || onlyWatch };
   if (otherServer) location.assign(otherServer + pathOf(route));
-  else if (recording) navigate(route);
+  else if (path) navigate(route);
   else void enter(() => enterRoom(room, watch || onlyWatch), join);
 }
 

@@ -1,10 +1,14 @@
 // Loads what the screens outside a room show.
 
 /** @import { Recording } from "../protocol" */
-/** @import { RecordingRoute, Route } from "../state/route.js" */
+/** @import { DailyRoute, RecordingRoute, Route } from "../state/route.js" */
+/** @import { Content } from "../state/store.js" */
 import { board } from "../board/board.js";
 import { Playback } from "../model/playback.js";
+import { PRESET_NAMES } from "../model/presets.js";
 import { get } from "../net/http.js";
+import { ask } from "../net/socket.js";
+import { identity, requireIdentity } from "../state/identity.js";
 import { HOME, navigate } from "../state/route.js";
 import { change, state } from "../state/store.js";
 import { loadLists, loadLobby } from "./lists.js";
@@ -21,12 +25,44 @@ export async function loadScreen(route) {
       return loadLists();
     case "recording":
       return loadRecording(route);
+    case "stats":
+      return show(route, { stats: await ask({ type: "stats", identity: requireIdentity() }, "stats") });
+    case "daily":
+      return show(route, { daily: await askForDailyBoards(route) });
+    case "challenge":
+      return show(route, { challenge: await get(`v1/recordings/${route.id}`) });
   }
 }
 
+/**
+ * Shows what was loaded for a route, unless the player has gone elsewhere meanwhile.
+ * @param {Route} route
+ * @param {Content} content
+ */
+function show(route, content) {
+  if (state.route === route) change(state.content, content);
+}
+
+/** Loads the screen again in place. If that fails, what it shows stays. */
+export const reloadScreen = () => void loadScreen(state.route).catch(() => {});
+
 /** Renews what changes while the player looks at it. */
 export function refreshScreen() {
-  if (!document.hidden) void loadLobby();
+  if (document.hidden || state.loading) return;
+  const { route, content } = state;
+  void loadLobby();
+  const isNewDay = route.screen === "daily" && !route.day && content.daily && Date.now() >= content.daily.endsAt;
+  if (isNewDay) reloadScreen();
+}
+
+/** @param {DailyRoute} route */
+async function askForDailyBoards({ board, day, page }) {
+  const tops = await Promise.all(
+    PRESET_NAMES.map((preset) =>
+      ask({ type: "daily_top", preset, day, identity: identity(), page: preset === board ? page : 1 }, "daily_top"),
+    ),
+  );
+  return { tops, endsAt: Date.now() + tops[0].seconds_left * 1000 };
 }
 
 /** @param {RecordingRoute} route */
