@@ -11,6 +11,7 @@ import { PRESET_CHOICES } from "../board-picker.js";
 import { button, checkbox, labelled, menu, nameField } from "../controls.js";
 import { dialogFrame } from "./frame.js";
 import { keyCaps } from "./help.js";
+import { identitySection } from "./identity.js";
 
 /** @type {[Preferences["theme"], string][]} */
 const THEMES = [
@@ -63,6 +64,7 @@ export function settingsDialog(dialog) {
         ),
         button("#reset-keys.link", "Reset all keys", () => prefer({ keys: {} })),
       ),
+      identitySection(dialog),
     ],
   });
 }
