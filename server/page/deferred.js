@@ -1,6 +1,7 @@
 // Starts the page's second script, which has all that a room's first frame can do without: the other screens,
 // the dialogs, and some of a room's panels. The first script reaches them only through `state.deferred`.
 
+import { compareResult } from "./actions/comparison.js";
 import { loadLists } from "./actions/lists.js";
 import { loadScreen, REFRESH_MS, refreshScreen } from "./actions/screens.js";
 import { attachPlaybackKeys } from "./input/playback-keys.js";
@@ -13,6 +14,9 @@ import { screenView } from "./views/screen.js";
 attachPlaybackKeys();
 setInterval(refreshScreen, REFRESH_MS);
 
-change(state, { deferred: { loadScreen, loadLists, screenView, dialogView, matchPanels, hostControls } });
-// The home page stands in for a room that couldn't be entered, and has waited for this script.
+change(state, {
+  deferred: { loadScreen, loadLists, screenView, dialogView, matchPanels, hostControls, compareResult },
+});
+// The room may have a result by now, or the home page may stand in for a room that couldn't be entered.
+if (state.visit) compareResult(state.visit);
 if (state.home.error) loadLists();

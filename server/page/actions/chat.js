@@ -21,9 +21,9 @@ export function addToLog(visit, line) {
  * @param {string} text What was typed before.
  */
 export function startChat(visit, text) {
-  change(visit, { draft: visit.draft + text });
   const box = document.querySelector("#message");
   if (!(box instanceof HTMLInputElement)) return;
+  change(visit, { draft: visit.draft + text });
   document.querySelector("dialog")?.close();
   box.value = visit.draft;
   box.focus();

@@ -24,11 +24,21 @@ export function playAgain({ client }, game) {
   if (isRematch) session.send({ type: "begin" });
 }
 
+/**
+ * Deals the finished game's mines again.
+ * @param {Visit} visit
+ * @param {number} game
+ */
+export function retry({ client }, game) {
+  client.session.send({ type: "restart", retry: true, game });
+}
+
 /** A key may have been pressed by accident, so it asks unless nothing can be lost. @param {Visit} visit */
 export function askToPlayAgain(visit) {
   const { room, shown } = visit.client;
   const start = () => playAgain(visit, shown.game.number);
-  if (!room.mayPlayAgain || !(room.isOver || (room.isHost && !room.isQuick))) {
+  if (room.game.daily) return notify("The daily board has only one attempt.");
+  if (!room.mayPlayAgain || !(room.isOver || room.mayChooseGame)) {
     return notify("Only the host can start a new game now.");
   }
   if (!room.hasOtherPeople && !room.isUnderWay) return start();
@@ -64,6 +74,7 @@ export function addBot({ client, botStrength }) {
 
 /** @param {Visit} visit */
 export function askToAddBot(visit) {
+  if (visit.client.room.game.daily) return notify("You play the daily board alone.");
   if (!visit.client.room.isHost) return notify("Only the host can add a bot.");
   const text = "A game that a bot plays in is not ranked.";
   askFirst({ title: "Add a bot?", text, yes: "Add a bot", onYes: () => addBot(visit) });

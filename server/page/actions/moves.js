@@ -63,6 +63,7 @@ export function askForHint({ client }) {
 /** @param {Visit} visit */
 export function togglePause({ client }) {
   const { game, isPaused } = client.shown;
+  if (game.daily) return notify("The daily board can't be paused.");
   // The clock is the server's, so a pause that only waits would stop nothing.
   if (client.session.connection !== "up") return notify("You can't pause or resume while you are disconnected.");
   client.session.send({ type: "pause", paused: !isPaused, game: game.number });

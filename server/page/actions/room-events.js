@@ -3,7 +3,7 @@
 /** @import { At, Diff, Event as ServerEvent, Refused, Request, Run } from "../protocol" */
 /** @import { Visit } from "../state/store.js" */
 import { board } from "../board/board.js";
-import { change, refresh } from "../state/store.js";
+import { change, refresh, state } from "../state/store.js";
 import { describeEvent, describeObstacle } from "../text/events.js";
 import { isolated, sentence } from "../text/words.js";
 import { addToLog } from "./chat.js";
@@ -20,6 +20,7 @@ export function followEvents(visit) {
   };
   client.onevent = (event, answered) => {
     react(visit, event, answered);
+    state.deferred?.compareResult(visit);
     refresh();
   };
 }

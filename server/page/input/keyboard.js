@@ -63,7 +63,8 @@ function isForBrowserOrField(event) {
   // Windows reports AltGr, which some layouts need for ordinary characters, as Ctrl and Alt.
   const hasModifier = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
   const isInField =
-    event.target instanceof Element && event.target.matches("input:not([type=range], [type=checkbox]), select");
+    event.target instanceof Element &&
+    event.target.matches("input:not([type=range], [type=checkbox]), select, textarea");
   return hasModifier || event.metaKey || isInField;
 }
 
@@ -76,7 +77,8 @@ function onKey(event, visit) {
   const character = characterOf(event);
   const isBound = (/** @type {KeyAction} */ it) => keysOf(it, state.preferences.keys).includes(character ?? "");
   const action = FIXED_KEYS[event.key] ?? KEY_ACTION_NAMES.find(isBound);
-  if (!event.repeat && takeAsText(event, action, visit)) return;
+  const hasChat = !visit.client.room.game.daily;
+  if (hasChat && !event.repeat && takeAsText(event, action, visit)) return;
   const isOnControl = event.target instanceof Element && event.target.matches("button, a, summary, input");
   if (state.dialog || (isOnControl && [" ", "Enter"].includes(event.key))) return;
 

@@ -42,6 +42,8 @@ export class Game {
     this.cols = snapshot.cols;
     this.mines = snapshot.mines;
     this.start = snapshot.start;
+    this.repeat = snapshot.repeat;
+    this.daily = snapshot.daily;
     this.status = snapshot.status;
     this.minesLeft = snapshot.mines_left;
     this.livesLeft = snapshot.lives_left;

@@ -42,7 +42,7 @@ export class RoomClient {
   }
 
   get shown() {
-    return new ShownBoard(this.room.game, this.session.waiting, this.room.lives);
+    return new ShownBoard(this.room.game, this.session.waiting, this.room);
   }
 
   /** The waiting requests that a later client in this seat should send. */
@@ -112,12 +112,12 @@ export class RoomClient {
    * @param {ShownBoard} shown
    * @returns {Obstacle | undefined}
    */
-  #obstacleTo(move, { game, isPaused }) {
-    const { standings, mode, you, isWatching } = this.room;
+  #obstacleTo(move, { game, isPaused, mode }) {
+    const { standings, you, isWatching } = this.room;
     if (isWatching) return "watching";
     if (game.isOver) return "over";
     if (isPaused) return "paused";
-    if (standings && game.status === "ready")
+    if (mode !== "coop" && game.status === "ready")
       return this.room.isUnderWay && !this.room.standingOf(you) ? "watching" : "not started";
     if (mode !== "duel") return undefined;
     if (move !== "reveal") return "only reveals";

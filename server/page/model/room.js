@@ -68,13 +68,30 @@ export class Room {
 
   /** Whether to offer this member the next game, once this one is over. */
   get mayPlayAgain() {
+    if (this.game.daily) return false;
     if (this.isQuick) return !this.isWatching;
     return this.isHost || (this.mode === "coop" && !this.isWatching);
   }
 
+  /** Whether this member may replace the game at any time, and choose the next one. */
+  get mayChooseGame() {
+    return this.isHost && !this.isQuick && !this.game.daily;
+  }
+
+  /** Whether to offer this member the finished game's board again. */
+  get mayRetry() {
+    return this.isOver && this.mayPlayAgain && !this.isQuick;
+  }
+
+  /** The recording of a finished game that this member has played in. */
+  get ownRecording() {
+    if (this.isWatching) return undefined;
+    return this.mode === "race" ? this.standingOf(this.you)?.recording : this.game.result?.recording;
+  }
+
   /** Whether to offer this member a hint. */
   get mayAskForHint() {
-    return this.settings.hints && !this.isWatching && this.mode !== "duel";
+    return this.settings.hints && !this.game.daily && !this.isWatching && this.mode !== "duel";
   }
 
   /** Whether a player is still playing in a race or a duel. @param {number} player */

@@ -1,7 +1,7 @@
 // The board as the player sees it: the server's game, with the requests that wait for an answer laid
 // over it. Nothing needs undoing when an answer comes, because its request then stops waiting.
 
-/** @import { At, Mark, Request } from "../protocol" */
+/** @import { At, Mark, Mode, Request } from "../protocol" */
 import { around, canMark, canOpen, Game } from "./game.js";
 import { shapeOf } from "./presets.js";
 
@@ -17,14 +17,16 @@ export class ShownBoard {
   /**
    * @param {Game} game
    * @param {Request[]} waiting
-   * @param {number} lives What a new game starts with.
+   * @param {{ mode: Mode, lives: number }} rules The room's, which a waiting restart may change.
    */
-  constructor(game, waiting = [], lives = 1) {
+  constructor(game, waiting = [], { mode, lives } = { mode: "coop", lives: 1 }) {
     this.game = game;
+    this.mode = mode;
+    this.lives = lives;
     this.isPaused = game.isPaused;
     for (const request of waiting) {
       const meantFor = ("game" in request && request.game) || this.game.number;
-      if (meantFor === this.game.number) this.#add(request, lives);
+      if (meantFor === this.game.number) this.#add(request);
     }
   }
 
@@ -41,13 +43,13 @@ export class ShownBoard {
     return (this.game.contains(at) && this.marks.get(this.game.index(at))) || this.game.cell(at);
   }
 
-  /**
-   * @param {Request} request
-   * @param {number} lives
-   */
-  #add(request, lives) {
+  /** @param {Request} request */
+  #add(request) {
     if (request.type === "restart") {
-      this.game = Game.closed(request.board ? shapeOf(request.board) : this.game, this.game.number + 1, lives);
+      this.mode = request.mode ?? this.mode;
+      this.lives = request.lives ?? this.lives;
+      this.game = Game.closed(request.board ? shapeOf(request.board) : this.game, this.game.number + 1, this.lives);
+      if (request.retry) this.game.repeat = {};
       this.isPaused = false;
       this.marks.clear();
       this.pressed.clear();

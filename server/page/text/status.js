@@ -1,10 +1,11 @@
 // How a room's match stands, in words.
 
-/** @import { Standings } from "../protocol" */
+/** @import { Mode, Standings } from "../protocol" */
+/** @import { Game } from "../model/game.js" */
 /** @import { Room } from "../model/room.js" */
 /** @import { ShownBoard } from "../model/shown-board.js" */
 import { describeWinner } from "./results.js";
-import { describeGame, isolated, seconds } from "./words.js";
+import { describeBoard, describeGame, isolated, seconds } from "./words.js";
 
 export const RULES = {
   coop: "Open every cell that has no mine. A number counts the mines in the eight cells around it. Everyone in the room plays the same board and shares its lives.",
@@ -18,10 +19,12 @@ export const RULES = {
  * @param {ShownBoard} shown
  * @returns {{ headline: string, detail: string }}
  */
-export function describeStatus(room, { game, isPaused }) {
+export function describeStatus(room, { game, isPaused, mode }) {
   const { standings } = room;
-  const about = describeGame({ mode: room.mode, rows: game.rows, cols: game.cols, mines: game.mines });
-  if (standings) return { headline: describePhase(standings, room), detail: describeScore(standings, room) || about };
+  const about = describeSetting(game, mode);
+  if (mode !== "coop" && (mode !== room.mode || !standings)) return { headline: "Starting a new game…", detail: about };
+  if (standings && mode !== "coop")
+    return { headline: describePhase(standings, room), detail: describeScore(standings, room) || about };
   if (isPaused) return { headline: "Paused", detail: about };
   if (game.isOver) {
     return {
@@ -30,7 +33,22 @@ export function describeStatus(room, { game, isPaused }) {
     };
   }
   if (game.status === "playing") return { headline: room.isWatching ? "Watching" : "Game on", detail: about };
-  return { headline: room.isWatching ? "Waiting for the first move" : "Open a cell to start", detail: about };
+  const invitation = game.daily ? "Open the marked cell to start" : "Open a cell to start";
+  return { headline: room.isWatching ? "Waiting for the first move" : invitation, detail: about };
+}
+
+/**
+ * What is being played. The time to beat comes first, since a narrow screen cuts the line short.
+ * @param {Game} game
+ * @param {Mode} mode
+ */
+function describeSetting(game, mode) {
+  const { daily, repeat, rows, cols, mines } = game;
+  if (daily) return `Daily board · ${describeBoard(game)}`;
+  const about = describeGame({ mode, rows, cols, mines });
+  if (!repeat) return about;
+  if (repeat.time_ms == null || game.isOver) return `Repeated board · ${about}`;
+  return `To beat: ${seconds(repeat.time_ms)}${repeat.name ? ` by ${isolated(repeat.name)}` : ""} · ${about}`;
 }
 
 /**

@@ -1,13 +1,15 @@
 // A recording, on the same board that a room has.
 
 /** @import { Playback } from "../model/playback.js" */
+import { acceptChallenge, retryFile } from "../actions/home.js";
 import { download, seekTime, stepTo, togglePlaying } from "../actions/playback.js";
+import { challengeFriend } from "../actions/sharing.js";
 import { h } from "../lib/dom.js";
-import { change } from "../state/store.js";
+import { change, state } from "../state/store.js";
 import { describeGamble, isForcedGuess } from "../text/advice.js";
 import { describeDetails, describeRecorded } from "../text/results.js";
 import { capitalised, clock, describeCell, describeGame, isolated, seconds } from "../text/words.js";
-import { brand, button, menu, settingsButton, textField } from "./controls.js";
+import { brand, button, errorMessage, menu, settingsButton, textField } from "./controls.js";
 import { figuresView } from "./figures.js";
 import { countersView, minimapCard, stageView, viewTools } from "./stage.js";
 
@@ -89,6 +91,8 @@ function summaryCard(playback) {
     h("p", {}, describeGame(summary)),
     summary.mode !== "duel" && figuresView(result),
     h("p.quiet", {}, names, describeDetails(summary)),
+    playAgainActions(playback),
+    errorMessage(state.content.error),
     h(
       "p.row.spaced",
       {},
@@ -100,6 +104,23 @@ function summaryCard(playback) {
           download(`${summary.game}.in`, playback.toJudgeInput()),
         ),
     ),
+  );
+}
+
+/** @param {Playback} playback */
+function playAgainActions(playback) {
+  const { recording } = playback;
+  const isFromFile = state.route.screen === "recording" && !state.route.recording;
+  const retry = () => (isFromFile ? retryFile(playback) : acceptChallenge(recording));
+  return (
+    recording.layout.length > 0 &&
+    h(
+      "p.row.spaced",
+      {},
+      button("#retry-board.link", "Retry this board", retry),
+      !isFromFile &&
+        button("#challenge-friend.link", "Challenge a friend", () => challengeFriend(recording.summary.game)),
+    )
   );
 }
 

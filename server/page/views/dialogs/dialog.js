@@ -1,6 +1,6 @@
 // The dialog that is open, and those that are too small for a file of their own.
 
-/** @import { Dialog, NewGameDialog, Question, Visit } from "../../state/store.js" */
+/** @import { ChallengeDialog, Dialog, NewGameDialog, Question, Visit } from "../../state/store.js" */
 import { closeDialog } from "../../actions/dialogs.js";
 import { startChosenGame } from "../../actions/hosting.js";
 import { h } from "../../lib/dom.js";
@@ -8,6 +8,7 @@ import { addressOf } from "../../net/http.js";
 import { describeRestartCost } from "../../text/status.js";
 import { boardPicker } from "../board-picker.js";
 import { errorMessage } from "../controls.js";
+import { copyBox } from "../copy-box.js";
 import { dialogFrame } from "./frame.js";
 import { helpDialog } from "./help.js";
 import { settingsDialog } from "./settings.js";
@@ -19,9 +20,10 @@ import { settingsDialog } from "./settings.js";
 export function dialogView(dialog, visit) {
   if (dialog.kind === "settings") return settingsDialog(dialog);
   if (dialog.kind === "question") return questionDialog(dialog);
+  if (dialog.kind === "challenge") return challengeDialog(dialog);
   if (!visit) return false;
   if (dialog.kind === "new game") return newGameDialog(dialog, visit);
-  return dialog.kind === "help" ? helpDialog(visit.client.room.mode) : qrCodeDialog(visit);
+  return dialog.kind === "help" ? helpDialog(visit.client.room) : qrCodeDialog(visit);
 }
 
 /** @param {Question} question */
@@ -62,3 +64,18 @@ function qrCodeDialog({ invitation }) {
     ],
   });
 }
+
+/** @param {ChallengeDialog} dialog */
+const challengeDialog = ({ link, isLocal }) =>
+  dialogFrame({
+    title: "Challenge a friend",
+    body: [
+      h(
+        "p",
+        {},
+        "Whoever opens this link plays the same board from the start, without seeing it first. If the board was cleared, they get its time to beat.",
+      ),
+      copyBox("challenge-link", "The challenge's link", link),
+      isLocal && errorMessage("This link works only on this computer."),
+    ],
+  });

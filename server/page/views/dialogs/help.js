@@ -1,11 +1,12 @@
 // How to play the room's mode, with the keys and the chord style that the player has chosen.
 
-/** @import { Mode } from "../../protocol" */
 /** @import { Child } from "../../lib/dom.js" */
+/** @import { Room } from "../../model/room.js" */
 /** @import { KeyAction } from "../../state/keys.js" */
 import { h } from "../../lib/dom.js";
 import { KEY_ACTIONS, keyLabel, keysOf } from "../../state/keys.js";
 import { state } from "../../state/store.js";
+import { DAILY_RULES } from "../../text/progress.js";
 import { RULES } from "../../text/status.js";
 import { MODES } from "../../text/words.js";
 import { dialogFrame } from "./frame.js";
@@ -25,14 +26,17 @@ const row = (action, mouse, touch, keys) =>
     [mouse, touch, keys].map((how) => h("td", {}, how)),
   );
 
-/** @param {Mode} mode */
-export function helpDialog(mode) {
+/** @param {Room} room */
+export function helpDialog({ mode, game }) {
   const isDuel = mode === "duel";
   const clickChords = state.preferences.chordStyle === "click";
   /** @type {KeyAction[]} */
-  const otherActions = ["up", "down", "left", "right", "next", "previous", "chat", "newGame", "addBot"];
-  if (!isDuel) otherActions.push("hint");
-  if (mode === "coop") otherActions.push("pause");
+  const otherActions = ["up", "down", "left", "right", "next", "previous"];
+  if (!game.daily) {
+    otherActions.push("chat", "newGame", "addBot");
+    if (!isDuel) otherActions.push("hint");
+    if (mode === "coop") otherActions.push("pause");
+  }
   const controls = h(
     "table",
     {},
@@ -55,9 +59,9 @@ export function helpDialog(mode) {
     row("Zoom", "Ctrl and scroll", "Pinch", keyCaps("zoomIn", "zoomOut")),
   );
   return dialogFrame({
-    title: `How to play: ${MODES[mode].name}`,
+    title: `How to play: ${game.daily ? "Daily board" : MODES[mode].name}`,
     body: [
-      h("p", {}, RULES[mode]),
+      h("p", {}, game.daily ? DAILY_RULES : RULES[mode]),
       h(
         "p",
         {},

@@ -2,14 +2,10 @@
 
 /** @import { Visit } from "../../state/store.js" */
 import { notify, openDialog } from "../../actions/dialogs.js";
-import { h } from "../../lib/dom.js";
+import { copyField, h } from "../../lib/dom.js";
 import { button } from "../controls.js";
 
-function copyLink() {
-  /** @type {HTMLInputElement} */ (document.querySelector("#link")).select();
-  // `navigator.clipboard` is withheld over plain HTTP, while this works everywhere.
-  notify(document.execCommand("copy") ? "The link is copied." : "Press Ctrl+C to copy the link.");
-}
+const copyLink = () => notify(copyField("#link") ? "The link is copied." : "Press Ctrl+C to copy the link.");
 
 /** @param {Visit} visit */
 export function invitationCard({ client, invitation }) {

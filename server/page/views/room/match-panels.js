@@ -1,8 +1,26 @@
 // The panels that say how a room's match stands.
 
 /** @import { Visit } from "../../state/store.js" */
+import { h } from "../../lib/dom.js";
+import { DAILY_RULES, describeDay } from "../../text/progress.js";
 import { resultCard } from "./result.js";
 import { standingsCard } from "./standings.js";
 
 /** @param {Visit} visit */
-export const matchPanels = (visit) => [resultCard(visit), standingsCard(visit)];
+export function matchPanels(visit) {
+  const { room, shown } = visit.client;
+  const { daily, isOver } = room.game;
+  if (daily) return [isOver ? resultCard(visit) : dailyCard(daily)];
+  // What the room knows is about the old game while a restart into another mode waits for its answer.
+  return shown.mode === room.mode ? [resultCard(visit), standingsCard(visit)] : [];
+}
+
+/** @param {string} day */
+const dailyCard = (day) =>
+  h(
+    "section#daily-rules.card",
+    {},
+    h("h2", {}, describeDay(day)),
+    h("p", {}, DAILY_RULES),
+    h("p.quiet", {}, "If you leave, the clock runs on, and you can come back to finish."),
+  );

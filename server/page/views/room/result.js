@@ -3,10 +3,12 @@
 /** @import { BoardResult, Share } from "../../protocol" */
 /** @import { Room } from "../../model/room.js" */
 /** @import { Visit } from "../../state/store.js" */
+import { retry } from "../../actions/hosting.js";
+import { challengeFriend } from "../../actions/sharing.js";
 import { colourOf } from "../../board/palette.js";
 import { h } from "../../lib/dom.js";
-import { linkTo } from "../../state/route.js";
 import { describeGamble } from "../../text/advice.js";
+import { describePlacing, describeStreak, describeTimeToBeat } from "../../text/progress.js";
 import {
   describeHit,
   describeRanking,
@@ -17,11 +19,14 @@ import {
   RACER_ENDINGS,
 } from "../../text/results.js";
 import { count } from "../../text/words.js";
+import { button, newTabLink } from "../controls.js";
+import { copyBox } from "../copy-box.js";
 import { figuresView } from "../figures.js";
 import { progressEntry } from "./standings.js";
 
 /** @param {Visit} visit */
-export function resultCard({ client, rival }) {
+export function resultCard(visit) {
+  const { client, rival } = visit;
   const { room } = client;
   const { result, status, gamble } = client.shown.game;
   if (!result) return undefined;
@@ -37,6 +42,7 @@ export function resultCard({ client, rival }) {
     { className: `card ${tone}` },
     h("h2#verdict", {}, verdict),
     h("p#summary", {}, summary),
+    hasOwnBoard && !room.isWatching && comparisons(visit, result),
     h("ul#hits", {}, hits),
     h("p#review", { role: "status" }, gamble && describeGamble(gamble)),
     hasOwnBoard && figuresView(result),
@@ -47,10 +53,63 @@ export function resultCard({ client, rival }) {
         {},
         result.shares.map((share) => shareEntry(share, room)),
       ),
-    h("p#ranking.quiet", {}, !standings && status === "won" && describeRanking(result)),
-    recording &&
-      h("a#recording", { href: linkTo({ screen: "recording", recording }), target: "_blank" }, "Watch the recording"),
+    h(
+      "p#ranking.quiet",
+      {},
+      !standings && status === "won" && !(result.ranked && visit.comparison?.placing?.rank) && describeRanking(result),
+    ),
+    room.game.daily ? dailyResult(visit) : nextActions(visit, recording),
   );
+}
+
+/**
+ * Whether the game beat the time that was set for it, and the player's own best.
+ * @param {Visit} visit
+ * @param {BoardResult} result
+ */
+function comparisons({ client: { room }, comparison }, { time_ms }) {
+  const { repeat, status, daily } = room.game;
+  const timeMs = status === "won" ? time_ms : undefined;
+  const isBeaten = timeMs !== undefined && timeMs < (repeat?.time_ms ?? 0);
+  const placing = comparison?.recording === room.ownRecording ? comparison?.placing : undefined;
+  return [
+    h("p#beaten", { className: isBeaten ? "record" : "" }, repeat && describeTimeToBeat(repeat, timeMs)),
+    h(
+      "p#placing",
+      { role: "status", className: placing?.personal_best ? "record" : "" },
+      placing && describePlacing(placing, time_ms, Boolean(daily)),
+    ),
+  ];
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string | null | undefined} recording The recording of the board on show.
+ */
+function nextActions(visit, recording) {
+  const { room } = visit.client;
+  const { number } = room.game;
+  const challenge = room.ownRecording ?? recording;
+  return h(
+    "p.actions",
+    {},
+    recording && newTabLink("#recording", { screen: "recording", recording }, "Watch the recording"),
+    room.mayRetry &&
+      button("#retry-board.link", "Retry", () => retry(visit, number), {
+        title: "Play the same mines again. The game is not ranked.",
+      }),
+    challenge && button("#challenge-friend.link", "Challenge a friend", () => challengeFriend(challenge)),
+  );
+}
+
+/** @param {Visit} visit */
+function dailyResult({ comparison }) {
+  const top = comparison?.daily;
+  return [
+    top && h("p#streak", {}, describeStreak(top)),
+    top?.own?.share && copyBox("share", "Your result, which tells nothing of the board", top.own.share),
+    h("p.quiet", {}, "The mines and the recording stay hidden until the day ends, at midnight UTC."),
+  ];
 }
 
 /** A heading and a sentence. @param {Room} room */

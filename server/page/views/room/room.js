@@ -8,11 +8,13 @@ import { addBot, openNewGameDialog, playAgain } from "../../actions/hosting.js";
 import { askForHint, togglePause } from "../../actions/moves.js";
 import { board } from "../../board/board.js";
 import { h } from "../../lib/dom.js";
+import { presetOf } from "../../model/presets.js";
+import { DAILY } from "../../state/route.js";
 import { change, state } from "../../state/store.js";
 import { describeHint } from "../../text/advice.js";
 import { describeStatus } from "../../text/status.js";
 import { CELL_NAMES, clock, count, describeCell, isolated } from "../../text/words.js";
-import { brand, button, settingsButton } from "../controls.js";
+import { brand, button, link, settingsButton } from "../controls.js";
 import { countersView, minimapCard, stageView, viewTools } from "../stage.js";
 import { chatCard } from "./chat.js";
 import { invitationCard } from "./invitation.js";
@@ -43,9 +45,8 @@ export function roomView(visit, { shown }) {
         !shown.isPaused &&
         h("p#advice.card", { role: "status" }, describeHint(hint, shown.cell(hint.at) === "F")),
       state.deferred?.matchPanels(visit),
-      playersCard(visit),
-      invitationCard(visit),
-      chatCard(visit),
+      // Nobody else can enter the room of a daily board.
+      !shown.game.daily && [playersCard(visit), invitationCard(visit), chatCard(visit)],
       minimapCard(),
     ),
     Boolean(state.notice) && h("p#notice", { role: "alert", onclick: () => notify("") }, state.notice),
@@ -62,12 +63,17 @@ function keepFocusOnBoard(click) {
  * @param {Visit} visit
  * @param {ShownBoard} shown
  */
-function counters({ client: { room }, rival }, { game, minesLeft }) {
+function counters({ client, rival }, { game, minesLeft }) {
+  const { mode, lives } = client.shown;
   // The server keeps a racer's time only if they cleared the board.
   const time = rival && game.status !== "won" ? "–" : clock(game.elapsedMs);
   /** @type {[string, string, string][]} */
-  const lives = room.lives > 1 && room.mode !== "duel" ? [["lives", "Lives", `${game.livesLeft}/${room.lives}`]] : [];
-  return countersView([["mines", "Mines left", minesLeft.toLocaleString()], ["clock", "Time", time], ...lives]);
+  const shownCounters = [
+    ["mines", "Mines left", minesLeft.toLocaleString()],
+    ["clock", "Time", time],
+  ];
+  if (lives > 1 && mode !== "duel") shownCounters.push(["lives", "Lives", `${game.livesLeft}/${lives}`]);
+  return countersView(shownCounters);
 }
 
 /** @param {Visit} visit */
@@ -102,6 +108,10 @@ function statusBar(visit) {
 function nextStep(visit, { game }) {
   const { room, session } = visit.client;
   const { standings } = room;
+  if (game.daily)
+    return (
+      room.isOver && link("#to-daily.button.primary", { ...DAILY, board: presetOf(game) ?? DAILY.board }, "Leaderboard")
+    );
   if (room.isOver && room.mayPlayAgain && game === room.game) {
     return button("#again.primary", standings ? "Rematch" : "Play again", () => playAgain(visit, game.number));
   }
@@ -152,11 +162,9 @@ function tools(visit, { game, isPaused }) {
       room.mode !== "duel" &&
       button("#flag-mode", "Flag", () => change(visit, { isFlagging: !visit.isFlagging }), flagging),
     viewTools(game),
-    room.isSolo && button("#pause", "Pause", () => togglePause(visit), pausing),
+    room.isSolo && !game.daily && button("#pause", "Pause", () => togglePause(visit), pausing),
     room.mayAskForHint && button("#hint", "Hint", () => askForHint(visit), hinting),
-    room.isHost &&
-      !room.isQuick &&
-      button("#new-game", ["New", h("span.wide", {}, " game…")], () => openNewGameDialog(visit)),
+    room.mayChooseGame && button("#new-game", ["New", h("span.wide", {}, " game…")], () => openNewGameDialog(visit)),
     button("#help.icon", "?", () => openDialog({ kind: "help" }), { ariaLabel: "Help", title: "Help" }),
   );
 }
