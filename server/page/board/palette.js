@@ -44,3 +44,6 @@ export const playerColour = (colour) =>
  */
 export const colourOf = ({ members }, player) =>
   player === undefined ? undefined : (members.get(player)?.colour ?? undefined);
+
+/** Which of the players' colours stands for a team. @param {number} team */
+export const teamColour = (team) => team - 1;

@@ -69,6 +69,15 @@ export class Game {
     return new Game({ number, rows, cols, mines, status: "ready", cells: [], ...counters });
   }
 
+  /**
+   * Someone else's copy of a board, as it was at one moment.
+   * @param {Game} board
+   * @param {Pick<Snapshot, "cells" | "status" | "time_ms">} moment
+   */
+  static still({ number, rows, cols, mines }, moment) {
+    return new Game({ number, rows, cols, mines, mines_left: mines, lives_left: 0, ...moment });
+  }
+
   get isOver() {
     return this.status === "won" || this.status === "lost";
   }

@@ -114,11 +114,10 @@ export class RoomClient {
    */
   #obstacleTo(move, { game, isPaused, mode }) {
     const { standings, you, isWatching } = this.room;
-    if (isWatching) return "watching";
+    if (isWatching || this.room.isSittingOut) return "watching";
     if (game.isOver) return "over";
     if (isPaused) return "paused";
-    if (mode !== "coop" && game.status === "ready")
-      return this.room.isUnderWay && !this.room.standingOf(you) ? "watching" : "not started";
+    if (mode !== "coop" && game.status === "ready") return "not started";
     if (mode !== "duel") return undefined;
     if (move !== "reveal") return "only reveals";
     return standings?.turn !== you || this.waitingOf("reveal").length > 0 ? "not your turn" : undefined;

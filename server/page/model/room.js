@@ -1,6 +1,6 @@
 // A room as this member knows it. It changes only as the server says, and holds no rules.
 
-/** @import { Event as ServerEvent, Joined, Mode, Snapshot, Standing, Standings } from "../protocol" */
+/** @import { Event as ServerEvent, Joined, MatchRules, Mode, Snapshot, Standing, Standings } from "../protocol" */
 import { Game } from "./game.js";
 
 /**
@@ -33,9 +33,13 @@ export class Room {
     this.standings = joined.standings;
     this.deadline = deadlineOf(joined.standings);
     this.game = gameOf(joined.game, this.mode);
+    this.teams = joined.teams;
+    this.table = joined.table;
+    /** The live boards by their index, while this member sees the wall. */
+    this.wall = new Map(joined.wall?.boards.map((board) => [board.index, board]));
   }
 
-  /** Whether the match is over for everyone. */
+  /** Whether the match is over for everyone in it. In a tournament, other duels may still be running. */
   get isOver() {
     return this.standings ? this.standings.phase === "over" : this.game.isOver;
   }
@@ -43,6 +47,36 @@ export class Room {
   /** Whether a match has started and has no result yet. */
   get isUnderWay() {
     return this.standings ? ["countdown", "running"].includes(this.standings.phase) : this.game.status === "playing";
+  }
+
+  /** The number of the tournament's round that is being played, is about to be, or has just ended. */
+  get round() {
+    const { played = [], rounds = 0 } = this.table ?? {};
+    const phase = this.standings?.phase;
+    // The table comes at most once a second, so it may not list a round that has just started.
+    const isListed = phase === "over" || (phase === "running" && played.at(-1)?.over === false);
+    return Math.min(rounds, played.length + (isListed ? 0 : 1));
+  }
+
+  /** Whether a tournament's round has started, and not all of its games have ended. */
+  get isRoundRunning() {
+    return Boolean(this.table) && (this.isUnderWay || this.table?.played.at(-1)?.over === false);
+  }
+
+  /** Whether a race or a tournament's round is under way without this member, who then has only a closed board. */
+  get isSittingOut() {
+    return (this.mode === "race" || Boolean(this.table)) && this.isUnderWay && !this.standingOf(this.you);
+  }
+
+  /** This member's line of the tournament's table. */
+  get ownRow() {
+    return this.table?.rows.find(({ player }) => player === this.you);
+  }
+
+  /** Whether this member's screen is the wall. Everyone sees the one board of co-op and of a single duel anyway. */
+  get seesWall() {
+    const hasManyBoards = this.mode === "race" || Boolean(this.table);
+    return this.settings.wall === true && this.isHost && this.isWatching && hasManyBoards;
   }
 
   get isHost() {
@@ -80,7 +114,7 @@ export class Room {
 
   /** Whether to offer this member the finished game's board again. */
   get mayRetry() {
-    return this.isOver && this.mayPlayAgain && !this.isQuick;
+    return this.isOver && this.mayPlayAgain && !this.isQuick && !this.table;
   }
 
   /** The recording of a finished game that this member has played in. */
@@ -111,21 +145,10 @@ export class Room {
 
   /** The final board of a racer, with its counters read off its cells. @param {Standing} racer */
   boardOf({ cells = [], status, time_ms }) {
-    const { number, rows, cols, mines } = this.game;
-    const game = new Game({
-      number,
-      rows,
-      cols,
-      mines,
-      status,
-      cells,
-      mines_left: 0,
-      lives_left: 0,
-      time_ms: time_ms ?? 0,
-    });
+    const game = Game.still(this.game, { cells, status, time_ms: time_ms ?? 0 });
     /** @param {string} cell */
     const count = (cell) => game.cells.filter((code) => code === cell.charCodeAt(0)).length;
-    game.minesLeft = mines - count("F") - count("!") - count("X");
+    game.minesLeft = game.mines - count("F") - count("!") - count("X");
     game.livesLeft = Math.max(0, this.lives - count("X"));
     return game;
   }
@@ -147,7 +170,17 @@ export class Room {
         this.game.apply(event);
         break;
       case "game":
+        if (event.game.number !== this.game.number) this.wall.clear();
         this.game = gameOf(event.game, this.mode);
+        break;
+      case "rules":
+        this.#changeRules(event);
+        break;
+      case "table":
+        this.table = event;
+        break;
+      case "wall":
+        for (const board of event.boards) this.wall.set(board.index, board);
         break;
       case "pause":
         this.game.setPaused(event);
@@ -182,6 +215,14 @@ export class Room {
       case "cursors":
         for (const [player, row, col] of event.cursors) this.game.point(player, [row, col]);
     }
+    if (!this.seesWall) this.wall.clear();
     return true;
+  }
+
+  /** @param {MatchRules} rules */
+  #changeRules({ mode, lives, teams, rounds }) {
+    if (mode !== this.mode) this.standings = this.deadline = undefined;
+    if (!rounds) this.table = undefined;
+    Object.assign(this, { mode, lives, teams });
   }
 }

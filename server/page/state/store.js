@@ -1,12 +1,14 @@
 // The one state of the page. Actions change it, and the views are drawn from it before the next frame.
 
-/** @import { DailyTop, GameSummary, Mode, Placing, PublicRoom, Recording, Statistics } from "../protocol" */
+/** @import { DailyTop, GameSummary, Placing, PublicRoom, Recording, Statistics, Table } from "../protocol" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { BoardChoice } from "../model/board-choice.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { invitationTo } from "../model/invitation.js" */
 /** @import { Playback } from "../model/playback.js" */
+/** @import { RacePlayback } from "../model/race-playback.js" */
 /** @import { RoomClient } from "../model/room-client.js" */
+/** @import { RulesChoice } from "../model/rules-choice.js" */
 /** @import { RoomRoute, Route } from "./route.js" */
 /** @import { HeldSeat } from "./seats.js" */
 import { loadPreferences } from "./preferences.js";
@@ -32,8 +34,9 @@ import { currentRoute } from "./route.js";
  * @property {string} draft What is in the chat box.
  * @property {boolean} isFlagging A plain tap or click marks, and doesn't open.
  * @property {string} botStrength
+ * @property {number} [nextHost] Whom the host has picked to hand the role to.
  * @property {string} [shownGame] Tells a new board from the same one after a resume.
- * @property {{ player: number, game: Game }} [rival] After a race, the racer whose board is on show.
+ * @property {{ player: number, name: string, game: Game }} [rival] After a race, the side whose board is on show.
  * @property {{ recording: string, placing?: Placing, daily?: DailyTop }} [comparison] How the player's finished game compares.
  */
 
@@ -49,10 +52,10 @@ import { currentRoute } from "./route.js";
  */
 
 /** @typedef {{ kind: "question", title: string, text: string, yes: string, onYes: () => void }} Question */
-/** @typedef {BoardForm & { kind: "new game", choice: BoardChoice, replaces: number }} NewGameDialog */
+/** @typedef {BoardForm & { kind: "new game", choice: BoardChoice, rules: RulesChoice, replaces: number }} NewGameDialog */
 /** @typedef {{ kind: "settings", awaitsKeyFor?: string, identity: IdentityForm, showsIdentity?: boolean }} SettingsDialog */
 /** @typedef {{ kind: "challenge", link: string, isLocal: boolean }} ChallengeDialog */
-/** @typedef {Question | NewGameDialog | SettingsDialog | ChallengeDialog | { kind: "help" } | { kind: "qr code" }} Dialog */
+/** @typedef {Question | NewGameDialog | SettingsDialog | ChallengeDialog | { kind: "table" } | { kind: "help" } | { kind: "qr code" }} Dialog */
 
 /** @typedef {{ tops: DailyTop[], endsAt: number }} DailyBoards A day's leaderboard for each preset. */
 
@@ -63,6 +66,7 @@ import { currentRoute } from "./route.js";
  * @property {string} [charted] The figure that the chart of progress shows.
  * @property {DailyBoards} [daily]
  * @property {Recording} [challenge]
+ * @property {Table} [table]
  * @property {string} [error] Why the screen's room couldn't be entered.
  */
 
@@ -75,6 +79,7 @@ import { currentRoute } from "./route.js";
  * @property {(dialog: Dialog, visit?: Visit) => Child} dialogView
  * @property {(visit: Visit) => Child[]} matchPanels
  * @property {(visit: Visit) => Child} hostControls
+ * @property {(visit: Visit) => Child} wallView
  * @property {(visit: Visit) => void} compareResult
  */
 
@@ -91,7 +96,7 @@ export const state = {
   content: {},
   /** @type {Visit | undefined} */
   visit: undefined,
-  /** @type {Playback | undefined} */
+  /** @type {Playback | RacePlayback | undefined} */
   playback: undefined,
   /** @type {Dialog | undefined} */
   dialog: undefined,
@@ -106,8 +111,17 @@ export const state = {
     lastRoom: undefined,
     /** A way into a room has been chosen, and the server hasn't answered. */
     isEntering: false,
-    /** The next room. Its board follows the mode until the player chooses one. @type {BoardForm & { mode: Mode, lives: string, isPublic: boolean, isOpen: boolean }} */
-    setup: { mode: "coop", lives: "1", isPublic: false, isOpen: false },
+    /** The next room. Its board follows the mode until the player chooses one. @type {BoardForm & RulesChoice & { organises: boolean, hasWall: boolean, isPublic: boolean, isOpen: boolean }} */
+    setup: {
+      mode: "coop",
+      lives: "1",
+      teams: "0",
+      rounds: "0",
+      organises: false,
+      hasWall: false,
+      isPublic: false,
+      isOpen: false,
+    },
     join: { text: "", error: "" },
     /** Quick play, and joining a public room. */
     strangers: { error: "" },

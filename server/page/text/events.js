@@ -4,7 +4,9 @@
 /** @import { Room } from "../model/room.js" */
 /** @import { Obstacle } from "../model/room-client.js" */
 import { describePlaces, describeWinner } from "./results.js";
-import { isolated } from "./words.js";
+import { describeRules, isolated, teamName } from "./words.js";
+
+export const WALL_NOTICE = "An organiser who doesn't play can see every board live.";
 
 /**
  * A note for the chat log on an event that the room hasn't taken in yet. It is empty if there is nothing to say.
@@ -23,14 +25,18 @@ export function describeEvent(event, room) {
         : `${name(event.by)} started a new game.`;
     case "standings":
       // The log keeps the result of a match that the next one replaces at once.
-      return event.ending && !room.isOver
+      return event.ending && event.places?.length && !room.isOver
         ? `${describeWinner(event, room.you)}: ${describePlaces(event, room.mode)}.`
         : "";
     case "assisted":
       return `${name(event.player)} took a hint${room.mode === "race" ? "" : ", so this game won't be ranked"}.`;
     case "settings":
       if (event.hints !== room.settings.hints) return `Hints are now ${event.hints ? "on" : "off"}.`;
+      if (Boolean(event.wall) !== Boolean(room.settings.wall))
+        return event.wall ? `The wall is on. ${WALL_NOTICE}` : "The wall is off.";
       return event.public ? "The room is now public." : "The room is no longer public.";
+    case "rules":
+      return `The game is now: ${describeRules(event)}.`;
     case "lock":
       return event.locked ? "The room is locked, so nobody new can join." : "The room is unlocked.";
     case "left":
@@ -42,6 +48,8 @@ export function describeEvent(event, room) {
     case "member": {
       const known = room.members.get(event.player);
       if (!known) return `${isolated(event.name)} ${event.watch ? "is watching" : "joined"}.`;
+      if (event.player === room.you && event.team && event.team !== known.team)
+        return `You are now in ${teamName(event.team)}.`;
       return known.name === event.name ? "" : `${isolated(known.name)} is now called ${isolated(event.name)}.`;
     }
     default:

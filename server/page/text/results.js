@@ -1,7 +1,8 @@
 // How a match ended, in words.
 
 /** @import { BoardResult, Ending, GameSummary, Hit, Mode, Outcome, Place, Recording, Unranked } from "../protocol" */
-import { count, describeCell, isolated, seconds } from "./words.js";
+import { sidesOf } from "../model/sides.js";
+import { count, describeCell, isolated, seconds, sideName } from "./words.js";
 
 /** @typedef {{ ending?: Ending, places?: Place[] }} MatchResult */
 
@@ -33,6 +34,7 @@ const REASONS = {
   unknown: "",
 };
 
+const LISTED_PLACES = 8;
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 /** @type {Record<string, string>} */
 const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
@@ -45,7 +47,7 @@ export const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
  * @param {number} place
  * @param {MatchResult} result
  */
-export const placeAmong = (place, { places = [] }) => `${ordinal(place)} of ${places.length}`;
+export const placeAmong = (place, { places = [] }) => `${ordinal(place)} of ${sidesOf(places).length}`;
 
 /**
  * @param {MatchResult | null | undefined} result
@@ -59,26 +61,28 @@ export const placeOf = (result, wanted) => result?.places?.find(({ player }) => 
  * @param {number} [you] The reader, if they are in the room.
  */
 export function describeWinner({ ending, places = [] }, you) {
-  const winner = places.find(({ outcome }) => outcome === "won");
-  if (winner)
-    return `${winner.player === you ? "You" : isolated(winner.name)} won${ending === "forfeit" ? " by forfeit" : ""}`;
+  const winner = sidesOf(places).find(([{ outcome }]) => outcome === "won");
+  if (winner) return `${sideName(winner, you)} won${ending === "forfeit" ? " by forfeit" : ""}`;
   if (ending === "abandoned") return "Ended early, with no winner";
   return places.some(({ outcome }) => outcome === "tied") ? "It's a tie" : "Nobody cleared the board";
 }
 
 /**
- * Each player's place, and how their own game ended.
+ * The first sides' places, and how their own game ended.
  * @param {MatchResult} result
  * @param {Mode} mode
  */
 export function describePlaces({ places = [] }, mode) {
-  /** @param {Place} entry */
-  function describe({ place, name, outcome, ending, score, assisted }) {
+  /** @param {Place[]} side */
+  function describe(side) {
+    const [{ place, outcome, ending, score, assisted }] = side;
     const forfeit = ending === "forfeit" && outcome === "lost" ? ", forfeited" : "";
     const detail = mode === "duel" ? count(score, "mine") + forfeit : RACER_ENDINGS[ending];
-    return `${ordinal(place)} ${isolated(name)} (${detail}${assisted ? ", took a hint" : ""})`;
+    return `${ordinal(place)} ${sideName(side)} (${detail}${assisted ? ", took a hint" : ""})`;
   }
-  return places.map(describe).join(", ");
+  const sides = sidesOf(places);
+  const unlisted = sides.length - LISTED_PLACES;
+  return sides.slice(0, LISTED_PLACES).map(describe).join(", ") + (unlisted > 0 ? `, and ${unlisted} more` : "");
 }
 
 /** Whether a game counts for a leaderboard. A recording that release 0.1.0 saved doesn't say. @param {BoardResult | GameSummary} game */
@@ -113,7 +117,7 @@ export function describeRecorded({ summary, result }) {
     return summary.mode === "duel" ? "a tie" : "lost";
   }
   const own = summary.mode === "race" && placeOf(summary, summary.players[0]?.player);
-  return own ? `${isolated(own.name)} ${describeOutcome(own, summary)}` : describeWinner(summary);
+  return own ? `${sideName([own])} ${describeOutcome(own, summary)}` : describeWinner(summary);
 }
 
 /**

@@ -1,8 +1,9 @@
 // Small pieces of wording that many screens share.
 
-/** @import { At, Mode } from "../protocol" */
+/** @import { At, MatchRules, Mode } from "../protocol" */
 /** @import { Shape } from "../model/presets.js" */
 import { presetOf } from "../model/presets.js";
+import { hasPlayer } from "../model/sides.js";
 
 /** @type {Record<Mode, { name: string, summary: string }>} */
 export const MODES = {
@@ -29,6 +30,23 @@ export const describeCell = ([row, col]) => `row\u00a0${row}, column\u00a0${col}
 
 /** Keeps a right-to-left name from reordering the sentence around it. @param {string} name */
 export const isolated = (name) => `\u2068${name}\u2069`;
+
+/** @param {{ name: string }[]} people */
+export const namesOf = (people) => people.map(({ name }) => isolated(name)).join(", ");
+
+/** @param {number} team */
+export const teamName = (team) => `Team ${team}`;
+
+/**
+ * What to call a side at the start of a sentence.
+ * @param {{ player: number, name: string, team?: number | null }[]} side
+ * @param {number} [you] The reader, if they are in the room.
+ */
+export function sideName(side, you) {
+  const [{ name, team }] = side;
+  if (hasPlayer(side, you)) return team ? "Your team" : "You";
+  return team ? teamName(team) : isolated(name);
+}
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -69,3 +87,19 @@ export const describeBoard = (shape) => capitalised(presetOf(shape) ?? describeS
 
 /** @param {Shape & { mode: Mode }} game */
 export const describeGame = (game) => `${MODES[game.mode].name} · ${describeBoard(game)}`;
+
+/**
+ * Such as "Race · 2 teams · 5 rounds".
+ * @param {MatchRules} rules
+ * @param {string[]} board Words for the board, which follow the mode.
+ */
+export const describeRules = ({ mode, lives, teams, rounds }, board = []) =>
+  [
+    MODES[mode].name,
+    ...board,
+    mode !== "duel" && lives > 1 && `${lives} lives`,
+    teams && `${teams} teams`,
+    rounds && count(rounds, "round"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
