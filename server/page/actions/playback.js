@@ -1,13 +1,13 @@
 // The controls of a recording.
 
-/** @import { Playback } from "../model/playback.js" */
+/** @import { Timeline } from "../model/timeline.js" */
 import { board } from "../board/board.js";
 import { change, refresh } from "../state/store.js";
 
-/** When the playing recording was last moved on. @type {{ playback: Playback, at: number } | undefined} */
+/** When the playing recording was last moved on. @type {{ playback: Timeline, at: number } | undefined} */
 let lastFrame;
 
-/** Moves a playing recording on by the time since the last frame. @param {Playback} playback */
+/** Moves a playing recording on by the time since the last frame. @param {Timeline} playback */
 export function advance(playback) {
   const now = performance.now();
   const elapsedMs = lastFrame?.playback === playback ? now - lastFrame.at : 0;
@@ -17,7 +17,7 @@ export function advance(playback) {
 }
 
 /**
- * @param {Playback} playback
+ * @param {Timeline} playback
  * @param {number} timeMs
  */
 export function seekTime(playback, timeMs) {
@@ -29,7 +29,7 @@ export function seekTime(playback, timeMs) {
 
 /**
  * Pauses after this many moves.
- * @param {Playback} playback
+ * @param {Timeline} playback
  * @param {number} count
  */
 export function stepTo(playback, count) {
@@ -38,14 +38,14 @@ export function stepTo(playback, count) {
   change(playback, { isPlaying: false });
 }
 
-/** @param {Playback} playback */
+/** @param {Timeline} playback */
 export function togglePlaying(playback) {
   if (playback.played === playback.moves.length) playback.seekMove(0);
   lastFrame = undefined;
   change(playback, { isPlaying: !playback.isPlaying });
 }
 
-/** @param {Playback} playback */
+/** @param {Timeline} playback */
 function showLatestMove({ latestMove }) {
   if (latestMove) board.bringIntoView(latestMove.at);
 }

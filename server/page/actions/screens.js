@@ -1,11 +1,12 @@
 // Loads what the screens outside a room show.
 
-/** @import { Recording } from "../protocol" */
-/** @import { DailyRoute, RecordingRoute, Route } from "../state/route.js" */
+/** @import { MatchGames, Recording } from "../protocol" */
+/** @import { DailyRoute, IdRoute, RecordingRoute, Route } from "../state/route.js" */
 /** @import { Content } from "../state/store.js" */
 import { board } from "../board/board.js";
 import { Playback } from "../model/playback.js";
 import { PRESET_NAMES } from "../model/presets.js";
+import { RacePlayback } from "../model/race-playback.js";
 import { get } from "../net/http.js";
 import { ask } from "../net/socket.js";
 import { identity, requireIdentity } from "../state/identity.js";
@@ -14,6 +15,7 @@ import { change, state } from "../state/store.js";
 import { loadLists, loadLobby } from "./lists.js";
 
 export const REFRESH_MS = 4000;
+const FETCHES_AT_ONCE = 4;
 
 /** A file can't be named in an address, so Forward finds the latest one here. @type {Recording | undefined} */
 let openedFile;
@@ -29,6 +31,10 @@ export async function loadScreen(route) {
       return show(route, { stats: await ask({ type: "stats", identity: requireIdentity() }, "stats") });
     case "daily":
       return show(route, { daily: await askForDailyBoards(route) });
+    case "table":
+      return show(route, { table: await get(`v1/tournaments/${route.id}`) });
+    case "race":
+      return loadRace(route);
     case "challenge":
       return show(route, { challenge: await get(`v1/recordings/${route.id}`) });
   }
@@ -52,7 +58,7 @@ export function refreshScreen() {
   const { route, content } = state;
   void loadLobby();
   const isNewDay = route.screen === "daily" && !route.day && content.daily && Date.now() >= content.daily.endsAt;
-  if (isNewDay) reloadScreen();
+  if (isNewDay || (content.table && !content.table.finished)) reloadScreen();
 }
 
 /** @param {DailyRoute} route */
@@ -72,6 +78,25 @@ async function loadRecording(route) {
   if (!recording) return navigate(HOME, "replaceState");
   board.reset();
   change(state, { playback: new Playback(recording) });
+}
+
+/** @param {IdRoute} route */
+async function loadRace(route) {
+  /** @type {MatchGames} */
+  const { result, games } = await get(`v1/matches/${route.id}`);
+  /** @type {Recording[]} */
+  const recordings = [];
+  const queue = games.entries();
+  let loaded = 0;
+  async function fetchRecordings() {
+    for (const [index, { game }] of queue) {
+      recordings[index] = await get(`v1/recordings/${game}`);
+      if (state.route !== route) return;
+      if (state.loading) change(state, { loading: `Loading the boards: ${++loaded} of ${games.length}` });
+    }
+  }
+  await Promise.all(Array.from({ length: FETCHES_AT_ONCE }, fetchRecordings));
+  if (state.route === route) change(state, { playback: new RacePlayback(result, recordings) });
 }
 
 /** @param {Recording} recording */

@@ -75,7 +75,7 @@ export class Minimap {
  * @param {number} width
  * @param {number} height
  */
-function sample({ cells, rows, cols }, width, height) {
+export function sample({ cells, rows, cols }, width, height) {
   const pixelByCode = new Uint32Array(128).fill(pixelOf(palette.closed));
   pixelByCode.fill(pixelOf(palette.open), "0".charCodeAt(0), "9".charCodeAt(0));
   pixelByCode["X".charCodeAt(0)] = pixelOf(palette.bad);

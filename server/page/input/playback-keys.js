@@ -1,10 +1,10 @@
 // The keys while a recording plays. They work wherever the focus is, the slider included.
 
-/** @import { Playback } from "../model/playback.js" */
+/** @import { Timeline } from "../model/timeline.js" */
 import { stepTo, togglePlaying } from "../actions/playback.js";
 import { state } from "../state/store.js";
 
-/** @type {Record<string, ((playback: Playback) => void) | undefined>} */
+/** @type {Record<string, ((playback: Timeline) => void) | undefined>} */
 const ACTIONS = {
   " ": togglePlaying,
   ArrowLeft: (playback) => stepTo(playback, playback.played - 1),

@@ -1,10 +1,10 @@
 // A recording, and how far it has been played.
 
 /** @import { RecordedMove, Recording } from "../protocol" */
-import { clamp } from "../lib/numbers.js";
 import { Failure } from "../net/failure.js";
 import { LONGEST_SIDE } from "./board-choice.js";
 import { Game } from "./game.js";
+import { Timeline } from "./timeline.js";
 
 /** @param {unknown[]} values */
 const areNumbers = (...values) => values.every(Number.isFinite);
@@ -55,18 +55,11 @@ export async function readRecording(file) {
 const firstCellOf = ({ first, moves, layout }) =>
   first ?? moves.find(({ action, at }) => action === "reveal" && layout[at[0] - 1]?.[at[1] - 1] === ".")?.at;
 
-export class Playback {
-  /** How many moves the board shows. */
-  played = 0;
-  timeMs = 0;
-  speed = 1;
-  isPlaying = true;
-
+export class Playback extends Timeline {
   /** @param {Recording} recording */
   constructor(recording) {
+    super(recording.moves);
     this.recording = recording;
-    this.moves = recording.moves;
-    this.durationMs = this.moves.at(-1)?.time_ms ?? 0;
     this.game = Game.closed(recording.summary);
     this.firstCell = firstCellOf(recording);
     /** The moves that weren't certain to be safe, each with its number from 1. */
@@ -77,27 +70,16 @@ export class Playback {
     this.members = new Map(recording.result.shares.map(({ player, name }) => [player, { name, colour: player - 1 }]));
   }
 
-  /** @returns {RecordedMove | undefined} */
-  get latestMove() {
-    return this.moves[this.played - 1];
-  }
-
-  /** Shows the board after this many moves. @param {number} count */
+  /** @param {number} count */
   seekMove(count) {
-    const wanted = clamp(count, 0, this.moves.length);
-    if (wanted < this.played) {
+    let shown = this.played;
+    super.seekMove(count);
+    if (this.played < shown) {
       this.game = Game.closed(this.recording.summary);
-      this.played = 0;
+      shown = 0;
     }
-    for (; this.played < wanted; this.played++) this.game.apply(this.moves[this.played]);
-    this.timeMs = this.latestMove?.time_ms ?? 0;
+    for (const move of this.moves.slice(shown, this.played)) this.game.apply(move);
     this.game.gamble = this.latestMove?.gamble ?? undefined;
-  }
-
-  /** @param {number} timeMs */
-  seekTime(timeMs) {
-    this.seekMove(this.moves.findLastIndex((move) => move.time_ms <= timeMs) + 1);
-    this.timeMs = clamp(timeMs, 0, this.durationMs);
   }
 
   /** The board as one case of judge input. The recording must have a `firstCell`. */

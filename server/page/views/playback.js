@@ -2,16 +2,17 @@
 
 /** @import { Playback } from "../model/playback.js" */
 import { acceptChallenge, retryFile } from "../actions/home.js";
-import { download, seekTime, stepTo, togglePlaying } from "../actions/playback.js";
+import { download, stepTo } from "../actions/playback.js";
 import { challengeFriend } from "../actions/sharing.js";
 import { h } from "../lib/dom.js";
-import { change, state } from "../state/store.js";
+import { state } from "../state/store.js";
 import { describeGamble, isForcedGuess } from "../text/advice.js";
 import { describeDetails, describeRecorded } from "../text/results.js";
-import { capitalised, clock, describeCell, describeGame, isolated, seconds } from "../text/words.js";
-import { brand, button, errorMessage, menu, settingsButton, textField } from "./controls.js";
+import { capitalised, clock, describeCell, describeGame, isolated, namesOf, seconds } from "../text/words.js";
+import { brand, button, errorMessage, link, settingsButton } from "./controls.js";
 import { figuresView } from "./figures.js";
 import { countersView, minimapCard, stageView, viewTools } from "./stage.js";
+import { transport } from "./transport.js";
 
 const VERBS = {
   reveal: "opened",
@@ -20,8 +21,6 @@ const VERBS = {
   question: "put a question mark on",
   unmark: "took the mark off",
 };
-/** @type {[string, string][]} */
-const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 32].map((speed) => [`${speed}`, `${speed}×`]);
 /** A very long game would otherwise slow every frame down. */
 const LISTED_GAMBLES = 200;
 
@@ -49,28 +48,6 @@ export function playbackView(playback) {
 }
 
 /** @param {Playback} playback */
-function transport(playback) {
-  const slider = {
-    type: "range",
-    min: 0,
-    max: playback.durationMs,
-    ariaLabel: "Time",
-    ariaValueText: clock(playback.timeMs),
-  };
-  return h(
-    "div#transport",
-    {},
-    button("#step-back.icon.repeats", "‹", () => stepTo(playback, playback.played - 1), { ariaLabel: "Previous move" }),
-    button("#play-pause.primary", playback.isPlaying ? "Pause" : "Play", () => togglePlaying(playback)),
-    button("#step-on.icon.repeats", "›", () => stepTo(playback, playback.played + 1), { ariaLabel: "Next move" }),
-    textField("#seek", `${Math.round(playback.timeMs)}`, (time) => seekTime(playback, Number(time)), slider),
-    menu("#speed", `${playback.speed}`, SPEEDS, (speed) => change(playback, { speed: Number(speed) }), {
-      ariaLabel: "Speed",
-    }),
-  );
-}
-
-/** @param {Playback} playback */
 function describeLatestMove({ latestMove, played, moves, members, recording }) {
   if (!latestMove) return "Before the first move.";
   const { by, action, at, gamble, unjudged } = latestMove;
@@ -83,7 +60,7 @@ function describeLatestMove({ latestMove, played, moves, members, recording }) {
 function summaryCard(playback) {
   const { recording } = playback;
   const { summary, result } = recording;
-  const names = summary.places ? "" : `Played by ${summary.players.map(({ name }) => isolated(name)).join(", ")}. `;
+  const names = summary.places ? "" : `Played by ${namesOf(summary.players)}. `;
   return h(
     "section#recorded.card",
     {},
@@ -91,6 +68,9 @@ function summaryCard(playback) {
     h("p", {}, describeGame(summary)),
     summary.mode !== "duel" && figuresView(result),
     h("p.quiet", {}, names, describeDetails(summary)),
+    summary.mode === "race" &&
+      summary.match &&
+      link("#whole-race", { screen: "race", id: summary.match }, "Watch the whole race"),
     playAgainActions(playback),
     errorMessage(state.content.error),
     h(
