@@ -3,10 +3,11 @@
 /** @import { BoardSpec, Mode, Preset, Recording } from "../protocol" */
 /** @import { Playback } from "../model/playback.js" */
 /** @import { Arrival } from "./visit.js" */
-import { boardOf, choiceOf, wholeNumber } from "../model/board-choice.js";
+import { boardOf, choiceOf } from "../model/board-choice.js";
 import { readPasted } from "../model/pasted-link.js";
 import { readRecording } from "../model/playback.js";
 import { DUEL_BOARD, PRESETS } from "../model/presets.js";
+import { checkedRules } from "../model/rules-choice.js";
 import { explain } from "../net/failure.js";
 import { requireIdentity } from "../state/identity.js";
 import { navigate, pathOf, routeOf } from "../state/route.js";
@@ -15,12 +16,17 @@ import { showRecordingFile } from "./screens.js";
 import { finishRenaming } from "./settings.js";
 import { abandon, credentials, enterBy, enterRoom, startVisit } from "./visit.js";
 
-const MOST_LIVES = 999;
-
 /** The board that Play would deal: the player's choice, or else the usual one for the mode. */
 export function chosenBoard() {
   const { choice, mode } = state.home.setup;
   return choice ?? choiceOf(mode === "duel" ? DUEL_BOARD : PRESETS[state.preferences.board]);
+}
+
+/** Whether the host will only organise, and see the wall. Neither choice is offered in co-op. */
+export function chosenRole() {
+  const { mode, organises, hasWall } = state.home.setup;
+  const watch = mode !== "coop" && organises;
+  return { watch, wall: watch && hasWall };
 }
 
 /**
@@ -53,9 +59,8 @@ async function enter(arrive, form) {
 export async function createRoom() {
   const { setup } = state.home;
   await enter(async () => {
-    const { mode, isPublic } = setup;
-    const lives = mode === "duel" ? undefined : wholeNumber(setup.lives, "Lives", MOST_LIVES);
-    return enterBy({ type: "create", board: boardOf(chosenBoard()), mode, lives, public: isPublic, ...credentials() });
+    const room = { ...checkedRules(setup), ...chosenRole(), board: boardOf(chosenBoard()), public: setup.isPublic };
+    return enterBy({ type: "create", ...room, ...credentials() });
   }, setup);
   // The field at fault may be folded away.
   if (setup.error) change(setup, { isOpen: true });

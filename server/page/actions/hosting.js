@@ -2,24 +2,22 @@
 
 /** @import { BoardSpec, Member, Strength } from "../protocol" */
 /** @import { NewGameDialog, Visit } from "../state/store.js" */
-import { boardOf, choiceOf } from "../model/board-choice.js";
-import { explain } from "../net/failure.js";
-import { change } from "../state/store.js";
 import { describeRestartCost } from "../text/status.js";
 import { isolated } from "../text/words.js";
-import { askFirst, closeDialog, notify, openDialog } from "./dialogs.js";
+import { askFirst, notify } from "./dialogs.js";
 
 /** The New game dialog that each restart came from, to bring back if it is refused. @type {WeakMap<BoardSpec, NewGameDialog>} */
 export const dialogOfBoard = new WeakMap();
 
 /**
- * Deals the same kind of board again. After a race or a duel, the host's rematch also begins at once.
+ * Deals the same kind of board again. After a race or a duel, the host's rematch or next round also
+ * begins at once.
  * @param {Visit} visit
  * @param {number} game The number of the game to replace.
  */
 export function playAgain({ client }, game) {
   const { room, session } = client;
-  const isRematch = room.standings && room.isOver && room.isHost && !room.isQuick;
+  const isRematch = room.standings && room.isOver && room.isHost && !room.isQuick && !room.table?.finished;
   session.send({ type: "restart", game });
   if (isRematch) session.send({ type: "begin" });
 }
@@ -41,30 +39,50 @@ export function askToPlayAgain(visit) {
   if (!room.mayPlayAgain || !(room.isOver || room.mayChooseGame)) {
     return notify("Only the host can start a new game now.");
   }
+  if (room.table) return askToGoOn(visit);
   if (!room.hasOtherPeople && !room.isUnderWay) return start();
   const text = describeRestartCost(room) || "Everyone in the room gets the new board.";
   askFirst({ title: "Start a new game?", text, yes: "Start a new game", onYes: start });
 }
 
-/** @param {Visit} visit */
-export function openNewGameDialog({ client }) {
-  const { game } = client.shown;
-  openDialog({ kind: "new game", choice: choiceOf(game), replaces: game.number });
+/** Asks before the tournament's next step: ending a round, starting the next, or starting afresh. @param {Visit} visit */
+export function askToGoOn(visit) {
+  const { room, session } = visit.client;
+  const game = room.game.number;
+  const onYes = () => playAgain(visit, game);
+  if (room.isRoundRunning) {
+    const endRound = () => session.send({ type: "restart", game });
+    askFirst({ title: "End the round?", text: describeRestartCost(room), yes: "End the round", onYes: endRound });
+  } else if (room.table?.finished) {
+    askFirst({
+      title: "Start a new tournament?",
+      text: "Everyone starts again from no points.",
+      yes: "New tournament",
+      onYes,
+    });
+  } else if (room.isOver) {
+    askFirst({
+      title: "Start the next round?",
+      text: "It begins at once, for everyone who is here.",
+      yes: "Next round",
+      onYes,
+    });
+  } else {
+    notify("The round hasn't started yet.");
+  }
 }
 
 /**
  * @param {Visit} visit
- * @param {NewGameDialog} dialog
+ * @param {Member} member
  */
-export function startChosenGame({ client }, dialog) {
-  try {
-    const board = boardOf(dialog.choice);
-    dialogOfBoard.set(board, dialog);
-    client.session.send({ type: "restart", board, game: dialog.replaces });
-    closeDialog();
-  } catch (error) {
-    change(dialog, { error: explain(error) });
-  }
+export function askToHandOver({ client }, { player, name }) {
+  askFirst({
+    title: `Make ${isolated(name)} the host?`,
+    text: "They will start the games and run the room. Only they can hand the role back.",
+    yes: "Hand over",
+    onYes: () => client.session.send({ type: "host", player }),
+  });
 }
 
 /** @param {Visit} visit */

@@ -1,16 +1,15 @@
 // The dialog that is open, and those that are too small for a file of their own.
 
-/** @import { ChallengeDialog, Dialog, NewGameDialog, Question, Visit } from "../../state/store.js" */
+/** @import { ChallengeDialog, Dialog, Question, Visit } from "../../state/store.js" */
 import { closeDialog } from "../../actions/dialogs.js";
-import { startChosenGame } from "../../actions/hosting.js";
 import { h } from "../../lib/dom.js";
-import { addressOf } from "../../net/http.js";
-import { describeRestartCost } from "../../text/status.js";
-import { boardPicker } from "../board-picker.js";
 import { errorMessage } from "../controls.js";
 import { copyBox } from "../copy-box.js";
+import { qrCode } from "../qr-code.js";
+import { fullTable } from "../tournament/table.js";
 import { dialogFrame } from "./frame.js";
 import { helpDialog } from "./help.js";
+import { newGameDialog } from "./new-game.js";
 import { settingsDialog } from "./settings.js";
 
 /**
@@ -23,6 +22,7 @@ export function dialogView(dialog, visit) {
   if (dialog.kind === "challenge") return challengeDialog(dialog);
   if (!visit) return false;
   if (dialog.kind === "new game") return newGameDialog(dialog, visit);
+  if (dialog.kind === "table") return tableDialog(visit);
   return dialog.kind === "help" ? helpDialog(visit.client.room) : qrCodeDialog(visit);
 }
 
@@ -35,30 +35,12 @@ function questionDialog({ title, text, yes, onYes }) {
   return dialogFrame({ title, body: [h("p", {}, text)], submit: { label: yes, act } });
 }
 
-/**
- * @param {NewGameDialog} dialog
- * @param {Visit} visit
- */
-function newGameDialog(dialog, visit) {
-  const { room } = visit.client;
-  return dialogFrame({
-    title: "New game",
-    body: [
-      errorMessage(dialog.error),
-      h("p#restart-cost", {}, describeRestartCost(room)),
-      boardPicker(dialog, dialog.choice, room.mode),
-    ],
-    submit: { label: "Start", act: () => startChosenGame(visit, dialog) },
-  });
-}
-
 /** @param {Visit} visit */
 function qrCodeDialog({ invitation }) {
-  const src = addressOf(`v1/qr?${new URLSearchParams({ link: invitation.link })}`);
   return dialogFrame({
     title: "Scan to join",
     body: [
-      h("img#qr-code", { src, alt: "The invitation as a QR code" }),
+      qrCode("#qr-code", invitation.link),
       h("p.centred", {}, invitation.link),
       invitation.isLocal && errorMessage(invitation.advice),
     ],
@@ -79,3 +61,8 @@ const challengeDialog = ({ link, isLocal }) =>
       isLocal && errorMessage("This link works only on this computer."),
     ],
   });
+
+/** @param {Visit} visit */
+function tableDialog({ client: { room } }) {
+  return dialogFrame({ title: "The tournament's table", body: room.table ? fullTable(room.table, room.you) : [] });
+}

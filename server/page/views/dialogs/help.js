@@ -7,7 +7,7 @@ import { h } from "../../lib/dom.js";
 import { KEY_ACTIONS, keyLabel, keysOf } from "../../state/keys.js";
 import { state } from "../../state/store.js";
 import { DAILY_RULES } from "../../text/progress.js";
-import { RULES } from "../../text/status.js";
+import { RULES, TEAM_RULES } from "../../text/status.js";
 import { MODES } from "../../text/words.js";
 import { dialogFrame } from "./frame.js";
 
@@ -27,7 +27,7 @@ const row = (action, mouse, touch, keys) =>
   );
 
 /** @param {Room} room */
-export function helpDialog({ mode, game }) {
+export function helpDialog({ mode, game, teams }) {
   const isDuel = mode === "duel";
   const clickChords = state.preferences.chordStyle === "click";
   /** @type {KeyAction[]} */
@@ -62,6 +62,7 @@ export function helpDialog({ mode, game }) {
     title: `How to play: ${game.daily ? "Daily board" : MODES[mode].name}`,
     body: [
       h("p", {}, game.daily ? DAILY_RULES : RULES[mode]),
+      Boolean(teams) && h("p", {}, TEAM_RULES),
       h(
         "p",
         {},

@@ -13,7 +13,7 @@ import { msUntil } from "../countdown.js";
 export function identitySection({ identity: form, showsIdentity }) {
   const onmount = (/** @type {HTMLElement} */ section) => showsIdentity && section.scrollIntoView();
   return h(
-    "details#identity",
+    "details#identity.stack",
     { open: showsIdentity === true, onmount },
     h("summary", {}, "Your other devices"),
     h(

@@ -1,15 +1,17 @@
 // The home page: one button to play, and around it the ways to other people's games.
 
-/** @import { Mode } from "../../protocol" */
-import { chosenBoard, createRoom, joinPasted } from "../../actions/home.js";
+/** @import { Choose } from "../rules-picker.js" */
+import { chosenBoard, chosenRole, createRoom, joinPasted } from "../../actions/home.js";
 import { followAddress } from "../../actions/navigation.js";
 import { h } from "../../lib/dom.js";
+import { rulesOf } from "../../model/rules-choice.js";
 import { DAILY } from "../../state/route.js";
 import { change, state } from "../../state/store.js";
-import { capitalised, MODE_NAMES, MODES } from "../../text/words.js";
+import { capitalised, describeRules } from "../../text/words.js";
 import { boardPicker } from "../board-picker.js";
-import { button, checkbox, errorMessage, form, labelled, link, textField, tile } from "../controls.js";
+import { button, checkbox, errorMessage, form, link, textField } from "../controls.js";
 import { pageFrame } from "../page-frame.js";
+import { contestFields, livesField, modeTiles } from "../rules-picker.js";
 import { illustration } from "./illustration.js";
 import { lobbyView } from "./lobby.js";
 import { resultsView } from "./results.js";
@@ -41,16 +43,13 @@ const shortcuts = () =>
 
 /** What Play will start, so that no folded choice comes as a surprise. */
 function describeSetup() {
-  const { mode, lives, isPublic } = state.home.setup;
+  const { setup } = state.home;
   const { kind, rows, cols, mines, file, start } = chosenBoard();
-  const boards = { custom: `${rows} × ${cols}, ${mines} mines`, file: file?.name };
-  return [
-    MODES[mode].name,
-    kind === "custom" || kind === "file" ? boards[kind] : capitalised(kind),
-    kind !== "file" && start === "no_guess" && "no guessing",
-    mode !== "duel" && Number(lives) > 1 && `${lives} lives`,
-    isPublic && "public",
-  ]
+  const boards = { custom: `${rows} × ${cols}, ${mines} mines`, file: file?.name ?? "" };
+  const board = [kind === "custom" || kind === "file" ? boards[kind] : capitalised(kind)];
+  if (kind !== "file" && start === "no_guess") board.push("no guessing");
+  const { watch, wall } = chosenRole();
+  return [describeRules(rulesOf(setup), board), watch && "you organise", wall && "wall", setup.isPublic && "public"]
     .filter(Boolean)
     .join(" · ");
 }
@@ -74,26 +73,41 @@ function setupForm() {
   );
 }
 
+/** @type {Choose} */
+const choose = (fields) => change(state.home.setup, { ...fields, error: "" });
+
 function optionsCard() {
   const { setup } = state.home;
-  /** @param {Mode} mode */
-  const modeTile = (mode) =>
-    tile({ name: "mode", value: mode, checked: setup.mode === mode }, MODES[mode].name, MODES[mode].summary, () =>
-      change(setup, { mode, error: "" }),
-    );
-  const takeLives = (/** @type {string} */ lives) => change(setup, { lives, error: "" });
   return h(
     "div#options.card",
     {},
-    h("fieldset.tiles.modes", {}, h("legend", {}, "Mode"), MODE_NAMES.map(modeTile)),
+    modeTiles(setup, choose),
     boardPicker(setup, chosenBoard(), setup.mode),
-    setup.mode !== "duel" &&
-      labelled("Lives", textField("#lives-field", setup.lives, takeLives, { inputMode: "numeric" })),
+    livesField(setup, choose),
     checkbox("public", "Let strangers find and join the room", setup.isPublic, (isPublic) =>
       change(setup, { isPublic }),
     ),
+    setup.mode !== "coop" && groupOptions(),
     // On a narrow screen, the first Play button has scrolled out of view by now.
     h("div.narrow", {}, errorMessage(setup.error), h("button.primary", {}, "Play")),
+  );
+}
+
+function groupOptions() {
+  const { setup } = state.home;
+  return h(
+    "details#group-options.stack",
+    {},
+    h("summary", {}, setup.mode === "race" ? "Teams and tournaments" : "Tournaments"),
+    contestFields(setup, choose, { canGoOn: false }),
+    checkbox("organise", "I'll organise, not play", setup.organises, (organises) => change(setup, { organises })),
+    setup.organises &&
+      checkbox(
+        "wall",
+        "Show me every board live, on a wall for a projector. The players are told.",
+        setup.hasWall,
+        (hasWall) => change(setup, { hasWall }),
+      ),
   );
 }
 

@@ -1,7 +1,7 @@
 // The bots and the room's settings, which only the host sees.
 
 /** @import { Visit } from "../../state/store.js" */
-import { addBot } from "../../actions/hosting.js";
+import { addBot, askToHandOver } from "../../actions/hosting.js";
 import { h } from "../../lib/dom.js";
 import { change } from "../../state/store.js";
 import { button, checkbox, menu } from "../controls.js";
@@ -41,5 +41,30 @@ export function hostControls(visit) {
     !room.isQuick &&
       room.mode !== "duel" &&
       checkbox("hints", "Allow hints", settings.hints, (hints) => session.send({ type: "settings", hints })),
+    !room.isQuick &&
+      (settings.wall || (room.isWatching && room.mode !== "coop")) &&
+      checkbox("wall", "Show the organiser every board live", settings.wall === true, (wall) =>
+        session.send({ type: "settings", wall }),
+      ),
+    !room.isQuick && handOver(visit),
+  );
+}
+
+/** @param {Visit} visit */
+function handOver(visit) {
+  const { room } = visit.client;
+  const candidates = [...room.members.values()].filter(({ player, away, bot }) => player !== room.you && !away && !bot);
+  const chosen = candidates.find(({ player }) => player === visit.nextHost) ?? candidates[0];
+  /** @type {[string, string][]} */
+  const choices = candidates.map(({ player, name }) => [`${player}`, name]);
+  const choose = (/** @type {string} */ player) => change(visit, { nextHost: Number(player) });
+  return (
+    chosen &&
+    h(
+      "div.row",
+      {},
+      menu("#next-host", `${chosen.player}`, choices, choose, { ariaLabel: "The next host" }),
+      button("#hand-over", "Make host", () => askToHandOver(visit, chosen)),
+    )
   );
 }

@@ -1,24 +1,24 @@
 // A room: the board with its counters and tools, and the panels beside it.
 
 /** @import { Scene } from "../../board/painter.js" */
+/** @import { Room } from "../../model/room.js" */
 /** @import { ShownBoard } from "../../model/shown-board.js" */
 /** @import { Visit } from "../../state/store.js" */
-import { notify, openDialog } from "../../actions/dialogs.js";
-import { addBot, openNewGameDialog, playAgain } from "../../actions/hosting.js";
+import { openDialog } from "../../actions/dialogs.js";
 import { askForHint, togglePause } from "../../actions/moves.js";
+import { openNewGameDialog } from "../../actions/new-game.js";
 import { board } from "../../board/board.js";
 import { h } from "../../lib/dom.js";
-import { presetOf } from "../../model/presets.js";
-import { DAILY } from "../../state/route.js";
 import { change, state } from "../../state/store.js";
 import { describeHint } from "../../text/advice.js";
-import { describeStatus } from "../../text/status.js";
+import { explainSittingOut } from "../../text/status.js";
 import { CELL_NAMES, clock, count, describeCell, isolated } from "../../text/words.js";
-import { brand, button, link, settingsButton } from "../controls.js";
+import { brand, button, settingsButton } from "../controls.js";
 import { countersView, minimapCard, stageView, viewTools } from "../stage.js";
 import { chatCard } from "./chat.js";
 import { invitationCard } from "./invitation.js";
 import { playersCard } from "./players.js";
+import { connectionBadge, noticeView, secondsLeft, statusBar, wallBadge } from "./status-bar.js";
 
 /**
  * @param {Visit} visit
@@ -29,7 +29,13 @@ export function roomView(visit, { shown }) {
   return h(
     "div#room.board-screen",
     {},
-    h("header", {}, brand(), counters(visit, shown), h("div.row", {}, connectionBadge(visit), settingsButton())),
+    h(
+      "header",
+      {},
+      brand(),
+      counters(visit, shown),
+      h("div.row", {}, wallBadge(visit.client.room), connectionBadge(visit), settingsButton()),
+    ),
     h(
       "main",
       { onclick: keepFocusOnBoard },
@@ -49,7 +55,7 @@ export function roomView(visit, { shown }) {
       !shown.game.daily && [playersCard(visit), invitationCard(visit), chatCard(visit)],
       minimapCard(),
     ),
-    Boolean(state.notice) && h("p#notice", { role: "alert", onclick: () => notify("") }, state.notice),
+    noticeView(),
   );
 }
 
@@ -76,54 +82,6 @@ function counters({ client, rival }, { game, minesLeft }) {
   return countersView(shownCounters);
 }
 
-/** @param {Visit} visit */
-function connectionBadge({ client }) {
-  const { connection } = client.session;
-  const label = { up: "Connected", silent: "No answer…", down: "Reconnecting…" }[connection];
-  return h("p#connection", { role: "status", className: connection }, h("span", {}, label));
-}
-
-/** The whole seconds that are left of a countdown, a turn or a race. @param {Visit} visit */
-const secondsLeft = ({ client }) => Math.ceil(Math.max(0, (client.room.deadline ?? 0) - performance.now()) / 1000);
-
-/** @param {Visit} visit */
-function statusBar(visit) {
-  const { room, shown } = visit.client;
-  const { headline, detail } = describeStatus(room, shown);
-  const left = secondsLeft(visit);
-  return h(
-    "div#status",
-    { className: room.standings?.turn === room.you ? "yours" : "" },
-    h("div", {}, h("h1#headline", { ariaLive: "polite" }, headline), h("p#detail.quiet", {}, detail)),
-    left > 0 && h("span#time-left", {}, `${left} s`),
-    nextStep(visit, shown),
-  );
-}
-
-/**
- * The button for what usually comes next.
- * @param {Visit} visit
- * @param {ShownBoard} shown
- */
-function nextStep(visit, { game }) {
-  const { room, session } = visit.client;
-  const { standings } = room;
-  if (game.daily)
-    return (
-      room.isOver && link("#to-daily.button.primary", { ...DAILY, board: presetOf(game) ?? DAILY.board }, "Leaderboard")
-    );
-  if (room.isOver && room.mayPlayAgain && game === room.game) {
-    return button("#again.primary", standings ? "Rematch" : "Play again", () => playAgain(visit, game.number));
-  }
-  if (standings?.phase !== "waiting" || !room.isHost) return false;
-  const begin = () => session.send({ type: "begin" });
-  const isAlone = standings.players.length < 2;
-  // Quick play begins by itself, but its host can still race alone.
-  if (room.isQuick) return room.mode === "race" && isAlone && button("#begin.primary", "Race alone", begin);
-  if (room.mode === "duel" && isAlone) return button("#play-bot", "Play a bot", () => addBot(visit));
-  return button("#begin.primary", "Start", begin);
-}
-
 /**
  * @param {Visit} visit
  * @param {ShownBoard} shown
@@ -136,10 +94,17 @@ function overlays(visit, { isPaused }) {
   return [
     room.standings?.phase === "countdown" &&
       h("p#countdown.cover", { ariaHidden: "true" }, `${secondsLeft(visit) || ""}`),
+    room.table && room.isSittingOut && room.standings?.phase === "running" && sittingOutCover(room),
     isPaused && h("div#paused.cover", {}, h("p", {}, "The board is hidden while the game is paused."), resume),
-    rival && h("p#rival.label", { role: "status" }, `${isolated(room.nameOf(rival.player))}'s board`),
+    rival && h("p#rival.label", { role: "status" }, `${rival.name}'s board`),
     session.connection !== "up" && moves > 0 && h("p#waiting.label", {}, `${count(moves, "move")} waiting to be sent`),
   ];
+}
+
+/** @param {Room} room */
+function sittingOutCover(room) {
+  const [heading, text] = explainSittingOut(room);
+  return h("div#sitting-out.cover", { role: "status" }, h("h2", {}, heading), h("p", {}, text));
 }
 
 /**
