@@ -5,17 +5,19 @@ import { compareResult } from "./actions/comparison.js";
 import { loadLists } from "./actions/lists.js";
 import { loadScreen, REFRESH_MS, refreshScreen } from "./actions/screens.js";
 import { attachPlaybackKeys } from "./input/playback-keys.js";
-import { change, state } from "./state/store.js";
+import { change, refresh, state } from "./state/store.js";
 import { dialogView } from "./views/dialogs/dialog.js";
 import { hostControls } from "./views/room/host-controls.js";
 import { matchPanels } from "./views/room/match-panels.js";
+import { wallView } from "./views/room/wall.js";
 import { screenView } from "./views/screen.js";
 
 attachPlaybackKeys();
+addEventListener("fullscreenchange", refresh);
 setInterval(refreshScreen, REFRESH_MS);
 
 change(state, {
-  deferred: { loadScreen, loadLists, screenView, dialogView, matchPanels, hostControls, compareResult },
+  deferred: { loadScreen, loadLists, screenView, dialogView, matchPanels, hostControls, wallView, compareResult },
 });
 // The room may have a result by now, or the home page may stand in for a room that couldn't be entered.
 if (state.visit) compareResult(state.visit);

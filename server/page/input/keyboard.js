@@ -30,6 +30,9 @@ const STEPS = {
   PageDown: [10, 0],
 };
 
+/** @type {(KeyAction | undefined)[]} */
+const WALL_ACTIONS = ["newGame", "addBot", "chat", "help"];
+
 /** @type {Partial<Record<KeyAction, (visit: Visit) => void>>} */
 const ACTIONS = {
   open: () => moveOnFocus("open")(),
@@ -80,9 +83,12 @@ function onKey(event, visit) {
   const hasChat = !visit.client.room.game.daily;
   if (hasChat && !event.repeat && takeAsText(event, action, visit)) return;
   const isOnControl = event.target instanceof Element && event.target.matches("button, a, summary, input");
+  // The wall has no board for the keys, which may scroll it instead.
+  if (visit.client.room.seesWall && !WALL_ACTIONS.includes(action)) return;
   if (state.dialog || (isOnControl && [" ", "Enter"].includes(event.key))) return;
 
   const step = STEPS[action ?? event.key];
+  if (step && !character && event.target instanceof Element && event.target.matches(".table-box")) return;
   if (step || action) event.preventDefault();
   if (step) {
     const [rows, cols] = step.map((by) => (event.shiftKey ? by * FAR : by));

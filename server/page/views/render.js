@@ -54,8 +54,11 @@ function render(root) {
 
   const scene = currentScene();
   if (scene) board.show(scene.shown.game);
-  const screen = visit && scene ? roomView(visit, scene) : deferred?.screenView();
+  let screen;
+  if (visit) screen = scene ? roomView(visit, scene) : deferred?.wallView(visit);
+  else screen = deferred?.screenView();
   patch(root, [screen || loadingView(), dialog && deferred?.dialogView(dialog, visit)]);
+  scheduleTick(scene);
   if (!scene) return;
 
   board.canvas.ariaLabel = visit
@@ -65,7 +68,6 @@ function render(root) {
   if (document.activeElement === document.body) board.canvas.focus({ preventScroll: true });
   board.paint(scene);
   shareCursor();
-  scheduleTick(scene);
 }
 
 const loadingView = () =>
@@ -80,24 +82,27 @@ function showTitle() {
   if (document.title !== title) document.title = title;
 }
 
-/** @returns {Scene | undefined} */
+/** The one board that the screen has, if it has exactly one. @returns {Scene | undefined} */
 function currentScene() {
   const { visit, playback } = state;
-  if (!visit) return playback && { shown: new ShownBoard(playback.game), members: playback.members, isPlayable: false };
+  if (playback && "game" in playback)
+    return { shown: new ShownBoard(playback.game), members: playback.members, isPlayable: false };
+  if (!visit || visit.client.room.seesWall) return undefined;
   const { room } = visit.client;
   const shown = visit.rival ? new ShownBoard(visit.rival.game) : visit.client.shown;
   const isPlayable = !shown.game.isOver && !room.isWatching;
   return { shown, members: room.members, you: room.you, isPlayable, marksLastMove: room.mode === "duel" };
 }
 
-/** Has the page drawn again when time alone changes it: the clock, a countdown or a name tag. @param {Scene} scene */
-function scheduleTick({ shown: { game } }) {
+/** Has the page drawn again when time alone changes it: the clock, a countdown or a name tag. @param {Scene} [scene] */
+function scheduleTick(scene) {
+  const game = scene?.shown.game;
   const now = performance.now();
   const untilDeadline = (state.visit?.client.room.deadline ?? 0) - now;
   const delays = [
-    state.visit && game.isClockRunning ? 1000 - (game.elapsedMs % 1000) : 0,
+    state.visit && game?.isClockRunning ? 1000 - (game.elapsedMs % 1000) : 0,
     untilDeadline % 1000,
-    ...Array.from(game.cursors.values(), ({ since }) => since + TAG_MS - now),
+    ...Array.from(game?.cursors.values() ?? [], ({ since }) => since + TAG_MS - now),
   ].filter((delay) => delay > 0);
   clearTimeout(tickTimer);
   if (delays.length > 0) tickTimer = setTimeout(refresh, Math.min(...delays) + 1);

@@ -5,6 +5,8 @@ import { h } from "../../lib/dom.js";
 import { DAILY_RULES, describeDay } from "../../text/progress.js";
 import { resultCard } from "./result.js";
 import { standingsCard } from "./standings.js";
+import { teamsCard } from "./teams.js";
+import { tournamentCard } from "./tournament.js";
 
 /** @param {Visit} visit */
 export function matchPanels(visit) {
@@ -12,7 +14,10 @@ export function matchPanels(visit) {
   const { daily, isOver } = room.game;
   if (daily) return [isOver ? resultCard(visit) : dailyCard(daily)];
   // What the room knows is about the old game while a restart into another mode waits for its answer.
-  return shown.mode === room.mode ? [resultCard(visit), standingsCard(visit)] : [];
+  if (shown.mode !== room.mode) return [];
+  const game = [resultCard(visit), standingsCard(visit), teamsCard(visit)];
+  // Between rounds, the table is what everyone looks for.
+  return room.isOver ? [tournamentCard(visit), ...game] : [...game, tournamentCard(visit)];
 }
 
 /** @param {string} day */

@@ -9,7 +9,7 @@ import { h } from "../../lib/dom.js";
 import { state } from "../../state/store.js";
 import { button, nameField, tint } from "../controls.js";
 
-const LISTED_PLAYERS = 100;
+const LISTED_PLAYERS = 200;
 
 /** @param {Visit} visit */
 export function playersCard(visit) {
@@ -48,8 +48,15 @@ const swatch = ({ colour }) => h("span.swatch", { vars: tint(colour) });
  * @param {Member} member
  * @param {Room} room
  */
-const rolesOf = ({ player, watch, away, bot }, room) =>
-  [player === room.you && "you", player === room.host && "host", bot && "bot", watch && "watching", away && "away"]
+const rolesOf = ({ player, team, watch, away, bot }, room) =>
+  [
+    player === room.you && "you",
+    player === room.host && "host",
+    team && `team ${team}`,
+    bot && "bot",
+    watch && "watching",
+    away && "away",
+  ]
     .filter(Boolean)
     .join(", ");
 

@@ -18,7 +18,7 @@ import {
   placeOf,
   RACER_ENDINGS,
 } from "../../text/results.js";
-import { count } from "../../text/words.js";
+import { count, sideName } from "../../text/words.js";
 import { button, newTabLink } from "../controls.js";
 import { copyBox } from "../copy-box.js";
 import { figuresView } from "../figures.js";
@@ -46,7 +46,7 @@ export function resultCard(visit) {
     h("ul#hits", {}, hits),
     h("p#review", { role: "status" }, gamble && describeGamble(gamble)),
     hasOwnBoard && figuresView(result),
-    !standings &&
+    hasOwnBoard &&
       result.shares.length > 1 &&
       h(
         "ol#shares.bars",
@@ -89,11 +89,13 @@ function comparisons({ client: { room }, comparison }, { time_ms }) {
 function nextActions(visit, recording) {
   const { room } = visit.client;
   const { number } = room.game;
+  const race = room.mode === "race" && recording && room.standings?.match;
   const challenge = room.ownRecording ?? recording;
   return h(
     "p.actions",
     {},
     recording && newTabLink("#recording", { screen: "recording", recording }, "Watch the recording"),
+    race && newTabLink("#whole-race", { screen: "race", id: race }, "Watch the whole race"),
     room.mayRetry &&
       button("#retry-board.link", "Retry", () => retry(visit, number), {
         title: "Play the same mines again. The game is not ranked.",
@@ -125,14 +127,20 @@ function sumUpCoop(room) {
  */
 function sumUpContest(result, room) {
   if (!result.ending)
-    return room.game.status === "won" ? ["Cleared!", ""] : ["You are out", "The others are still racing."];
+    return room.game.status === "won"
+      ? ["Cleared!", ""]
+      : [room.teams ? "Your team is out" : "You are out", "The others are still racing."];
   const winner = describeWinner(result, room.you);
   if (room.mode === "duel") return [winner, explainDuel(result, room)];
   const own = placeOf(result, room.you);
   if (!own) return [winner, ""];
+  const subject = sideName([own], room.you);
   // The list of hits says more about a mine.
-  const ending = own.ending === "mine" ? "" : `You ${RACER_ENDINGS[own.ending]}. `;
-  return [winner, own.outcome === "abandoned" ? ending : `${ending}You placed ${placeAmong(own.place, result)}.`];
+  const ending = own.ending === "mine" ? "" : `${subject} ${RACER_ENDINGS[own.ending]}. `;
+  return [
+    winner,
+    own.outcome === "abandoned" ? ending : `${ending}${subject} placed ${placeAmong(own.place, result)}.`,
+  ];
 }
 
 /**
