@@ -34,6 +34,7 @@ import { currentRoute } from "./route.js";
  * @property {string} draft What is in the chat box.
  * @property {boolean} isFlagging A plain tap or click marks, and doesn't open.
  * @property {string} botStrength
+ * @property {boolean} [hidesCells] The wall shows only how far each board has come.
  * @property {number} [nextHost] Whom the host has picked to hand the role to.
  * @property {string} [shownGame] Tells a new board from the same one after a resume.
  * @property {{ player: number, name: string, game: Game }} [rival] After a race, the side whose board is on show.

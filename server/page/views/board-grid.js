@@ -1,5 +1,6 @@
 // Many boards of one size, as large as the screen allows. The wall and a race's playback share it.
 
+/** @import { Child } from "../lib/dom.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { Shape } from "../model/presets.js" */
 import { LARGEST_FITTED_CELL } from "../board/camera.js";
@@ -18,7 +19,7 @@ import { tint } from "./controls.js";
  * @property {[name: string, figure: string][]} lines A line for a racer or a team, or one for each duellist.
  * @property {"playing" | "won" | "out" | "over"} status
  * @property {number} [part] How much of the board is open, from 0 to 1.
- * @property {number} [colour]
+ * @property {number} [colour] A team's.
  */
 
 // In CSS pixels. The style sheet takes the type size and the gap from here.
@@ -56,7 +57,7 @@ function layOut(count, { rows, cols }, lines) {
     const columns = index + 1;
     const width = (space.width + GAP) / columns - GAP;
     const height = (space.height + GAP) / Math.ceil(count / columns) - GAP;
-    const type = clamp(Math.min(width / 11, height / 9), 11, 32);
+    const type = clamp(Math.min(width / 10, height / 9), 11, 32);
     const widest = (width - 2 * PADDING * type) / cols;
     const tallest = (height - (2 * PADDING + lines * LINE + BAR) * type) / rows;
     return { columns, width, type, widest, cell: Math.min(widest, tallest, LARGEST_FITTED_CELL) };
@@ -67,8 +68,11 @@ function layOut(count, { rows, cols }, lines) {
   return fits ? best : { ...densest, cell: Math.min(densest.widest, (2 * NARROWEST_TILE) / rows) };
 }
 
-/** @param {GridEntry[]} entries */
-export function boardGrid(entries) {
+/**
+ * @param {GridEntry[]} entries
+ * @param {{ hidesCells?: boolean }} options
+ */
+export function boardGrid(entries, { hidesCells } = {}) {
   const box = { tabIndex: 0, role: "region", ariaLabel: "The boards", onmount: watchSize };
   boards = new Map(entries.map(({ key }) => [key, boards.get(key) ?? new SmallBoard()]));
   if (entries.length === 0 || space.width === 0) return h("div#boards", box);
@@ -82,7 +86,7 @@ export function boardGrid(entries) {
     h(
       "ol",
       { vars },
-      entries.map((entry) => tileOf(entry, cell)),
+      entries.map((entry) => (hidesCells ? scoreTile(entry, cell) : boardTile(entry, cell))),
     ),
   );
 }
@@ -91,25 +95,42 @@ export function boardGrid(entries) {
  * @param {GridEntry} entry
  * @param {number} cell
  */
-function tileOf({ key, game, lines, status, part, colour }, cell) {
-  const board = boards.get(key);
-  board?.paint(game, cell * devicePixelRatio, colour);
-  return h(
-    "li",
-    { key, className: status, vars: { ...tint(colour), share: `${100 * (part ?? 0)}%` } },
-    lines.map(([name, figure]) => h("p", { title: name }, h("bdi", {}, name), h("span", {}, figure))),
-    board?.canvas,
-    part !== undefined && h("div.bar"),
-  );
+function boardTile(entry, cell) {
+  const board = boards.get(entry.key);
+  board?.paint(entry.game, cell * devicePixelRatio, entry.colour);
+  return tile(entry, board?.canvas);
 }
 
 /**
+ * A tile with its figures, large, where the cells would be.
+ * @param {GridEntry} entry
+ * @param {number} cell
+ */
+function scoreTile(entry, cell) {
+  const figures = entry.part === undefined ? entry.lines.map(([, figure]) => figure).join(" : ") : progress(entry.part);
+  return tile(entry, h("b", { vars: { height: `${Math.floor(cell * entry.game.rows)}px` } }, figures));
+}
+
+/**
+ * @param {GridEntry} entry
+ * @param {Child} centre
+ */
+const tile = ({ key, lines, status, part, colour }, centre) =>
+  h(
+    "li",
+    { key, className: status, vars: { ...tint(colour), share: `${100 * (part ?? 0)}%` } },
+    lines.map(([name, figure]) => h("p", { title: name }, h("bdi", {}, name), h("span", {}, figure))),
+    centre,
+    part !== undefined && h("div.bar"),
+  );
+
+/**
  * The entry for a board of a race.
- * @param {{ key: number, game: Game, side: { name: string, team?: number | null }[], colour?: number }} board
+ * @param {{ key: number, game: Game, side: { name: string, team?: number | null }[] }} board
  * @param {{ part: number, status: GridEntry["status"], timeMs?: number | null }} standing
  * @returns {GridEntry}
  */
-export function racerEntry({ key, game, side, colour }, { part, status, timeMs }) {
+export function racerEntry({ key, game, side }, { part, status, timeMs }) {
   const [{ team }] = side;
   const name = team ? `${teamName(team)}: ${namesOf(side)}` : side[0].name;
   const figures = {
@@ -118,5 +139,5 @@ export function racerEntry({ key, game, side, colour }, { part, status, timeMs }
     playing: progress(part),
     over: progress(part),
   };
-  return { key, game, status, part, colour: team ? teamColour(team) : colour, lines: [[name, figures[status]]] };
+  return { key, game, status, part, colour: team ? teamColour(team) : undefined, lines: [[name, figures[status]]] };
 }

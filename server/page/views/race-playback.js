@@ -43,10 +43,7 @@ function openPart({ lastMove, cells, mines }) {
 function gridEntry({ playback: { game, played, moves, recording }, side }, key) {
   const ending = played === moves.length ? side[0].ending : undefined;
   const status = ending === "cleared" ? "won" : ending === "mine" ? "out" : "playing";
-  return racerEntry(
-    { key, game, side, colour: side[0].player - 1 },
-    { part: openPart(game), status, timeMs: recording.result.time_ms },
-  );
+  return racerEntry({ key, game, side }, { part: openPart(game), status, timeMs: recording.result.time_ms });
 }
 
 /** @param {RacePlayback} race */

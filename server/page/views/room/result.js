@@ -58,7 +58,7 @@ export function resultCard(visit) {
       {},
       !standings && status === "won" && !(result.ranked && visit.comparison?.placing?.rank) && describeRanking(result),
     ),
-    room.game.daily ? dailyResult(visit) : nextActions(visit, recording),
+    room.game.daily ? dailyResult(visit) : !room.isRoundRunning && nextActions(visit, recording),
   );
 }
 
@@ -134,13 +134,12 @@ function sumUpContest(result, room) {
   if (room.mode === "duel") return [winner, explainDuel(result, room)];
   const own = placeOf(result, room.you);
   if (!own) return [winner, ""];
-  const subject = sideName([own], room.you);
   // The list of hits says more about a mine.
-  const ending = own.ending === "mine" ? "" : `${subject} ${RACER_ENDINGS[own.ending]}. `;
-  return [
-    winner,
-    own.outcome === "abandoned" ? ending : `${ending}${subject} placed ${placeAmong(own.place, result)}.`,
-  ];
+  const deeds = [
+    own.ending !== "mine" && RACER_ENDINGS[own.ending],
+    own.outcome !== "abandoned" && `placed ${placeAmong(own.place, result)}`,
+  ].filter(Boolean);
+  return [winner, deeds.length > 0 ? `${sideName([own], room.you)} ${deeds.join(", and ")}.` : ""];
 }
 
 /**

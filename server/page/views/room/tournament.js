@@ -15,7 +15,7 @@ export function tournamentCard(visit) {
   const { table } = room;
   if (!table) return undefined;
   const hasStarted = table.played.length > 0;
-  const mayEndRound = room.isHost && room.isRoundRunning && !room.isCompeting(room.you);
+  const mayEndRound = room.isHost && table.played.at(-1)?.over === false && !room.isCompeting(room.you);
   return h(
     "section#tournament.card",
     {},

@@ -5,9 +5,9 @@
 /** @import { Visit } from "../../state/store.js" */
 /** @import { GridEntry } from "../board-grid.js" */
 import { openNewGameDialog } from "../../actions/new-game.js";
-import { colourOf } from "../../board/palette.js";
 import { h } from "../../lib/dom.js";
 import { Game } from "../../model/game.js";
+import { change } from "../../state/store.js";
 import { count } from "../../text/words.js";
 import { boardGrid, racerEntry } from "../board-grid.js";
 import { brand, button, errorMessage, newTabLink, settingsButton } from "../controls.js";
@@ -31,6 +31,10 @@ const toggleFullScreen = () =>
 export function wallView(visit) {
   const { room } = visit.client;
   const race = room.mode === "race" && room.standings?.players[0]?.recording && room.standings.match;
+  const hiding = {
+    ariaPressed: `${visit.hidesCells === true}`,
+    title: "Show only the progress, so that players can't copy from the wall",
+  };
   return h(
     "div#wall-screen.board-screen",
     {},
@@ -45,6 +49,7 @@ export function wallView(visit) {
         {},
         h("p#wall-link", {}, "Join at ", h("b", {}, withoutScheme(visit.invitation.link))),
         race && newTabLink("#whole-race.button", { screen: "race", id: race }, "Play back"),
+        button("#hide-cells", "Hide cells", () => change(visit, { hidesCells: !visit.hidesCells }), hiding),
         button("#new-game", ["New", h("span.wide", {}, " game…")], () => openNewGameDialog(visit)),
         document.fullscreenEnabled &&
           button("#full-screen", document.fullscreenElement ? "Leave full screen" : "Full screen", toggleFullScreen),
@@ -75,7 +80,10 @@ function centre(visit) {
   if (phase === "countdown")
     return h("div#wall-countdown.wall-centre", { ariaHidden: "true" }, `${secondsLeft(visit) || ""}`);
   const boards = [...room.wall.values()].sort((a, b) => a.index - b.index);
-  return boardGrid(boards.map((board) => gridEntry(board, room)));
+  return boardGrid(
+    boards.map((board) => gridEntry(board, room)),
+    { hidesCells: visit.hidesCells },
+  );
 }
 
 /** The way in, and who has come. @param {Visit} visit */
@@ -130,8 +138,5 @@ function gridEntry(board, room) {
   const side = players.map(({ name }) => ({ name, team }));
   const part = score / (game.cells.length - game.mines);
   const standing = status === "won" ? "won" : status === "lost" ? "out" : "playing";
-  return racerEntry(
-    { key, game, side, colour: colourOf(room, player) },
-    { part, status: standing, timeMs: room.standingOf(player)?.time_ms },
-  );
+  return racerEntry({ key, game, side }, { part, status: standing, timeMs: room.standingOf(player)?.time_ms });
 }

@@ -76,18 +76,18 @@ export const shortTable = once((table, you) => {
   function cell({ results: { [latest]: result } }) {
     if (!result) return "–";
     if (result.bye) return "bye";
-    return result.outcome ? `+${result.points}` : "playing";
+    return result.outcome ? `+${result.points}` : "…";
   }
   return tableOf("short-table", table, [{ heading: `Round ${latest + 1}`, cell, className: "latest" }, POINTS], you);
 });
 
 const longTable = once((table, you) => {
   /** @type {Column[]} */
-  const rounds = table.played.map(({ match }, index) => ({
+  const rounds = table.played.map(({ match, over }, index) => ({
     heading: match
       ? newTabLink(".round-link", { screen: "race", id: match }, `Round ${index + 1} ▸`)
       : `Round ${index + 1}`,
-    cell: ({ results }) => roundCell(results[index], table),
+    cell: ({ results }) => roundCell(results[index], table, over),
     className: "round",
   }));
   return tableOf(
@@ -101,14 +101,15 @@ const longTable = once((table, you) => {
 /**
  * @param {RoundResult | null | undefined} result
  * @param {Table} table
+ * @param {boolean} isOver The server may hold a recording back until its round is over.
  */
-function roundCell(result, table) {
+function roundCell(result, table, isOver) {
   if (!result) return "–";
   const { recording, outcome, points } = result;
   const about = describeRoundResult(result, table);
   return [
     h("b", {}, outcome ? `${points}` : "…"),
-    recording ? newTabLink("", { screen: "recording", recording }, `${about} ▸`) : h("span", {}, about),
+    recording && isOver ? newTabLink("", { screen: "recording", recording }, `${about} ▸`) : h("span", {}, about),
   ];
 }
 
