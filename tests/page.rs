@@ -19,15 +19,25 @@ fn each_path_has_its_status() {
 }
 
 #[test]
-fn the_page_is_at_the_root_and_at_every_invitation_under_a_strict_policy() {
+fn the_page_is_at_the_root_and_at_every_link_under_a_strict_policy() {
     let server = Server::start();
-    for (path, script) in [("/", "\"./page/cosweep.js"), ("/r/K7QF2M9X", "\"../page/cosweep.js")] {
+    for (path, root) in [
+        ("/", "./"),
+        ("/daily", "./"),
+        ("/stats", "./"),
+        ("/r/K7QF2M9X", "../"),
+        ("/g/1", "../"),
+        ("/c/1", "../"),
+        ("/m/1", "../"),
+        ("/t/1", "../"),
+    ] {
+        let script = format!("\"{root}page/cosweep.js");
         let response = server.get(path);
         assert!(
             response.contains(
                 "content-security-policy: default-src 'none'; script-src 'self' 'sha256-"
             )
         );
-        assert!(response.contains(script) && !response.contains("unsafe-"), "{response}");
+        assert!(response.contains(&script) && !response.contains("unsafe-"), "{response}");
     }
 }

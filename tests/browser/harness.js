@@ -151,14 +151,19 @@ export async function spot(page, row, col) {
 
 export const clickCell = async (page, row, col, options) => page.mouse.click(...(await spot(page, row, col)), options);
 
-/** Creates a room from the home page, on a board from a file. */
-export async function hostOnPage(page, mode, board, name = "board.txt") {
+/** Creates a room from the home page, on a board from a file. `group` has the teams, rounds and the host's role. */
+export async function hostOnPage(page, mode, board, name = "board.txt", group = undefined) {
   await page.click("#toggle-options");
   await page.setInputFiles("#board-file", { name, mimeType: "text/plain", buffer: Buffer.from(board) });
   await shows(page, "#play", new RegExp(name));
   await page.check(`[value="${mode}"]`);
+  if (group) await page.click("#group-options summary");
+  if (group?.teams) await page.selectOption("#teams-field", `${group.teams}`);
+  if (group?.rounds) await page.selectOption("#rounds-field", `${group.rounds}`);
+  if (group?.organise || group?.wall) await page.check("#organise");
+  if (group?.wall) await page.check("#wall");
   await page.click("#play");
-  await shows(page, "#position", /Row/);
+  await shows(page, "#code", /\w/);
   return page;
 }
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { boxOf, eventually, PHONE, shows, startWorld, textOf } from "./harness.js";
+import { identityOf, winRanked } from "./players.js";
 
 const world = await startWorld();
 after(() => world.close());
@@ -122,32 +123,11 @@ test("quick play opens a public room, which the lobby lists to watch", async () 
   await shows(first, "#players", /watching/);
 });
 
-/** Wins a ranked beginner board that needs no guess, by asking `cosweep analyze` and not for hints. */
-async function winRanked(name, identity) {
-  const player = await world.member({
-    type: "create",
-    name,
-    identity,
-    board: { preset: "beginner", start: "no_guess" },
-  });
-  const grid = Array.from({ length: 9 }, () => Array(9).fill("#"));
-  for (let next = [5, 5]; ;) {
-    const { cells, result } = await player.play("reveal", ...next);
-    if (result) return result.ranked || winRanked(name, identity);
-    for (const [row, col, text] of cells) grid[row - 1].splice(col - 1, text.length, ...text);
-    const { probabilities } = JSON.parse(
-      world.run(["analyze", "--mines", "10", "--json"], grid.map((row) => row.join("")).join("\n")),
-    );
-    const index = probabilities.flat().indexOf(0);
-    next = [Math.floor(index / 9) + 1, (index % 9) + 1];
-  }
-}
-
 test("a leaderboard marks your row, and Back from a recording returns to it", async () => {
   const page = await world.home();
   await shows(page, "#results-note", /Nobody/);
-  await winRanked("me", await page.evaluate(() => localStorage.getItem("identity")));
-  await winRanked("other", crypto.randomUUID());
+  await winRanked(world, "me", await identityOf(page));
+  await winRanked(world, "other", crypto.randomUUID());
   await page.selectOption("#results-start", "no_guess");
   await shows(page, "#results .yours", /^\dme #\w{8}You/);
   assert.equal(await page.locator("#results li:not(.yours)").count(), 1);

@@ -26,7 +26,8 @@ const HTML: &str = "text/html; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 /// In the order of the cascade.
-const STYLE_SHEETS: [&str; 8] = ["base", "dialogs", "home", "progress", "board-screen", "room", "tournament", "wall"];
+const STYLE_SHEETS: [&str; 8] =
+    ["base", "dialogs", "home", "progress", "board-screen", "room", "tournament", "wall"];
 const INLINE_SCRIPT: &str = "inline.js";
 
 /// A debug build reads the sources from the disk, so a change shows when the server is restarted.
