@@ -73,12 +73,12 @@ test("a code carries a record to another browser once, which can then switch bac
   }
   await claim();
   await shows(second, "#identity-done", /now shares/);
-  await shows(second, "#totals", /Win rate100%/);
+  await shows(second, "#board-totals", /Win rate100%/);
   await claim();
   await shows(second, "#identity .alert", /code/);
   await shows(second, "#earlier-records", /^1 game, until/);
   await second.click("text=Switch back");
-  await shows(second, "#totals", /Games1Win rate0%/);
+  await shows(second, "#board-totals", /Games1Win rate0%/);
   assert.equal(await identityOf(second), ownIdentity);
 });
 
@@ -105,7 +105,7 @@ test("a board is retried, and a challenge hides it until the friend plays agains
   await shows(friend, "h1", "Can you beat ada?");
   await friend.reload();
   await shows(friend, "#time-to-beat", time);
-  assert.equal(await friend.$("canvas"), null);
+  await isGone(friend, "canvas");
   await friend.click("#accept");
   await shows(friend, "#detail", `To beat: ${time} by ada · Co-op · 1 × 6, 2 mines`);
   for (const col of [1, 4, 6]) await clickCell(friend, 1, col);
@@ -125,10 +125,10 @@ test("the daily board has one attempt, no controls that it refuses, and a result
   await page.click("#to-daily");
   await shows(page, "#leaders", /^1early bird/);
   await shows(page, "#attempt", /Your streak0 days.*Next board in\d+:\d\d:\d\d/);
-  assert.equal(await page.$("#leaders a"), null);
+  await isGone(page, "#leaders a");
   await page.click("#play-daily");
   await shows(page, "#headline", "Open the marked cell to start");
-  assert.equal(await page.locator("#pause, #hint, #new-game, #invitation, #members, #chat").count(), 0);
+  await isGone(page, "#pause, #hint, #new-game, #invitation, #members, #chat");
   await page.keyboard.press("n");
   await shows(page, "#notice", /only one attempt/);
 
@@ -136,11 +136,11 @@ test("the daily board has one attempt, no controls that it refuses, and a result
   await shows(page, "#placing", /(1st|2nd) on the day's leaderboard/);
   await shows(page, "#streak", "Your streak: 1 day (best: 1).");
   const share = await page.inputValue("#share");
-  assert.equal(await page.locator("#again, #retry-board, #challenge-friend, #recording").count(), 0);
+  await isGone(page, "#again, #retry-board, #challenge-friend, #recording");
   await page.click("#to-daily");
   await shows(page, "#leaders .yours", /You/);
   await eventually(() => page.inputValue("#share"), share);
-  assert.equal(await page.$("#play-daily"), null);
+  await isGone(page, "#play-daily");
 
   await page.check('[value="expert"]');
   await page.click("#play-daily");

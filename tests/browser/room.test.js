@@ -65,7 +65,7 @@ test("a room is played without the second script, which is fetched again until i
   await shows(page, "#position", /Row/);
   await clickCell(page, 1, 1);
   await shows(page, "#headline", "Game lost");
-  assert.equal(await page.$("#result"), null);
+  await isGone(page, "#result");
   await page.unrouteAll();
   await shows(page, "#verdict", "Game lost");
 });

@@ -10,7 +10,6 @@ import {
   eventually,
   hostOnPage,
   isGone,
-  nextFrame,
   PHONE,
   shows,
   spot,
@@ -98,7 +97,7 @@ test("an organiser runs a tournament from the wall, and its table outlasts the r
   await shows(late, "#sitting-out", "This round started without youYou play from the next round.");
   const badge = await boxOf(late, "#wall-badge");
   assert.ok(badge.width > 0 && (await boxOf(late, "#settings")).right <= 360);
-  assert.equal(await late.$("#boards"), null);
+  await isGone(late, "#boards");
   revealAll(careless, [[1, 3]]);
   revealAll(fast, [[1, 4]]);
   await shows(page, "#boards", "=fast60%<i>careless</i>✕ out");
@@ -159,7 +158,7 @@ test("a round of duels names the opponent or the bye, and the host can end it", 
     await shows(mover, "#detail", new RegExp(`You ${found}`));
   }
   await shows(mover, "#verdict", "You won");
-  assert.equal(await mover.$("#retry-board"), null);
+  await isGone(mover, "#retry-board");
 
   await organiser.click("#next-round");
   await shows(organiser, "#detail", /^Round 2 of 3/);
@@ -191,8 +190,7 @@ test("a change of mode and lives shows before its answer, and the host can hand 
   await page.click("#confirm");
   await shows(page, ".counters", "Mines left10Time0:00Lives3/3");
   await shows(page, "#status", /^Open a cell to startCo-op · Beginner/);
-  await nextFrame(page);
-  assert.deepEqual([await page.$("#contest"), await page.$("#begin")], [null, null]);
+  await isGone(page, "#contest, #begin");
   relay.cut();
   assert.deepEqual(await first.next("rules"), { type: "rules", mode: "coop", lives: 3 });
 

@@ -15,6 +15,7 @@ export async function followAddress() {
   if (isNewScreen) scrollTo(0, 0);
   // A screen stays in place while another of its lists loads.
   if (isNewScreen || "id" in route) change(state, { content: {} });
+  change(state.content, { error: "" });
   if (route.screen === "room" && state.visit?.client.room.code === route.room) return;
   endVisit();
 

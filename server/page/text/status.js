@@ -39,7 +39,8 @@ export function describeStatus(room, { game, isPaused, mode }) {
     };
   }
   if (game.status === "playing") return { headline: room.isWatching ? "Watching" : "Game on", detail: about };
-  const invitation = game.daily ? "Open the marked cell to start" : "Open a cell to start";
+  const invitation =
+    game.daily || (game.repeat && game.hint) ? "Open the marked cell to start" : "Open a cell to start";
   return { headline: room.isWatching ? "Waiting for the first move" : invitation, detail: about };
 }
 

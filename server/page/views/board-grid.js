@@ -12,11 +12,12 @@ import { refresh } from "../state/store.js";
 import { namesOf, progress, seconds, teamName } from "../text/words.js";
 import { tint } from "./controls.js";
 
+/** @typedef {{ name: string, figure: string, detail?: string }} Line A narrow tile leaves the detail out. */
 /**
  * @typedef {object} GridEntry
  * @property {number} key
  * @property {Game} game
- * @property {[name: string, figure: string][]} lines A line for a racer or a team, or one for each duellist.
+ * @property {Line[]} lines One for a racer or a team, or one for each duellist.
  * @property {"playing" | "won" | "out" | "over"} status
  * @property {number} [part] How much of the board is open, from 0 to 1.
  * @property {number} [colour] A team's.
@@ -30,6 +31,8 @@ const NARROWEST_TILE = 64;
 const PADDING = 0.3;
 const LINE = 1.3;
 const BAR = 0.55;
+/** The width, in type sizes, that a name needs with a time beside it. */
+const ROOMY_TILE = 9;
 
 /** @type {Map<number, SmallBoard>} */
 let boards = new Map();
@@ -78,14 +81,14 @@ export function boardGrid(entries, { hidesCells } = {}) {
   if (entries.length === 0 || space.width === 0) return h("div#boards", box);
   const { columns, width, type, cell } = layOut(entries.length, entries[0].game, entries[0].lines.length);
   const boardWidth = cell * entries[0].game.cols + 2 * PADDING * type;
-  const tileWidth = Math.min(width, Math.max(boardWidth, 9 * type));
+  const tileWidth = Math.min(width, Math.max(boardWidth, ROOMY_TILE * type));
   const vars = { columns: `${columns}`, tile: `${Math.floor(tileWidth)}px`, type: `${type}px`, gap: `${GAP}px` };
   return h(
     "div#boards",
     box,
     h(
       "ol",
-      { vars },
+      { vars, className: tileWidth < ROOMY_TILE * type ? "cramped" : "" },
       entries.map((entry) => (hidesCells ? scoreTile(entry, cell) : boardTile(entry, cell))),
     ),
   );
@@ -107,7 +110,7 @@ function boardTile(entry, cell) {
  * @param {number} cell
  */
 function scoreTile(entry, cell) {
-  const figures = entry.part === undefined ? entry.lines.map(([, figure]) => figure).join(" : ") : progress(entry.part);
+  const figures = entry.part === undefined ? entry.lines.map(({ figure }) => figure).join(" : ") : progress(entry.part);
   return tile(entry, h("b", { vars: { height: `${Math.floor(cell * entry.game.rows)}px` } }, figures));
 }
 
@@ -119,7 +122,9 @@ const tile = ({ key, lines, status, part, colour }, centre) =>
   h(
     "li",
     { key, className: status, vars: { ...tint(colour), share: `${100 * (part ?? 0)}%` } },
-    lines.map(([name, figure]) => h("p", { title: name }, h("bdi", {}, name), h("span", {}, figure))),
+    lines.map(({ name, figure, detail }) =>
+      h("p", { title: name }, h("bdi", {}, name), h("span", {}, figure, h("span.detail", {}, detail))),
+    ),
     centre,
     part !== undefined && h("div.bar"),
   );
@@ -133,11 +138,9 @@ const tile = ({ key, lines, status, part, colour }, centre) =>
 export function racerEntry({ key, game, side }, { part, status, timeMs }) {
   const [{ team }] = side;
   const name = team ? `${teamName(team)}: ${namesOf(side)}` : side[0].name;
-  const figures = {
-    won: `✓ ${timeMs == null ? "" : seconds(timeMs, 1)}`,
-    out: "✕ out",
-    playing: progress(part),
-    over: progress(part),
-  };
-  return { key, game, status, part, colour: team ? teamColour(team) : undefined, lines: [[name, figures[status]]] };
+  /** @type {Line} */
+  let line = { name, figure: "", detail: progress(part) };
+  if (status === "won") line = { name, figure: "✓", detail: timeMs == null ? "" : ` ${seconds(timeMs, 1)}` };
+  if (status === "out") line = { name, figure: "✕", detail: " out" };
+  return { key, game, status, part, colour: team ? teamColour(team) : undefined, lines: [line] };
 }

@@ -51,10 +51,10 @@ export const livesField = ({ mode, lives }, choose) =>
  */
 export function contestFields({ mode, teams, rounds }, choose, { canGoOn }) {
   /** @type {[string, string][]} */
-  const teamChoices = [["0", "No teams"], ...counts(2, MOST_TEAMS, "team")];
+  const teamChoices = [["0", "None"], ...counts(2, MOST_TEAMS, "team")];
   /** @type {[string, string][]} */
-  const roundChoices = [["0", "No tournament"], ...counts(1, MOST_ROUNDS, "round")];
-  if (canGoOn) roundChoices.unshift(["", "Go on with this one"]);
+  const roundChoices = [["0", "None"], ...counts(1, MOST_ROUNDS, "round")];
+  if (canGoOn) roundChoices.unshift(["", "Continue this one"]);
   return (
     mode !== "coop" &&
     h(

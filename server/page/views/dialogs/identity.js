@@ -45,7 +45,7 @@ function sharing(form) {
     h(
       "div.row.spaced",
       {},
-      h("p#identity-code", { role: "status" }, isLive && shared.code),
+      h("p#identity-code", { ariaLive: "polite" }, isLive && shared.code),
       button("#get-code", shared ? "Get a new code" : "Get a code", () => shareIdentity(form)),
     ),
     h("p#code-note.quiet", {}, note),

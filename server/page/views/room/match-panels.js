@@ -2,6 +2,7 @@
 
 /** @import { Visit } from "../../state/store.js" */
 import { h } from "../../lib/dom.js";
+import { WALL_NOTICE } from "../../text/events.js";
 import { DAILY_RULES, describeDay } from "../../text/progress.js";
 import { resultCard } from "./result.js";
 import { standingsCard } from "./standings.js";
@@ -15,7 +16,13 @@ export function matchPanels(visit) {
   if (daily) return [isOver ? resultCard(visit) : dailyCard(daily)];
   // What the room knows is about the old game while a restart into another mode waits for its answer.
   if (shown.mode !== room.mode) return [];
-  const game = [resultCard(visit), standingsCard(visit), teamsCard(visit)];
+  const isAboutToBeSeen = room.settings.wall && room.standings?.phase === "waiting";
+  const game = [
+    isAboutToBeSeen && h("p#wall-notice.card", {}, `The wall is on. ${WALL_NOTICE}`),
+    resultCard(visit),
+    standingsCard(visit),
+    teamsCard(visit),
+  ];
   // Between rounds, the table is what everyone looks for.
   return room.isOver ? [tournamentCard(visit), ...game] : [...game, tournamentCard(visit)];
 }

@@ -18,7 +18,7 @@ export const noticeView = () =>
 
 /** Tells every member that the wall is on. @param {Room} room */
 export const wallBadge = ({ settings }) =>
-  settings.wall && button("#wall-badge", "Wall is on", () => notify(WALL_NOTICE), { title: WALL_NOTICE });
+  settings.wall && button("#wall-badge", "Wall is\u00a0on", () => notify(WALL_NOTICE), { title: WALL_NOTICE });
 
 /** @param {Visit} visit */
 export function connectionBadge({ client }) {
@@ -50,9 +50,10 @@ export function statusBar(visit) {
  * @param {Visit} visit
  * @param {ShownBoard} shown
  */
-function nextStep(visit, { game }) {
+function nextStep(visit, { game, mode }) {
   const { room, session } = visit.client;
   const { standings } = room;
+  if (mode !== room.mode) return false;
   if (game.daily)
     return (
       room.isOver && link("#to-daily.button.primary", { ...DAILY, board: presetOf(game) ?? DAILY.board }, "Leaderboard")

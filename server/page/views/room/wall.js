@@ -76,7 +76,7 @@ function centre(visit) {
   const { room } = visit.client;
   const phase = room.standings?.phase;
   if (room.table?.finished) return h("div#winners.wall-centre", {}, podium(room.table));
-  if (phase === "waiting") return lobby(visit);
+  if (phase === "waiting" || (phase === "over" && room.wall.size === 0)) return lobby(visit);
   if (phase === "countdown")
     return h("div#wall-countdown.wall-centre", { ariaHidden: "true" }, `${secondsLeft(visit) || ""}`);
   const boards = [...room.wall.values()].sort((a, b) => a.index - b.index);
@@ -130,8 +130,10 @@ function gridEntry(board, room) {
     const results = players.map(
       ({ player }) => room.table?.rows.find((row) => row.player === player)?.results[room.round - 1],
     );
-    /** @type {GridEntry["lines"]} */
-    const lines = players.map(({ name, score }, at) => [name, `${results[at]?.outcome === "won" ? "✓ " : ""}${score}`]);
+    const lines = players.map(({ name, score }, at) => ({
+      name,
+      figure: `${results[at]?.outcome === "won" ? "✓ " : ""}${score}`,
+    }));
     return { key, game, lines, status: game.isOver ? "over" : "playing" };
   }
   const [{ player, score }] = players;

@@ -37,11 +37,11 @@ export function statsView(stats, route) {
   return pageFrame(
     "stats",
     title,
-    h("section#totals.card", {}, h("h2", {}, "All boards"), totalsView(stats)),
+    stats.boards.length > 1 && h("section#totals.card", {}, h("h2", {}, "All boards"), totalsView(stats)),
     h(
       "section#board-totals.card",
       {},
-      labelled("One board", menu("#stats-board", keyOf(board), choices, show)),
+      labelled("Board", menu("#stats-board", keyOf(board), choices, show)),
       totalsView(board),
     ),
     h(
