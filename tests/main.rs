@@ -44,5 +44,6 @@ mod terminal_screen;
 #[cfg(unix)]
 mod terminal_start;
 mod tls;
+mod tournaments;
 mod upgrade;
 mod verdicts;
