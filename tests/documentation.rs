@@ -8,8 +8,19 @@ use serde_json::{Value, json};
 use crate::common::{Server, assert_contains, project_file};
 
 /// Fields that differ from run to run. Later requests use the real room, tokens and recording.
-const VARYING: [&str; 8] =
-    ["room", "token", "match", "time_ms", "projected_ms", "recording", "bbbv_per_s", "ms_left"];
+const VARYING: &[&str] = &[
+    "room",
+    "token",
+    "match",
+    "tournament",
+    "time_ms",
+    "projected_ms",
+    "recording",
+    "bbbv_per_s",
+    "ms_left",
+    "day",
+    "daily",
+];
 
 struct Example {
     speaker: String,
@@ -47,7 +58,9 @@ fn align(expected: &mut Value, actual: &Value, stand_ins: &mut HashMap<String, S
         align(item, &actual[index], stand_ins);
     }
     for (key, value) in expected.as_object_mut().into_iter().flatten() {
-        if VARYING.contains(&&**key) && !actual[key].is_null() {
+        // An error has a `code` too, which doesn't vary.
+        let is_identity_code = key == "code" && actual["type"] == "identity_code";
+        if (VARYING.contains(&&**key) || is_identity_code) && !actual[key].is_null() {
             stand_ins
                 .extend(value.is_string().then(|| (value.to_string(), actual[key].to_string())));
             *value = actual[key].clone();
