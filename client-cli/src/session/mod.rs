@@ -138,8 +138,13 @@ impl Session {
     /// Queues a restart of the game that is [shown](Session::shown), on `board` or else on the same
     /// kind of board. Moves that are played after it go to the new game.
     pub fn restart(&mut self, room: &RoomView, board: Option<BoardSpec>) {
+        self.restart_with(room, Restart { board, ..Restart::default() });
+    }
+
+    /// [`Session::restart`], for a retry or a change of rules. It fills in the game's number.
+    pub fn restart_with(&mut self, room: &RoomView, restart: Restart) {
         let game = Some(Whole(self.shown(room).game.number));
-        self.send(Command::Restart(Restart { board, game, ..Restart::default() }));
+        self.send(Command::Restart(Restart { game, ..restart }));
     }
 
     /// Queues a request. It goes out while [`Session::next`] waits.

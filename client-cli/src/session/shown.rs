@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use cosweep_protocol::game::Repeat;
 use cosweep_protocol::request::Restart;
 use cosweep_protocol::{
     BoardView, Cell, Command, GameView, Mark, Move, Pos, RoomView, Status, Whole,
@@ -20,6 +21,8 @@ pub struct Shown<'a> {
     /// The room's game with the waiting marks on it, or the closed board that a waiting restart
     /// asks for. Draw this instead of [`RoomView::game`].
     pub game: Cow<'a, GameView>,
+    /// How many lives that game started with.
+    pub lives: u32,
     /// The closed cells that a waiting reveal or chord is about to open. Draw them pressed down.
     pub pressed: BTreeSet<Pos>,
     /// The player's lines of chat that haven't reached the room yet, oldest first.
@@ -33,6 +36,7 @@ impl<'a> Shown<'a> {
     pub(super) fn new(room: &'a RoomView, waiting: &Waiting) -> Self {
         let mut shown = Self {
             game: Cow::Borrowed(&room.game),
+            lives: room.lives,
             pressed: BTreeSet::new(),
             waiting_chat: Vec::new(),
             revealing: BTreeSet::new(),
@@ -54,6 +58,7 @@ impl<'a> Shown<'a> {
             Command::Chat(say) => self.waiting_chat.push(say.text.clone()),
             Command::Restart(restart) if self.is_current(restart.game) => {
                 if let Some(game) = self.game_after(restart) {
+                    self.lives = game.lives_left;
                     self.game = Cow::Owned(game);
                     self.pressed.clear();
                     self.revealing.clear();
@@ -107,29 +112,82 @@ impl<'a> Shown<'a> {
     /// The game that `restart` asks for, unless its board can't be played.
     fn game_after(&self, restart: &Restart) -> Option<GameView> {
         let old = &self.game;
+        if old.daily.is_some() || restart.retry && old.result.is_none() {
+            return None;
+        }
+        let mode = restart.mode.unwrap_or(self.room.mode);
         let (size, mines, start, first) = match &restart.board {
             Some(spec) => {
-                let board = spec.to_board(self.room.mode).ok()?;
+                let board = spec.to_board(mode).ok()?;
                 (board.size(), board.mine_count(), board.start(), board.first())
             }
+            // The server may know a first cell that this client doesn't.
+            None if restart.retry => (old.board.size(), old.mines, None, old.first),
+            // After a repeat the mines are new, so its first cell is no longer safe.
+            None if old.repeat.is_some() => (old.board.size(), old.mines, old.start, None),
             None => (old.board.size(), old.mines, old.start, old.first),
         };
+        let cleared = old.result.as_ref().filter(|result| result.rates.is_some());
+        let earlier = Repeat { time_ms: cleared.map(|result| result.time_ms), name: None };
         Some(GameView {
             number: old.number.wrapping_add(1),
             board: BoardView::new(size).ok()?,
             mines,
             start,
             first,
-            repeat: None,
+            repeat: restart.retry.then_some(earlier),
             daily: None,
             flags: BTreeMap::new(),
             cursors: BTreeMap::new(),
             mines_left: mines.cast_signed(),
-            lives_left: self.room.lives,
+            lives_left: self.lives_after(restart),
             status: Status::Ready,
             assisted: false,
             paused: false,
             result: None,
         })
+    }
+
+    fn lives_after(&self, restart: &Restart) -> u32 {
+        restart.lives.map_or(self.lives, |lives| lives.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cosweep_protocol::{BoardSpec, Event, Mode, Preset, Start};
+
+    use super::*;
+    use crate::SavedRequests;
+
+    /// The game that is shown while `restart` waits, in a co-op room whose game was won in 1.5 s.
+    fn game_after(restart: Restart) -> GameView {
+        let joined = r#"{"type":"joined","room":"K7QF2M9X","you":1,"seq":1,"mode":"coop","lives":1,
+            "token":"5f0c1d9e-7b1a-4c55-9d0e-0a1b2c3d4e5f","players":[{"player":1,"name":"ada"}],
+            "game":{"number":1,"rows":1,"cols":2,"mines":1,"start":"safe","status":"won","mines_left":0,
+                "lives_left":1,"time_ms":1500,"cells":[[1,1,"1F"]],"result":{"time_ms":1500,"bbbv":1,
+                "rates":{"bbbv_per_s":0.7,"efficiency":1},"shares":[]}}}"#;
+        let Ok(Some(Event::Joined(joined))) = Event::decode(joined) else { panic!("not a joined") };
+        let mut waiting = Waiting::new(&joined, SavedRequests::default());
+        waiting.push(Command::Restart(restart));
+        Shown::new(&RoomView::new(&joined).unwrap(), &waiting).game.into_owned()
+    }
+
+    #[test]
+    fn a_waiting_retry_shows_a_closed_board_with_the_time_to_beat() {
+        let game = game_after(Restart { retry: true, ..Restart::default() });
+        assert_eq!((game.board.to_string(), game.start), ("##\n".to_owned(), None));
+        assert_eq!(game.repeat.unwrap().time_ms, Some(1500));
+    }
+
+    #[test]
+    fn a_waiting_restart_shows_the_lives_and_the_start_of_its_own_rules() {
+        let game = game_after(Restart {
+            board: Some(BoardSpec::preset(Preset::Expert)),
+            mode: Some(Mode::Race),
+            lives: Some(Whole(3)),
+            ..Restart::default()
+        });
+        assert_eq!((game.lives_left, game.start, game.repeat), (3, Some(Start::NoGuess), None));
     }
 }
