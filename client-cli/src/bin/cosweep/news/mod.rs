@@ -1,20 +1,28 @@
 //! What happens in a room, in words.
 
+pub mod daily;
+pub mod progress;
 pub mod results;
 mod solver;
 mod standings;
+pub mod table;
+pub mod tournament;
 
 use std::fmt::Display;
 
-use cosweep_protocol::event::{Diff, Member, Settings};
+use cosweep_protocol::event::{Diff, MatchRules, Member, Settings};
 use cosweep_protocol::game::{BoardResult, Hit, Run};
 use cosweep_protocol::records::Rates;
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, Event, Mark, Mode, PlayerId, Pos, RoomView, Status};
+use cosweep_protocol::{Cell, Event, Mark, Mode, PlayerId, Pos, Preset, RoomView, Size, Status};
 
 pub use solver::{advice, starting_hint, verdict};
-pub use standings::{contest, progress, score, scores};
+pub use standings::{Side, contest, progress, score, scores, sides};
+
+pub const TEAM_RULES: &str =
+    "Each team clears its own copy of the same board together. The first to finish wins.";
+pub const WALL_NOTICE: &str = "The wall is on: a host who doesn't play sees every board live.";
 
 /// A sentence on what `event` does to `room`, which hasn't taken it in yet.
 pub fn of(event: &Event, room: &RoomView) -> Option<String> {
@@ -23,12 +31,17 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
         Event::Game(new) if new.game.number == room.game.number => return None,
         Event::Game(new) if new.by == room.you => return None,
         Event::Game(new) => format!("{} started a new game.", room.name(new.by)),
-        Event::Member(Member { player, name, watch, away, .. }) => {
+        Event::Member(Member { player, name, watch, away, team, .. }) => {
             let name = printable(name);
             match room.members.get(player) {
                 None if *watch => format!("{name} is watching."),
                 None => format!("{name} joined."),
                 Some(known) if known.name != name => format!("{} is now {name}.", known.name),
+                // The list of teams shows it, and a shuffle would fill the screen with such lines.
+                Some(known) if known.team != *team && known.away == *away => {
+                    let team = team.filter(|_| *player == room.you)?;
+                    format!("You are in team {team} now.")
+                }
                 Some(_) if *away => format!("{name} is away."),
                 Some(_) => format!("{name} is back."),
             }
@@ -40,6 +53,11 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
         Event::Lock(lock) if lock.locked => "The room is locked.".to_owned(),
         Event::Lock(_) => "The room is unlocked.".to_owned(),
         Event::Joined(_) => "Connected again.".to_owned(),
+        Event::Rules(rules) => new_rules(rules),
+        Event::Table(table) => return tournament::news(table, room),
+        Event::Settings(Settings { wall, .. }) if *wall != room.settings.wall => {
+            if *wall { WALL_NOTICE } else { "The wall is off." }.to_owned()
+        }
         Event::Settings(Settings { hints, public, .. }) => {
             let hints = if *hints { "on" } else { "off" };
             format!(
@@ -75,6 +93,42 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
     })
 }
 
+fn new_rules(&MatchRules { mode: new, lives, teams, rounds }: &MatchRules) -> String {
+    let parts = [
+        Some(mode(new).to_owned()),
+        teams.map(|teams| count(teams, "team", "teams")),
+        rounds.map(|rounds| count(rounds, "round", "rounds")),
+        (new != Mode::Duel).then(|| count(lives, "life", "lives")),
+    ];
+    format!("The game is now: {}.", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+pub fn preset(preset: Preset) -> &'static str {
+    match preset {
+        Preset::Beginner => "beginner",
+        Preset::Intermediate => "intermediate",
+        Preset::Expert => "expert",
+    }
+}
+
+/// The preset that has this size and these mines.
+pub fn preset_of(size: Size, mines: u32) -> Option<Preset> {
+    [Preset::Beginner, Preset::Intermediate, Preset::Expert]
+        .into_iter()
+        .find(|it| it.shape() == (size, mines))
+}
+
+/// The day of a time in seconds since 1970, in the user's time zone.
+pub fn date(seconds: u64) -> impl Display {
+    let time = jiff::Timestamp::from_second(seconds as i64).unwrap_or_default();
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
+}
+
+/// What to call a team, or else a player who has none.
+pub fn side_name(team: Option<u8>, name: &str) -> String {
+    team.map_or_else(|| printable(name).into_owned(), |team| format!("Team {team}"))
+}
+
 pub fn mode(mode: Mode) -> &'static str {
     match mode {
         Mode::Coop => "co-op",
@@ -100,9 +154,12 @@ pub fn rules(mode: Mode) -> &'static str {
 
 /// An error, or another lower-case clause, as a sentence for a screen.
 pub fn sentence(clause: impl Display) -> String {
-    let clause = clause.to_string();
-    let mut rest = clause.chars();
-    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
+    capitalised(&format!("{clause}."))
+}
+
+fn capitalised(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
 }
 
 fn deed(diff: &Diff, room: &RoomView) -> String {
@@ -147,15 +204,17 @@ pub fn standing(room: &RoomView) -> String {
 /// How this member's own game in a race ended, if they raced. Clearing the board isn't winning.
 pub fn own_race(room: &RoomView, result: &BoardResult) -> Option<String> {
     let place = result.match_result.as_ref().and_then(|all| Some((all, all.place_of(room.you)?)));
+    let you = if room.teams.is_some() { "Your team" } else { "You" };
     let own = match (room.game.status, place) {
         _ if !room.is_entered() => return None,
-        (Status::Won, _) => format!("You cleared the board in {}.", figures(result)),
-        (_, Some((_, place))) => format!("You {}.", results::racer_ending(place.ending)),
+        (Status::Won, _) => format!("{you} cleared the board in {}.", figures(result)),
+        (_, Some((_, place))) => format!("{you} {}.", results::racer_ending(place.ending)),
+        _ if room.teams.is_some() => "Your team is out of the race.".to_owned(),
         _ if room.game.lives_left == 0 => "You hit a mine, and are out of the race.".to_owned(),
         _ => "You are out of the race.".to_owned(),
     };
     let place =
-        place.map(|(all, own)| format!(" You came {}.", results::place_among(own.place, all)));
+        place.map(|(all, own)| format!(" {you} came {}.", results::place_among(own.place, all)));
     Some(own + &place.unwrap_or_default())
 }
 
@@ -175,6 +234,15 @@ fn assistance(is_assisted: bool) -> &'static str {
 
 pub fn seconds(time_ms: u64) -> String {
     format!("{:.3} s", time_ms as f64 / 1e3)
+}
+
+pub fn rough_seconds(time_ms: u64) -> String {
+    format!("{:.1} s", time_ms as f64 / 1e3)
+}
+
+/// It rounds down, so only the whole is 100%.
+pub fn percent_of(part: u32, whole: u32) -> String {
+    format!("{}%", u64::from(part) * 100 / u64::from(whole.max(1)))
 }
 
 pub fn speed(time_ms: u64, bbbv: u32, rates: Option<Rates>, is_assisted: bool) -> String {

@@ -5,7 +5,7 @@ use cosweep_protocol::results::{Ending, MatchResult, Outcome, Place, Unranked};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Mode, PlayerId, RoomView, Status};
 
-use super::count;
+use super::{count, side_name};
 
 /// Who won a race or a duel, and how, as a clause. `you` is the reader, if they are in the room.
 pub fn winner(result: &MatchResult, you: Option<PlayerId>) -> String {
@@ -18,7 +18,12 @@ pub fn winner(result: &MatchResult, you: Option<PlayerId>) -> String {
         }
         .to_owned();
     };
-    let name = if Some(winner.player) == you { "You".into() } else { printable(&winner.name) };
+    let own = you.and_then(|you| result.place_of(you));
+    let name = match own.filter(|own| own.outcome == Outcome::Won) {
+        Some(own) if own.team.is_some() => "Your team".to_owned(),
+        Some(_) => "You".to_owned(),
+        None => side_name(winner.team, &winner.name),
+    };
     let how = if result.ending == Ending::Forfeit { " by forfeit" } else { "" };
     format!("{name} won{how}")
 }
@@ -42,14 +47,19 @@ pub fn duel_reason(result: &MatchResult, room: &RoomView) -> String {
     }
 }
 
-/// Each player's place, and how their own game ended.
+/// Each player's or team's place, and how their own game ended.
 pub fn places(result: &MatchResult, mode: Mode) -> Vec<String> {
     let entry = |it: &Place| {
         let detail = detail(it, mode);
         let hint = if it.assisted { ", took a hint" } else { "" };
-        format!("{} {} ({detail}{hint})", ordinal(it.place), printable(&it.name))
+        format!("{} {} ({detail}{hint})", ordinal(it.place), side_name(it.team, &it.name))
     };
-    result.places.iter().map(entry).collect()
+    side_places(result).map(entry).collect()
+}
+
+/// One place for each team, or else for each player.
+fn side_places(result: &MatchResult) -> impl Iterator<Item = &Place> {
+    result.places.chunk_by(|a, b| a.team.is_some() && a.team == b.team).map(|side| &side[0])
 }
 
 /// How one player's part in a match ended.
@@ -76,10 +86,10 @@ pub fn racer_ending(ending: Ending) -> &'static str {
 
 /// A player's place among all, such as "2nd of 3".
 pub fn place_among(place: u32, result: &MatchResult) -> String {
-    format!("{} of {}", ordinal(place), result.places.len())
+    format!("{} of {}", ordinal(place), side_places(result).count())
 }
 
-fn ordinal(number: u32) -> String {
+pub fn ordinal(number: u32) -> String {
     let suffix = match (number % 100, number % 10) {
         (11..=13, _) => "th",
         (_, 1) => "st",
@@ -90,7 +100,7 @@ fn ordinal(number: u32) -> String {
     format!("{number}{suffix}")
 }
 
-fn word(outcome: Outcome) -> &'static str {
+pub fn word(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Won => "won",
         Outcome::Lost => "lost",
@@ -138,7 +148,7 @@ pub fn heading(Recording { summary, result: figures, .. }: &Recording) -> String
     match (summary.mode, own.and_then(|own| result.place_of(own.player))) {
         (Mode::Coop, _) => word(result.outcome_for(None)).to_owned(),
         (Mode::Race, Some(it)) => {
-            format!("{} {}", printable(&it.name), placed(it.outcome, it.place, result))
+            format!("{} {}", side_name(it.team, &it.name), placed(it.outcome, it.place, result))
         }
         (Mode::Race | Mode::Duel, _) => winner(result, None),
     }

@@ -1,17 +1,40 @@
 //! How a race or a duel stands, in words.
 
 use cosweep_protocol::standings::{Phase, Standing, Standings};
-use cosweep_protocol::text::printable;
-use cosweep_protocol::{Mode, RoomView, Status};
+use cosweep_protocol::{Mode, PlayerId, RoomView, Status};
 
-use super::results;
+use super::{percent_of, results, rough_seconds, side_name, tournament};
+
+/// A team, or a player who has none.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    /// Teammates have the same figures, and only the first has the cells.
+    pub first: &'a Standing,
+    pub players: &'a [Standing],
+}
+
+impl Side<'_> {
+    pub fn name(self) -> String {
+        side_name(self.first.team, &self.first.name)
+    }
+
+    pub fn has(self, player: PlayerId) -> bool {
+        self.players.iter().any(|it| it.player == player)
+    }
+}
+
+/// The sides of a match, best first.
+pub fn sides(standings: &Standings) -> impl Iterator<Item = Side<'_>> {
+    let groups = standings.players.chunk_by(|a, b| a.team.is_some() && a.team == b.team);
+    groups.map(|players| Side { first: &players[0], players })
+}
 
 /// Where a race or a duel stands, as a clause.
 pub fn contest(standings: &Standings, room: &RoomView) -> String {
-    let name = |player| match standings.players.iter().find(|it| it.player == player) {
-        Some(entrant) => printable(&entrant.name).into_owned(),
-        None => room.name(player).to_owned(),
-    };
+    let side = |player| sides(standings).find(|side| side.has(player));
+    let name = |player| side(player).map_or_else(|| room.name(player).to_owned(), Side::name);
+    let is_yours = |player| side(player).is_some_and(|side| side.has(room.you));
+    let you = if room.teams.is_some() { "Your team" } else { "You" };
     match (standings.phase, standings.winner, standings.turn) {
         _ if let Some(result) = &standings.match_result => results::winner(result, Some(room.you)),
         (Phase::Waiting, ..) if room.quick && standings.ms_left.is_some() => {
@@ -26,12 +49,13 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
         (Phase::Running, Some(winner), _) if room.is_your_move() => {
             format!("{} won; you can still finish", name(winner))
         }
-        (Phase::Running, Some(winner), _) if winner == room.you => {
-            "You won; others are finishing".to_owned()
+        (Phase::Running, Some(winner), _) if is_yours(winner) => {
+            format!("{you} won; others are finishing")
         }
         (Phase::Running, Some(winner), _) => format!("{} won; others are finishing", name(winner)),
-        (_, Some(winner), _) if winner == room.you => "You won".to_owned(),
+        (_, Some(winner), _) if is_yours(winner) => format!("{you} won"),
         (_, Some(winner), _) => format!("{} won", name(winner)),
+        (Phase::Over, ..) if standings.players.is_empty() => "The round is over".to_owned(),
         (Phase::Over, ..) if room.mode == Mode::Duel || room.game.status == Status::Won => {
             "A tie".to_owned()
         }
@@ -46,6 +70,9 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
             format!("You are in line; {}'s turn", name(turn))
         }
         (_, _, Some(turn)) => format!("{}'s turn", name(turn)),
+        _ if tournament::has_bye(room) => "You have a bye".to_owned(),
+        _ if room.mode == Mode::Duel => "The duels are on".to_owned(),
+        _ if room.is_watching() && room.host == Some(room.you) => "The race is on".to_owned(),
         _ if !room.is_entered() => "You are watching this race".to_owned(),
         _ => "The race is on".to_owned(),
     }
@@ -54,9 +81,9 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
 /// An entrant's time or progress, in a few characters.
 pub fn progress(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
     match (entrant.time_ms, mode) {
-        (Some(time_ms), _) => format!("{:.1} s", time_ms as f64 / 1e3),
+        (Some(time_ms), _) => rough_seconds(time_ms),
         (_, Mode::Duel) => format!("{}/{}", entrant.score, standings.goal),
-        _ => format!("{}%", u64::from(entrant.score) * 100 / u64::from(standings.goal.max(1))),
+        _ => percent_of(entrant.score, standings.goal),
     }
 }
 
@@ -66,11 +93,11 @@ pub fn score(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
     progress(entrant, standings, mode) + if is_out { " out" } else { "" }
 }
 
-/// Every entrant's score.
+/// Every side's score.
 pub fn scores(standings: &Standings, mode: Mode) -> String {
-    let entry = |it: &Standing| {
-        let hint = if it.assisted { " (hint)" } else { "" };
-        format!("{} {}{hint}", printable(&it.name), score(it, standings, mode))
+    let entry = |side: Side<'_>| {
+        let hint = if side.first.assisted { " (hint)" } else { "" };
+        format!("{} {}{hint}", side.name(), score(side.first, standings, mode))
     };
-    standings.players.iter().map(entry).collect::<Vec<_>>().join(", ")
+    sides(standings).map(entry).collect::<Vec<_>>().join(", ")
 }

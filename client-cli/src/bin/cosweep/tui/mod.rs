@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::seated::Seated;
 use terminal::Terminal;
 use theme::Theme;
+pub use widgets::column;
 
 /// Asks what to play, and plays it.
 pub async fn start(config: &Config) -> Result<(), Failure> {
