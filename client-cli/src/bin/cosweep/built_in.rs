@@ -10,11 +10,15 @@ use cosweep_protocol::{DEFAULT_PORT, ServerUrl};
 use cosweep_server::{Config, Limits, Server, StartError, Storage};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
+use uuid::Uuid;
+
+use crate::record::Record;
 
 /// Who may connect.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Audience {
+    #[default]
     ThisMachine,
     LocalNetwork,
 }
@@ -24,6 +28,8 @@ pub struct BuiltIn {
     pub audience: Audience,
     pub url: ServerUrl,
     pub port: u16,
+    /// The user's identity in the record on this machine, if the server uses that record.
+    pub identity: Option<Uuid>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -32,21 +38,39 @@ impl BuiltIn {
     pub fn unless_given(given: Option<ServerUrl>) -> io::Result<(ServerUrl, Option<Self>)> {
         match given {
             Some(url) => Ok((url, None)),
-            None => {
-                Self::start(Audience::ThisMachine, None, None).map(|it| (it.url.clone(), Some(it)))
-            }
+            None => Self::start(Audience::ThisMachine, None, None, None)
+                .map(|it| (it.url.clone(), Some(it))),
         }
     }
 
-    /// It listens on `port` if that is free. Without a `data` folder it stores nothing.
-    pub fn start(audience: Audience, port: Option<u16>, data: Option<PathBuf>) -> io::Result<Self> {
+    /// A server that only answers questions about `record`.
+    pub fn for_queries(record: Record) -> io::Result<Self> {
+        Self::start(Audience::ThisMachine, None, None, Some(record))
+    }
+
+    /// It listens on `port` if that is free. It keeps its rooms in the `data` folder, and their
+    /// finished games in the `record`.
+    pub fn start(
+        audience: Audience,
+        port: Option<u16>,
+        data: Option<PathBuf>,
+        record: Option<Record>,
+    ) -> io::Result<Self> {
+        let (archive, identity) = record.map(|it| (it.folder, it.identity)).unzip();
         let (ip, usual_port, limits) = match audience {
             Audience::ThisMachine => (Ipv4Addr::LOCALHOST, 0, Limits::none()),
             // The usual port is the one that a firewall may already let through.
             Audience::LocalNetwork => (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT, Limits::default()),
         };
         let storage = data.map_or(Storage::Memory, Storage::Folder);
-        let config = Config { storage, limits, workers: NonZero::new(1), ..Config::default() };
+        let config = Config {
+            storage,
+            archive,
+            archive_owner: identity,
+            limits,
+            workers: NonZero::new(1),
+            ..Config::default()
+        };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let bind = |port| {
             let _context = runtime.enter();
@@ -71,7 +95,7 @@ impl BuiltIn {
             // Nobody needs the results of the solver's jobs any more.
             runtime.shutdown_background();
         });
-        Ok(Self { audience, url, port, running: Some((stop, thread)) })
+        Ok(Self { audience, url, port, identity, running: Some((stop, thread)) })
     }
 }
 

@@ -7,6 +7,8 @@ Examples:
   cosweep play --host --preset expert  a game that friends on your network can join
   cosweep join LINK                    a friend's game
   cosweep play --mode race --bot hard  a race against a bot
+  cosweep daily                        today's board
+  cosweep stats                        your games on this computer
   cosweep replay sample.in             a judge's input, turned into its answer
 
 Exit status: 0 success, 1 wrong answer, 2 bad usage or input, 3 server unreachable or lost.";
@@ -21,6 +23,10 @@ Examples:
   cosweep play --mode duel --bot medium
   cosweep play --quick --server mines.example.com:7878
   cosweep play --continue
+  cosweep play --seed 7 --preset intermediate
+  cosweep play --challenge game.json
+  cosweep play --host --teams 2
+  cosweep play --host --mode duel --rounds 5 --watch --wall
   cosweep play --host --size 30x50 --mines 300
   cosweep play --server https://mines.example.com --name ada
   printf 'r 5 5\\nf 1 1\\n' | cosweep play";
@@ -29,7 +35,8 @@ pub const JOIN: &str = "\
 Examples:
   cosweep join http://192.168.1.20:7878/r/K7QF2M9X
   cosweep join K7QF2M9X --server mines.example.com:7878 --name grace
-  cosweep join K7QF2M9X --watch";
+  cosweep join K7QF2M9X --watch
+  cosweep join https://mines.example.com/c/UUID";
 
 pub const REPLAY: &str = "\
 Examples:
@@ -61,4 +68,6 @@ pub const PLAYBACK: &str = "\
 Examples:
   cosweep playback http://127.0.0.1:7878/g/UUID
   cosweep playback http://127.0.0.1:7878/g/UUID --json > game.json
+  cosweep playback http://127.0.0.1:7878/m/UUID     a whole race, side by side
+  cosweep playback UUID                             a game from `history --local`
   cosweep playback game.json --judge > board.in";

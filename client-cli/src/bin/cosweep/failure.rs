@@ -7,6 +7,7 @@ use cosweep_protocol::text::printable;
 use cosweep_protocol::{ErrorCode, Refusal, ViewError};
 
 use crate::link::LinkError;
+use crate::saved_game::NothingToContinue;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -26,6 +27,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn unexpected_answer() -> Self {
+        cosweep::Error::Protocol("it answered with something else".to_owned()).into()
+    }
+
     /// Says what went wrong, in one line.
     pub fn report(self) -> ExitCode {
         let status = match &self {
@@ -55,6 +60,12 @@ impl From<Refusal> for Failure {
 impl From<LinkError> for Failure {
     fn from(error: LinkError) -> Self {
         Self::Input(error.to_string())
+    }
+}
+
+impl From<NothingToContinue> for Failure {
+    fn from(reason: NothingToContinue) -> Self {
+        Self::Input(reason.to_string())
     }
 }
 

@@ -1,65 +1,76 @@
 //! `rooms`, `top` and `history`.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
-use cosweep::{Connection, Error};
+use cosweep::Error;
 use cosweep_protocol::records::{
     AskHistory, AskRooms, AskTop, Credited, GameSummary, Page, PublicRoom,
 };
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{Command, Event, Invitation, ServerUrl, Status};
 
-use crate::args::{ListArgs, TopArgs};
+use crate::archive::Archive;
+use crate::args::{ListArgs, ResultsArgs, TopArgs};
 use crate::config::Config;
 use crate::failure::{Failure, say};
-use crate::link::RecordingLink;
-use crate::news::results;
-use crate::{identity, news};
+use crate::link::Kind;
+use crate::news::{self, results};
 
 pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
-    let query = Command::Rooms(AskRooms { page: args.page });
-    show(args, &server(args)?, query, "There are no public rooms right now.").await
+    let archive = Archive::Server(server(args)?);
+    let answer = archive.ask(Command::Rooms(AskRooms { page: args.page })).await?;
+    show(args, &archive, &answer, "There are no public rooms right now.")
 }
 
-pub async fn top(&TopArgs { preset, start, team, ref list }: &TopArgs) -> Result<(), Failure> {
-    let ask = AskTop { preset, start, team, identity: None, page: list.page };
-    show(
-        list,
-        &server(list)?,
-        Command::Top(ask),
-        "Nobody is on this leaderboard yet. --preset, --start and --team choose another.",
-    )
-    .await
+pub async fn top(&TopArgs { preset, start, team, ref results }: &TopArgs) -> Result<(), Failure> {
+    let ask = AskTop { preset, start, team, identity: None, page: results.list.page };
+    let if_empty =
+        "Nobody is on this leaderboard yet. --preset, --start and --team choose another.";
+    list_games(results, &archive(results)?, Command::Top(ask), if_empty).await
 }
 
-pub async fn history(args: &ListArgs) -> Result<(), Failure> {
-    let server = server(args)?;
-    let query = history_query(&server, args.page)?;
-    show(args, &server, query, "You have finished no game on this server.").await
+pub async fn history(args: &ResultsArgs) -> Result<(), Failure> {
+    let archive = archive(args)?;
+    let query = history_query(&archive, args.list.page)?;
+    let place = if args.local { "computer" } else { "server" };
+    list_games(args, &archive, query, &format!("You have finished no game on this {place}.")).await
 }
 
-/// Asks for a page of the games that this user has played on `server`.
-pub fn history_query(server: &ServerUrl, page: Option<u32>) -> Result<Command, Failure> {
-    let unreadable = || Failure::Input("your identity can't be read from the state folder".into());
-    let identity = identity::for_server(server).ok_or_else(unreadable)?;
-    Ok(Command::History(AskHistory { identity, page }))
+/// Asks for a page of this user's games in `archive`.
+pub fn history_query(archive: &Archive, page: Option<u32>) -> Result<Command, Failure> {
+    Ok(Command::History(AskHistory { identity: archive.identity()?, page }))
 }
 
 fn server(args: &ListArgs) -> Result<ServerUrl, Failure> {
     args.server.clone().map_or_else(|| Ok(Config::load()?.default_server()), Ok)
 }
 
-async fn show(
-    args: &ListArgs,
-    server: &ServerUrl,
+fn archive(args: &ResultsArgs) -> Result<Archive, Failure> {
+    Archive::open((!args.local).then(|| server(&args.list)).transpose()?)
+}
+
+async fn list_games(
+    args: &ResultsArgs,
+    archive: &Archive,
     query: Command,
     if_empty: &str,
 ) -> Result<(), Failure> {
-    let answer = Connection::ask(server, query).await?;
-    let (lines, more): (Vec<String>, _) = match &answer {
+    let answer = archive.ask(query).await.map_err(|failure| match failure {
+        Failure::Server(Error::Unreachable { server, cause })
+            if !args.local && args.list.server.is_none() =>
+        {
+            let cause = format!("{cause}. For the games on this computer, add --local");
+            Error::Unreachable { server, cause }.into()
+        }
+        other => other,
+    })?;
+    show(&args.list, archive, &answer, if_empty)
+}
+
+fn show(args: &ListArgs, archive: &Archive, answer: &Event, if_empty: &str) -> Result<(), Failure> {
+    let (lines, more): (Vec<String>, _) = match answer {
         _ if args.json => (vec![answer.encode()], false),
-        Event::Rooms(page) => {
+        Event::Rooms(page) if let Archive::Server(server) = archive => {
             let link = |it: &PublicRoom| Invitation { server: server.clone(), room: it.room };
             (
                 page.entries.iter().map(|it| format!("{}  {}", link(it), room_line(it))).collect(),
@@ -73,20 +84,24 @@ async fn show(
                 let mut lines = vec![format!("{place:4}. {outcome}{}", result_line(it))];
                 // A leaderboard's games are all ranked, and have no places.
                 lines.extend(it.outcome.and_then(|_| details(it)));
-                lines.push(RecordingLink { server: server.clone(), game: it.game }.to_string());
+                lines.push(archive.reference(Kind::Recording, it.game));
                 lines.join("\n      ")
             };
             (places.zip(&page.entries).map(line).collect(), page.more)
         }
-        _ => return Err(Error::Protocol("it answered with something else".to_owned()).into()),
+        _ => return Err(Failure::unexpected_answer()),
     };
     lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
     if lines.is_empty() {
         say(if_empty);
     } else if more {
-        say(format!("There are more, with --page {}.", args.page.unwrap_or(1) + 1));
+        offer_next_page(args.page);
     }
     Ok(())
+}
+
+pub fn offer_next_page(page: Option<u32>) {
+    say(format!("There are more, with --page {}.", page.unwrap_or(1).saturating_add(1)));
 }
 
 pub fn room_line(room: &PublicRoom) -> String {
@@ -107,7 +122,7 @@ pub fn details(game: &GameSummary) -> Option<String> {
 /// A game's figures, players, board and date.
 pub fn result_line(game: &GameSummary) -> String {
     let figures = news::speed(game.time_ms, game.bbbv, game.rates, game.assisted);
-    format!("{figures}; {}; {}, {}", players(game), board(game), date(game))
+    format!("{figures}; {}; {}, {}", players(game), board(game), news::date(game.finished))
 }
 
 pub fn players(game: &GameSummary) -> String {
@@ -120,10 +135,4 @@ pub fn players(game: &GameSummary) -> String {
 
 pub fn board(game: &GameSummary) -> String {
     format!("{} {}x{}/{}", news::mode(game.mode), game.rows, game.cols, game.mines)
-}
-
-/// The day on which the game ended, in the user's time zone.
-pub fn date(game: &GameSummary) -> impl Display {
-    let ended = jiff::Timestamp::from_second(game.finished as i64).unwrap_or_default();
-    ended.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
 }

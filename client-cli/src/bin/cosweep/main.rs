@@ -1,10 +1,13 @@
 //! The `cosweep` command.
 
 mod analyze;
+mod archive;
 mod args;
 mod bot;
 mod built_in;
+mod challenge;
 mod config;
+mod entrance;
 mod examples;
 mod failure;
 mod generate;
@@ -15,8 +18,10 @@ mod link;
 mod lists;
 mod news;
 mod plain;
+mod play;
 mod playback;
 mod progress;
+mod record;
 mod replay;
 mod saved_game;
 mod saved_seat;
@@ -31,7 +36,6 @@ use clap::{CommandFactory, Parser};
 use crate::args::{Args, PlayerArgs, Subcommand};
 use crate::config::Config;
 use crate::failure::{Failure, say};
-use crate::seated::{Entrance, Seated};
 
 /// Replay spends a fifth of its time allocating, and frees on other threads, which this suits.
 #[global_allocator]
@@ -39,12 +43,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let outcome = match Args::parse().command {
-        Some(Subcommand::Play(args)) => {
-            block_on(play(&args.player, |config| Entrance::for_play(&args, config)))
-        }
-        Some(Subcommand::Join(args)) => {
-            block_on(play(&args.player, |config| Ok(Entrance::for_join(&args, config))))
-        }
+        Some(Subcommand::Play(args)) => block_on(play::run(&args)),
+        Some(Subcommand::Join(args)) => block_on(play::join(args)),
         Some(Subcommand::Replay(args)) => replay::run(args),
         Some(Subcommand::Generate(args)) => generate::run(&args),
         Some(Subcommand::Analyze(args)) => analyze::run(args),
@@ -60,19 +60,6 @@ fn main() -> ExitCode {
         None => block_on(async { tui::start(&Config::load()?).await }),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-async fn play(
-    player: &PlayerArgs,
-    entrance: impl FnOnce(&Config) -> Result<Entrance, Failure>,
-) -> Result<(), Failure> {
-    let config = Config::load()?;
-    let seated = Seated::enter(entrance(&config)?, player.name.as_deref(), &config).await?;
-    if player.is_plain() {
-        plain::run(seated).await
-    } else {
-        tui::play(seated, player.ascii, &config).await
-    }
 }
 
 /// Runs `work` on a runtime of its own, on this thread.

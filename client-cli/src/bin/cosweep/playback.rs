@@ -1,26 +1,61 @@
-//! `playback`: a recording, from a server or a file.
+//! `playback`: a recording or a whole race, from a server, this machine's record or a file.
 
 use std::io::{self, Write};
 
-use cosweep::download_recording;
 use cosweep::judge::Case;
 use cosweep_protocol::records::Recording;
-use cosweep_protocol::{Event, Pos};
+use cosweep_protocol::{ErrorCode, Event, Pos};
+use uuid::Uuid;
 
+use crate::archive::Archive;
 use crate::args::{PlaybackArgs, PlayerArgs};
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::link::RecordingLink;
+use crate::link::{Kind, Reference};
 use crate::source::Source;
 use crate::tui;
 
 pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
-    let recording = if args.recording.contains("://") {
-        let link: RecordingLink = args.recording.parse()?;
-        download_recording(&link.server, link.game).await?
-    } else {
-        read(&Source(args.recording.clone().into()))?
-    };
+    if !Reference::is_meant_by(&args.recording) {
+        return show_game(args, read(&args.recording)?, None).await;
+    }
+    let kinds = [Kind::Recording, Kind::Challenge, Kind::Race];
+    let Reference { server, kind, id } =
+        Reference::parse(&args.recording, &kinds, args.server.clone())?;
+    let archive = Archive::open(server)?;
+    if kind == Some(Kind::Race) {
+        return show_race(args, &archive, id).await;
+    }
+    match archive.recording(id).await {
+        Err(Failure::Server(cosweep::Error::Refused(refusal)))
+            if kind.is_none() && refusal.code == ErrorCode::NoSuchGame =>
+        {
+            show_race(args, &archive, id).await
+        }
+        recording => show_game(args, recording?, Some(&archive)).await,
+    }
+}
+
+fn wants_json(args: &PlaybackArgs) -> bool {
+    args.json || PlayerArgs::default().is_plain()
+}
+
+async fn show_race(args: &PlaybackArgs, archive: &Archive, id: Uuid) -> Result<(), Failure> {
+    let race = archive.race(id).await?;
+    match race.games.first() {
+        // Every racer had the same board.
+        Some(first) if args.judge => {
+            show_game(args, archive.recording(first.game).await?, None).await
+        }
+        _ => Ok(writeln!(io::stdout(), "{}", Event::Match(race).encode())?),
+    }
+}
+
+async fn show_game(
+    args: &PlaybackArgs,
+    recording: Box<Recording>,
+    archive: Option<&Archive>,
+) -> Result<(), Failure> {
     if args.judge {
         let click = recording
             .first_cell()
@@ -28,13 +63,15 @@ pub async fn run(args: &PlaybackArgs) -> Result<(), Failure> {
             .ok_or_else(|| Failure::Input("the game revealed no safe cell".into()))?;
         return Ok(write!(io::stdout(), "1\n{}", Case { click, layout: recording.layout })?);
     }
-    if args.json || PlayerArgs::default().is_plain() {
+    if wants_json(args) {
         return Ok(writeln!(io::stdout(), "{}", Event::Recording(recording).encode())?);
     }
-    tui::play_back(&recording, &Config::load()?).await
+    tui::play_back(&recording, archive, args.ascii, &Config::load()?).await
 }
 
-fn read(source: &Source) -> Result<Box<Recording>, Failure> {
+/// Reads a file that `--json` wrote.
+pub fn read(file: &str) -> Result<Box<Recording>, Failure> {
+    let source = Source(file.into());
     let fault = |cause: String| Failure::Input(format!("{source} is no recording: {cause}"));
     let recording: Box<Recording> = serde_json::from_reader(io::BufReader::new(source.reader()?))
         .map_err(|it| fault(it.to_string()))?;

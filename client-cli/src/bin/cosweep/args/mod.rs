@@ -8,13 +8,18 @@ use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
-use cosweep_protocol::{BoardSpec, Lives, Mode, Preset, ServerUrl, Size, Start, Strength};
+use cosweep_protocol::tournament::MOST_ROUNDS;
+use cosweep_protocol::{
+    BoardSpec, Lives, MOST_TEAMS, Mode, Preset, ServerUrl, Size, Start, Strength,
+};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
 use crate::examples;
-use crate::link::RoomLink;
+use crate::link::Link;
 pub use tools::*;
+
+const ORGANISING: &str = "Teams and tournaments";
 
 /// Multiplayer Minesweeper in a terminal.
 #[derive(Parser)]
@@ -29,7 +34,7 @@ pub enum Subcommand {
     /// Open a room and play in it
     #[command(after_help = examples::PLAY)]
     Play(PlayArgs),
-    /// Enter someone else's room
+    /// Enter someone else's room, or take up a challenge
     #[command(after_help = examples::JOIN)]
     Join(JoinArgs),
     /// Play an online judge's cases over the socket
@@ -48,14 +53,16 @@ pub enum Subcommand {
     Rooms(ListArgs),
     /// Show a leaderboard
     Top(TopArgs),
-    /// List your own games on a server
-    History(ListArgs),
-    /// Watch a finished game again, or export it
+    /// List your own games
+    History(ResultsArgs),
+    /// Watch a finished game or race again, or export it
     #[command(after_help = examples::PLAYBACK)]
     Playback(PlaybackArgs),
 }
 
 #[derive(clap::Args)]
+#[command(group(ArgGroup::new("arranged").multiple(true).conflicts_with_all(["continues", "quick"])
+    .args(["seed", "challenge", "teams", "rounds", "watch", "wall"])))]
 pub struct PlayArgs {
     #[command(flatten)]
     pub board: BoardArgs,
@@ -68,15 +75,33 @@ pub struct PlayArgs {
     /// Take up the unfinished game that was played last without --server
     #[arg(long = "continue", conflicts_with_all = ["server", "host", "preset", "custom", "start", "lives", "mode", "name", "layout", "quick", "public", "hints", "bot"])]
     pub continues: bool,
-    /// How the members play together
-    #[arg(long, default_value = "coop", value_parser = one_of::<Mode>(&["coop", "race", "duel"]))]
-    pub mode: Mode,
+    /// How the members play together [default: race with --teams, --rounds or --wall, else coop]
+    #[arg(long, value_parser = one_of::<Mode>(&["coop", "race", "duel"]))]
+    pub mode: Option<Mode>,
     /// How many mines it takes to lose
     #[arg(long, value_name = "N", default_value = "1", value_parser = lives)]
     pub lives: Lives,
     /// Play the board in this file: rows of * and ., or MBF
     #[arg(long, value_name = "FILE", conflicts_with_all = ["preset", "custom", "start"])]
     pub layout: Option<PathBuf>,
+    /// Play the first board of `generate --seed S`, unranked [default board: expert]
+    #[arg(long, value_name = "S", conflicts_with = "layout")]
+    pub seed: Option<u64>,
+    /// Play the board of a finished game again, unranked
+    #[arg(long, value_name = "LINK|UUID|FILE", conflicts_with_all = ["preset", "custom", "start", "layout", "seed"])]
+    pub challenge: Option<String>,
+    /// Race in this many teams, each on a board of its own
+    #[arg(long, value_name = "N", help_heading = ORGANISING, value_parser = clap::value_parser!(u32).range(2..=i64::from(MOST_TEAMS)))]
+    pub teams: Option<u32>,
+    /// Make the race or the duel a tournament of this many rounds
+    #[arg(long, value_name = "N", help_heading = ORGANISING, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_ROUNDS)))]
+    pub rounds: Option<u32>,
+    /// Be the host without playing
+    #[arg(long, help_heading = ORGANISING)]
+    pub watch: bool,
+    /// With --watch: see every board live. The players are told
+    #[arg(long, requires = "watch", help_heading = ORGANISING)]
+    pub wall: bool,
     /// Join a public room of this mode, or open one [server: the config file's, or 127.0.0.1:7878]
     #[arg(long, conflicts_with_all = ["host", "preset", "custom", "start", "lives", "layout", "hints", "bot"])]
     pub quick: bool,
@@ -142,9 +167,9 @@ impl PlayerArgs {
 
 #[derive(clap::Args)]
 pub struct JoinArgs {
-    /// The room's code, or a link to it
+    /// The room's code, or a link to a room or a challenge
     #[arg(value_name = "CODE|LINK")]
-    pub room: RoomLink,
+    pub link: Link,
     /// The server that has the room [default: the link's, the config file's, or 127.0.0.1:7878]
     #[arg(long, value_name = "URL")]
     pub server: Option<ServerUrl>,
@@ -184,6 +209,15 @@ pub fn size(text: &str) -> Result<Size, &'static str> {
     text.split_once(['x', 'X', '×'])
         .and_then(|(rows, cols)| Some(Size::new(side(rows)?, side(cols)?)))
         .ok_or("write rows and columns as in 16x30")
+}
+
+/// Reads a preset's name, or `ROWSxCOLUMNS/MINES`.
+pub fn board(text: &str) -> Option<BoardSpec> {
+    let custom = || {
+        let (shape, mines) = text.split_once('/')?;
+        Some(BoardSpec::custom(size(shape).ok()?, mines.trim().parse().ok()?))
+    };
+    by_wire_name(text.trim()).ok().map(BoardSpec::preset).or_else(custom)
 }
 
 pub fn lives(text: &str) -> Result<Lives, String> {

@@ -83,6 +83,15 @@ pub struct ListArgs {
 }
 
 #[derive(clap::Args)]
+pub struct ResultsArgs {
+    #[command(flatten)]
+    pub list: ListArgs,
+    /// List the games that were played on this computer, instead of a server's
+    #[arg(long, conflicts_with = "server")]
+    pub local: bool,
+}
+
+#[derive(clap::Args)]
 pub struct TopArgs {
     /// The board
     #[arg(long, value_name = "NAME", default_value = "beginner", ignore_case = true, value_parser = preset())]
@@ -94,14 +103,20 @@ pub struct TopArgs {
     #[arg(long)]
     pub team: bool,
     #[command(flatten)]
-    pub list: ListArgs,
+    pub results: ResultsArgs,
 }
 
 #[derive(clap::Args)]
 pub struct PlaybackArgs {
-    /// A recording's link, or a file that --json wrote
-    #[arg(value_name = "LINK|FILE")]
+    /// The link or uuid of a recording or a race, or a file that --json wrote
+    #[arg(value_name = "LINK|UUID|FILE")]
     pub recording: String,
+    /// The server that has the recording [default: the link's, or this computer]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<ServerUrl>,
+    /// Draw with ASCII characters only [default: unless the locale is UTF-8]
+    #[arg(long)]
+    pub ascii: bool,
     /// Write the recording as JSON [default: without a terminal]
     #[arg(long)]
     pub json: bool,

@@ -98,6 +98,11 @@ impl Config {
         self.server.clone().unwrap_or_default()
     }
 
+    /// The daily board for a user who chooses none.
+    pub fn default_preset(&self) -> Preset {
+        self.default_board(Mode::Coop).preset.unwrap_or(Preset::Beginner)
+    }
+
     /// The board for a user who chooses none. Races and duels have boards that suit their rules.
     pub fn default_board(&self, mode: Mode) -> BoardSpec {
         match (mode, &self.board) {
@@ -129,11 +134,7 @@ impl TryFrom<String> for Board {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let custom = || {
-            let (size, mines) = text.split_once('/')?;
-            Some(BoardSpec::custom(args::size(size).ok()?, mines.trim().parse().ok()?))
-        };
-        let board = args::by_wire_name(text.trim()).ok().map(BoardSpec::preset).or_else(custom).ok_or(
+        let board = args::board(&text).ok_or(
             r#"a board is "beginner", "intermediate", "expert", or a size and mines as in "30x50/300""#,
         )?;
         board.to_board(Mode::Coop).map_err(|refusal| refusal.to_string())?;

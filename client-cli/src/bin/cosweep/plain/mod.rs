@@ -119,7 +119,7 @@ impl Plain {
             Ok(Order::Move(pos, action)) => {
                 session.send(Command::for_move(pos, action, Some(game)));
             }
-            Ok(Order::NewGame) => self.seated.restart(None),
+            Ok(Order::NewGame) => self.seated.restart(Default::default()),
             Ok(Order::Send(command)) => session.send(command),
             Ok(Order::Remove(name)) => {
                 let room = &self.seated.room;
@@ -182,7 +182,11 @@ impl Plain {
 
     fn sum_up(&self) {
         self.seated.ranking().inspect(|ranking| say(ranking));
-        self.seated.recording_link().inspect(|link| say(format!("Recording: {link}")));
+        let link = self
+            .seated
+            .lasting_recording()
+            .map(|game| self.seated.reference(crate::link::Kind::Recording, game));
+        link.inspect(|link| say(format!("Recording: {link}")));
     }
 
     fn complain(&mut self, fault: &str) {

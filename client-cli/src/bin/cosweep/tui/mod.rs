@@ -3,6 +3,7 @@
 mod grid;
 mod playback;
 mod room;
+mod sharing;
 mod start;
 mod terminal;
 mod theme;
@@ -11,7 +12,9 @@ mod widgets;
 
 use cosweep_protocol::records::Recording;
 
+use crate::archive::Archive;
 use crate::config::Config;
+use crate::entrance::Entrance;
 use crate::failure::Failure;
 use crate::seated::Seated;
 use terminal::Terminal;
@@ -31,6 +34,28 @@ pub async fn play(seated: Seated, ascii: bool, config: &Config) -> Result<(), Fa
     room::run(Terminal::open(Theme::new(config.theme, ascii))?, seated, config).await
 }
 
-pub async fn play_back(recording: &Recording, config: &Config) -> Result<(), Failure> {
-    playback::run(&mut Terminal::open(Theme::new(config.theme, false))?, recording).await
+/// `archive` is where the recording came from, unless that was a file.
+pub async fn play_back(
+    recording: &Recording,
+    archive: Option<&Archive>,
+    ascii: bool,
+    config: &Config,
+) -> Result<(), Failure> {
+    let mut terminal = Terminal::open(Theme::new(config.theme, ascii))?;
+    let retry = playback::game::run(&mut terminal, recording, archive).await?;
+    play_any(terminal, retry, config).await
+}
+
+/// Plays the game that a playback has led to, if it has led to one.
+async fn play_any(
+    terminal: Terminal,
+    entrance: Option<Entrance>,
+    config: &Config,
+) -> Result<(), Failure> {
+    match entrance {
+        Some(entrance) => {
+            room::run(terminal, Seated::enter(entrance, None, config).await?, config).await
+        }
+        None => Ok(()),
+    }
 }

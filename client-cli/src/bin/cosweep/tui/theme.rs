@@ -131,6 +131,11 @@ pub fn player(colour: Option<u8>) -> Style {
             .map_or(LIGHT, |colour| Color::Indexed(PLAYERS[usize::from(colour) % PLAYERS.len()])))
 }
 
+/// A team's colour, which only ever goes with its number.
+pub fn team_colour(team: u8) -> Option<u8> {
+    team.checked_sub(1)
+}
+
 fn in_ascii(symbol: &str) -> &'static str {
     match symbol {
         "─" | "·" | "░" => "-",
@@ -138,6 +143,7 @@ fn in_ascii(symbol: &str) -> &'static str {
         "╭" | "╮" | "╰" | "╯" => "+",
         "━" => "=",
         "┃" | "█" => "#",
+        "▄" => ".",
         "‹" => "<",
         "›" => ">",
         "●" => "*",

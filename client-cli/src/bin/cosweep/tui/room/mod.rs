@@ -31,7 +31,6 @@ use super::playback;
 use super::terminal::Terminal;
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::link::RecordingLink;
 use crate::news;
 use crate::seated::Seated;
 use screen::{Flow, RoomScreen};
@@ -88,8 +87,8 @@ async fn play_back(
     RoomScreen { state, pane, .. }: &mut RoomScreen<'_>,
     game: Uuid,
 ) -> Result<(), Failure> {
-    let link = RecordingLink { server: state.seated.session.server().clone(), game };
-    let mut watching = pin!(playback::run_link(terminal, &link));
+    let archive = state.seated.archive();
+    let mut watching = pin!(playback::open(terminal, &archive, playback::Subject::Game(game)));
     loop {
         tokio::select! {
             change = state.seated.session.next_change() => state.handle_change(change?, pane)?,

@@ -27,7 +27,10 @@ pub fn lines(state: &RoomState, theme: Theme, width: u16) -> Vec<Line<'static>> 
     if room.game.status == Status::Lost && room.is_over() {
         lines.push(legend(state, theme));
     }
-    let link = state.seated.recording_link().map(|link| link.to_string());
+    let link = state
+        .seated
+        .lasting_recording()
+        .map(|game| state.seated.reference(crate::link::Kind::Recording, game));
     lines.extend(state.seated.ranking().iter().chain(&link).flat_map(|text| wrapped(text, width)));
     lines
 }

@@ -309,9 +309,10 @@ impl<'a> RoomScreen<'a> {
             Proposal::Remove(player) => self.state.send(Command::Remove(Remove { player })),
             Proposal::NewGame(preset) => {
                 let start = self.state.room().game.start;
-                self.state
-                    .seated
-                    .restart(preset.map(|it| BoardSpec { start, ..BoardSpec::preset(it) }));
+                self.state.seated.restart(cosweep_protocol::request::Restart {
+                    board: preset.map(|it| BoardSpec { start, ..BoardSpec::preset(it) }),
+                    ..Default::default()
+                });
             }
         }
         Flow::Stay

@@ -12,7 +12,7 @@ use ratatui::widgets::Paragraph;
 use super::settings::{LONGEST_LINK, Settings};
 use crate::built_in::Audience;
 use crate::config::Config;
-use crate::link::{LinkError, RoomLink};
+use crate::link::{Link, LinkError};
 use crate::news;
 use crate::saved_game::SavedGame;
 use crate::tui::terminal::Input;
@@ -92,7 +92,7 @@ impl<'a> Form<'a> {
         }
     }
 
-    pub fn link(&self) -> Result<RoomLink, LinkError> {
+    pub fn link(&self) -> Result<Link, LinkError> {
         self.link.text().parse()
     }
 

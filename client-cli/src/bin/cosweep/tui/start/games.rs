@@ -1,8 +1,7 @@
 //! A leaderboard or the user's history: a list of finished games, each of which can be played back.
 
-use cosweep::Connection;
 use cosweep_protocol::records::{AskTop, GameSummary, Page};
-use cosweep_protocol::{Command, Event, Preset, ServerUrl, Start};
+use cosweep_protocol::{Command, Event, Preset, Start};
 use crossterm::event::KeyCode;
 use futures::FutureExt;
 use futures::future::{Fuse, FusedFuture};
@@ -15,13 +14,14 @@ use ratatui::widgets::Paragraph;
 use uuid::Uuid;
 
 use super::settings::{BOARDS, STARTS};
+use crate::archive::Archive;
+use crate::entrance::Entrance;
 use crate::failure::Failure;
-use crate::link::RecordingLink;
+use crate::lists;
 use crate::news::{self, results};
-use crate::tui::playback;
+use crate::tui::playback::{self, Subject};
 use crate::tui::terminal::{Input, Terminal};
 use crate::tui::widgets::{Choice, Menu, column, frame_with, is_scrolling, wrapped};
-use crate::{identity, lists};
 
 const SIDES: [(&str, bool); 2] = [("Solo", false), ("Team", true)];
 /// The next page is fetched when the selection is this close to the end of the list.
@@ -51,15 +51,15 @@ impl Listing {
         Self::Leaderboard(Box::new(Filters { board, start, team: Choice::new(&SIDES), focus: 0 }))
     }
 
-    fn query(&self, server: &ServerUrl, page: u32) -> Result<Command, Failure> {
+    fn query(&self, archive: &Archive, page: u32) -> Result<Command, Failure> {
         let Self::Leaderboard(filters) = self else {
-            return lists::history_query(server, Some(page));
+            return lists::history_query(archive, Some(page));
         };
         Ok(Command::Top(AskTop {
             preset: filters.board.value().unwrap_or(Preset::Beginner),
             start: filters.start.value().unwrap_or_default(),
             team: filters.team.value(),
-            identity: identity::for_server(server),
+            identity: archive.identity().ok(),
             page: Some(page),
         }))
     }
@@ -97,7 +97,7 @@ impl Filters {
 
 struct Games {
     listing: Listing,
-    server: ServerUrl,
+    place: String,
     games: Vec<GameSummary>,
     /// `None` once the last page has come.
     next_page: Option<u32>,
@@ -105,14 +105,15 @@ struct Games {
     message: Option<String>,
 }
 
+/// Returns the way to a board that the user wants to retry.
 pub async fn run(
     terminal: &mut Terminal,
-    server: ServerUrl,
+    archive: &Archive,
     listing: Listing,
-) -> Result<(), Failure> {
+) -> Result<Option<Entrance>, Failure> {
     let mut screen = Games {
         listing,
-        server: server.clone(),
+        place: archive.to_string(),
         games: Vec::new(),
         next_page: Some(1),
         menu: Menu::new(None),
@@ -121,7 +122,7 @@ pub async fn run(
     let mut fetching = Box::pin(Fuse::terminated());
     loop {
         if let Some(page) = screen.page_to_fetch().filter(|_| fetching.is_terminated()) {
-            fetching.set(Connection::ask(&server, screen.listing.query(&server, page)?).fuse());
+            fetching.set(archive.ask(screen.listing.query(archive, page)?).fuse());
         }
         terminal.draw(|frame, _| screen.draw(frame))?;
         let input = tokio::select! {
@@ -134,7 +135,7 @@ pub async fn run(
                 continue;
             }
         };
-        let Some(input) = input.filter(|input| !input.is_back()) else { return Ok(()) };
+        let Some(input) = input.filter(|input| !input.is_back()) else { return Ok(None) };
         screen.message.take_if(|_| input.key().is_some());
         if let Listing::Leaderboard(filters) = &mut screen.listing
             && filters.handle(&input)
@@ -142,9 +143,11 @@ pub async fn run(
             screen.start_over();
             fetching.set(Fuse::terminated());
         }
-        if let Some(game) = screen.menu.handle(&input) {
-            let link = RecordingLink { server: server.clone(), game };
-            screen.message = playback::run_link(terminal, &link).await.err().map(news::sentence);
+        if let Some(game) = screen.menu.handle(&input)
+            && let retry @ Some(_) =
+                playback::offer(terminal, archive, Subject::Game(game), &mut screen.message).await
+        {
+            return Ok(retry);
         }
     }
 }
@@ -178,7 +181,7 @@ impl Games {
                 "Enter plays back · Esc goes back",
                 0,
                 format!("  {:11} {:16} {:>10}  Result", "Date", "Game", "Time"),
-                "You have finished no game on this server yet.",
+                "You have finished no game here yet.",
             ),
             Listing::Leaderboard(_) => (
                 "Leaderboards",
@@ -188,7 +191,7 @@ impl Games {
                 "Nobody is on this leaderboard yet.",
             ),
         };
-        let block = frame_with(&format!("{title} on {}", self.server), keys);
+        let block = frame_with(&format!("{title} on {}", self.place), keys);
         let heights = [Length(filter_height), Length(1), Fill(1), Length(1), Length(DETAIL_HEIGHT)];
         let [filter_area, heading_area, list, _, detail_area] =
             Layout::vertical(heights).areas(block.inner(frame.area()));
@@ -213,7 +216,7 @@ impl Games {
     }
 
     fn line(&self, game: &GameSummary, place: usize) -> Line<'static> {
-        let (time, date) = (news::seconds(game.time_ms), lists::date(game));
+        let (time, date) = (news::seconds(game.time_ms), news::date(game.finished));
         if let Listing::History = self.listing {
             let outcome = results::own_outcome(game).unwrap_or_default();
             return format!("{date}  {:16} {time:>10}  {outcome}", lists::board(game)).into();

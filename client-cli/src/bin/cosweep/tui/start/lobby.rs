@@ -9,8 +9,8 @@ use crossterm::event::KeyCode;
 use ratatui::text::Line;
 use tokio::time::sleep;
 
+use crate::entrance::Entrance;
 use crate::failure::Failure;
-use crate::seated::Entrance;
 use crate::tui::terminal::Terminal;
 use crate::tui::widgets::{Menu, frame_with, is_scrolling};
 use crate::{lists, news};

@@ -5,12 +5,14 @@ mod games;
 mod lobby;
 mod settings;
 
+use crate::archive::Archive;
 use crate::config::Config;
+use crate::entrance::{Entrance, NewRoom};
 use crate::failure::Failure;
-use crate::link::LinkError;
+use crate::link::{ArchiveLink, Kind, Link};
 use crate::news;
-use crate::seated::{Entrance, Seated};
-use crate::tui::playback;
+use crate::seated::Seated;
+use crate::tui::playback::{self, Subject};
 use crate::tui::terminal::Terminal;
 use crate::tui::widgets::is_editing;
 use form::{Form, Row};
@@ -43,29 +45,43 @@ async fn open(
     config: &Config,
 ) -> Result<Option<Seated>, Failure> {
     let settings = &form.settings;
+    let archive = || Archive::open(settings.chosen_server()?);
+    let preset = settings.board.value();
     let entrance = match picked {
         Row::Continue => Some(Entrance::Continue),
-        Row::Join => match form.link() {
-            Err(LinkError::Recording(link)) => {
-                playback::run_link(terminal, &link).await.map(|()| None)?
-            }
-            link => {
-                let link = link?;
-                let server = link.server.clone().map_or_else(|| settings.server(), Ok)?;
-                Some(Entrance::Join { room: link.on(Some(&server), config), watch: false })
-            }
-        },
+        Row::Join => follow_link(terminal, form, config).await?,
         Row::Lobby => lobby::run(terminal, settings.server()?, settings.mode.value()).await?,
-        Row::Leaderboards | Row::History => {
-            let listing = match picked {
-                Row::History => Listing::History,
-                _ => Listing::leaderboard(settings.board.value()),
-            };
-            games::run(terminal, settings.server()?, listing).await.map(|()| None)?
+        Row::Leaderboards => {
+            games::run(terminal, &archive()?, Listing::leaderboard(preset)).await?
         }
-        _ => Some(settings.new_game()?),
+        Row::History => games::run(terminal, &archive()?, Listing::History).await?,
+        _ => Some(settings.new_room()?.into()),
     };
     let Some(entrance) = entrance else { return Ok(None) };
     let entering = Seated::enter(entrance, Some(settings.name.text()), config);
     terminal.unless_cancelled(entering).await.transpose()
+}
+
+/// Opens what the link in the form leads to.
+async fn follow_link(
+    terminal: &mut Terminal,
+    form: &Form<'_>,
+    config: &Config,
+) -> Result<Option<Entrance>, Failure> {
+    match form.link()? {
+        Link::Room(link) => {
+            let server = link.server.clone().map_or_else(|| form.settings.server(), Ok)?;
+            Ok(Some(Entrance::Join { room: link.on(Some(&server), config), watch: false }))
+        }
+        Link::Archive(ArchiveLink { server, kind, id }) => {
+            let archive = Archive::Server(server);
+            match kind {
+                Kind::Challenge => Ok(Some(NewRoom::for_challenge(archive.server(), id).into())),
+                Kind::Recording => playback::open(terminal, &archive, Subject::Game(id)).await,
+                Kind::Race => Ok(None),
+                Kind::Table => Ok(None),
+            }
+        }
+        other => Err(crate::link::LinkError::Elsewhere(other.into()).into()),
+    }
 }

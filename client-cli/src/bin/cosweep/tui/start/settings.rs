@@ -7,9 +7,9 @@ use cosweep_protocol::{BoardSpec, Lives, Mode, Preset, ServerUrl, Size, Start, W
 use crate::args;
 use crate::built_in::Audience;
 use crate::config::Config;
+use crate::entrance::NewRoom;
 use crate::failure::Failure;
 use crate::link::LinkError;
-use crate::seated::Entrance;
 use crate::tui::widgets::{Choice, Field};
 
 pub const LONGEST_LINK: usize = 300;
@@ -91,7 +91,11 @@ impl Settings {
         Ok(self.server.text().parse()?)
     }
 
-    pub fn new_game(&self) -> Result<Entrance, Failure> {
+    pub fn chosen_server(&self) -> Result<Option<ServerUrl>, LinkError> {
+        self.place.value().is_none().then(|| self.server()).transpose()
+    }
+
+    pub fn new_room(&self) -> Result<NewRoom, Failure> {
         let board = match self.board.value() {
             Some(preset) => BoardSpec::preset(preset),
             None => BoardSpec::custom(
@@ -105,12 +109,11 @@ impl Settings {
             lives: Some(Whole(args::lives(self.lives.text()).map_err(Failure::Input)?.get())),
             ..Create::default()
         };
-        let built_in = self.place.value();
-        Ok(Entrance::Create {
-            room: Box::new(room),
-            bots: Vec::new(),
-            server: built_in.is_none().then(|| self.server()).transpose()?,
-            audience: built_in.unwrap_or(Audience::ThisMachine),
+        Ok(NewRoom {
+            create: room,
+            server: self.chosen_server()?,
+            audience: self.place.value().unwrap_or_default(),
+            ..NewRoom::default()
         })
     }
 }

@@ -228,7 +228,10 @@ fn restore() {
     }
 }
 
-/// Asks the terminal to put `text` on the clipboard. Not every terminal will.
-pub fn copy(text: &str) -> io::Result<()> {
-    execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
+/// Asks the terminal to put `text` on the clipboard, which not every terminal will. Returns a
+/// sentence that says so.
+pub fn copy(text: &str) -> &'static str {
+    // If the terminal can't be written to, the next frame reports that.
+    _ = execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text));
+    "Copied, if your terminal allows that."
 }

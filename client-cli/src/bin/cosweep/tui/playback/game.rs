@@ -1,35 +1,33 @@
 //! Plays a recording back.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-use cosweep::download_recording;
 use cosweep_protocol::records::{Action, RecordedMove, Recording};
 use cosweep_protocol::text::printable;
 use cosweep_protocol::{BoardView, Mode, PlayerId, Pos, Size, ViewError};
-use crossterm::event::{KeyCode, MouseEventKind};
+use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
-use tokio::time::{Instant, sleep};
 
-use super::grid::{self, Grid, draw_cursor, highlight};
-use super::terminal::{Input, Terminal};
-use super::theme::{self, Theme};
-use super::viewport::Viewport;
+use super::controls::{self, Controls, Step};
+use crate::archive::Archive;
+use crate::entrance::Entrance;
 use crate::failure::Failure;
-use crate::link::RecordingLink;
+use crate::tui::grid::{self, Grid, draw_cursor, highlight};
+use crate::tui::terminal::{Input, Terminal};
+use crate::tui::theme::{self, Theme};
+use crate::tui::viewport::Viewport;
 use crate::{lists, news};
 
-const FRAME: Duration = Duration::from_millis(33);
-const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0];
 /// The most lines that a match's places take from the board.
 const MOST_DETAIL_LINES: usize = 3;
 /// The title, the board's frame, the timeline, the caption and the keys.
 const ROWS_AROUND_BOARD: u16 = 7;
-const KEYS: &str = " Space play/pause  arrows step  0-9 jump  g next guess  + - speed  q back";
+const KEYS: &str =
+    " Space play  arrows step  0-9 jump  g guess  +- speed  R retry  ! share  q back";
 
 struct Playback<'a> {
     recording: &'a Recording,
@@ -38,74 +36,45 @@ struct Playback<'a> {
     owners: BTreeMap<Pos, PlayerId>,
     /// How many moves the board shows.
     shown: usize,
-    time_ms: f64,
-    speed: usize,
-    is_paused: bool,
+    controls: Controls<'a>,
     viewport: Viewport,
-    timeline: Rect,
 }
 
-/// Downloads a recording and plays it back, unless the user gives up waiting.
-pub async fn run_link(terminal: &mut Terminal, link: &RecordingLink) -> Result<(), Failure> {
-    match terminal.unless_cancelled(download_recording(&link.server, link.game)).await {
-        Some(recording) => run(terminal, &*recording?).await,
-        None => Ok(()),
-    }
-}
-
-pub async fn run(terminal: &mut Terminal, recording: &Recording) -> Result<(), Failure> {
-    let board = BoardView::new(Size::new(recording.summary.rows, recording.summary.cols))?;
-    let (owners, viewport, timeline) = Default::default();
+/// `archive` is where the recording came from, unless that was a file. Returns the way to its board,
+/// if the user wants to retry that.
+pub async fn run(
+    terminal: &mut Terminal,
+    recording: &Recording,
+    archive: Option<&Archive>,
+) -> Result<Option<Entrance>, Failure> {
     let mut playback = Playback {
         recording,
-        board,
-        owners,
+        board: BoardView::new(Size::new(recording.summary.rows, recording.summary.cols))?,
+        owners: BTreeMap::new(),
         shown: 0,
-        time_ms: 0.0,
-        speed: 2,
-        is_paused: false,
-        viewport,
-        timeline,
+        controls: Controls::new(controls::length_ms(recording), recording, archive),
+        viewport: Viewport::default(),
     };
     loop {
         terminal.draw(|frame, theme| playback.draw(frame, theme))?;
-        let (since, is_running) = (Instant::now(), !playback.is_paused);
-        let input = tokio::select! {
-            input = terminal.input(|key| step(key.to_lowercase().code).is_some()) => Some(input),
-            () = sleep(FRAME), if is_running => None,
-        };
-        if is_running {
-            playback.seek(
-                playback.time_ms + since.elapsed().as_secs_f64() * 1e3 * SPEEDS[playback.speed],
-            )?;
-            playback.is_paused = playback.shown == recording.moves.len();
+        let was_running = !playback.controls.is_paused;
+        match playback.controls.next(terminal).await? {
+            Step::Seek => playback.seek()?,
+            Step::Other(input) => {
+                if was_running {
+                    playback.seek()?;
+                }
+                playback.step(&input)?;
+            }
+            Step::Leave(retry) => return Ok(retry),
         }
-        match input {
-            Some(Some(input)) if !input.is_back() => playback.handle_input(&input)?,
-            Some(_) => return Ok(()),
-            None => {}
-        }
-    }
-}
-
-/// How many moves forward a key steps.
-fn step(code: KeyCode) -> Option<isize> {
-    match code {
-        KeyCode::Left | KeyCode::Char('h' | 'a') => Some(-1),
-        KeyCode::Right | KeyCode::Char('l' | 'd') => Some(1),
-        _ => None,
     }
 }
 
 impl Playback<'_> {
-    fn length_ms(&self) -> f64 {
-        self.recording.moves.last().map_or(0, |last| last.time_ms).max(1) as f64
-    }
-
-    fn seek(&mut self, time_ms: f64) -> Result<(), ViewError> {
-        self.show(self.recording.moves.partition_point(|it| it.time_ms as f64 <= time_ms))?;
-        self.time_ms = time_ms.min(self.length_ms());
-        Ok(())
+    fn seek(&mut self) -> Result<(), ViewError> {
+        let time_ms = self.controls.time_ms;
+        self.show(self.recording.moves.partition_point(|it| it.time_ms as f64 <= time_ms))
     }
 
     /// Shows the board after `count` moves.
@@ -124,7 +93,6 @@ impl Playback<'_> {
             self.viewport.bring_into_view(played.at.into());
             self.shown += 1;
         }
-        self.time_ms = self.latest().map_or(0.0, |latest| latest.time_ms as f64);
         Ok(())
     }
 
@@ -132,18 +100,13 @@ impl Playback<'_> {
         self.recording.moves[..self.shown].last()
     }
 
-    fn handle_input(&mut self, input: &Input) -> Result<(), ViewError> {
+    /// Handles the keys that go from move to move.
+    fn step(&mut self, input: &Input) -> Result<(), ViewError> {
         let moves = &self.recording.moves;
-        if let Input::Mouse(mouse) = input
-            && matches!(mouse.kind, MouseEventKind::Down(_) | MouseEventKind::Drag(_))
-            && mouse.row == self.timeline.y
-        {
-            self.seek(
-                self.length_ms() * f64::from(mouse.column + 1) / f64::from(self.timeline.width),
-            )?;
-        }
         let step_to = match input.code() {
-            Some(code) if let Some(moves) = step(code) => self.shown.saturating_add_signed(moves),
+            Some(code) if let Some(moves) = controls::steps(code) => {
+                self.shown.saturating_add_signed(moves)
+            }
             Some(KeyCode::Home) => 0,
             Some(KeyCode::End) => moves.len(),
             Some(KeyCode::Char('g')) => {
@@ -152,27 +115,11 @@ impl Playback<'_> {
                     .find(|&index| moves[index].gamble.is_some())
                     .map_or(self.shown, |index| index + 1)
             }
-            key => return self.handle_key(key.and_then(|key| key.as_char())),
+            _ => return Ok(()),
         };
-        self.is_paused = true;
-        self.show(step_to)
-    }
-
-    fn handle_key(&mut self, key: Option<char>) -> Result<(), ViewError> {
-        match key {
-            Some(' ') => {
-                self.is_paused ^= true;
-                if self.shown == self.recording.moves.len() {
-                    self.show(0)?;
-                }
-            }
-            Some('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            Some('-') => self.speed = self.speed.saturating_sub(1),
-            Some(key) if let Some(tenths) = key.to_digit(10) => {
-                self.seek(self.length_ms() * f64::from(tenths) / 10.0)?;
-            }
-            _ => {}
-        }
+        self.show(step_to)?;
+        self.controls.is_paused = true;
+        self.controls.set_time(self.latest().map_or(0.0, |latest| latest.time_ms as f64));
         Ok(())
     }
 
@@ -204,14 +151,11 @@ impl Playback<'_> {
             (main.width.saturating_sub(2), main.height.saturating_sub(2)),
         );
         let area = main.centered(Length(width + 2), Length(height + 2));
-        self.timeline = timeline;
         self.viewport.place(self.board.size(), grid::inside(area));
 
-        let state =
-            if self.is_paused { "paused".to_owned() } else { format!("{}x", SPEEDS[self.speed]) };
         let colour = |player: PlayerId| Some(player.0.wrapping_sub(1) as u8);
         let owner = &|pos| colour(*self.owners.get(&pos)?);
-        let clock = format!(" {:.1} s · {state} ", self.time_ms / 1e3);
+        let clock = format!(" {} ", self.controls.clock());
         Grid { cell: &|pos| self.board.cell(pos), title: clock, owner }.draw(
             frame.buffer_mut(),
             area,
@@ -233,27 +177,21 @@ impl Playback<'_> {
             " {} · {} · {}",
             news::results::heading(self.recording),
             lists::board(summary),
-            lists::date(summary)
+            news::date(summary.finished)
         );
         frame.render_widget(Line::from(heading).style(theme::BAR), title);
         frame.render_widget(Paragraph::new(detail).wrap(Wrap { trim: true }), details);
-        frame.render_widget(self.timeline_line(), timeline);
+        frame.render_widget(self.timeline(timeline), timeline);
         frame.render_widget(Paragraph::new(self.caption()).wrap(Wrap { trim: true }), caption);
         frame.render_widget(Line::from(KEYS).style(theme::BAR), keys);
     }
 
     /// `?` marks a forced guess, and `!` a risk that could have been avoided.
-    fn timeline_line(&self) -> Line<'static> {
-        let width = usize::from(self.timeline.width);
-        let column = |time_ms: f64| {
-            ((time_ms / self.length_ms() * width as f64) as usize).min(width.saturating_sub(1))
-        };
-        let mut marks: Vec<_> = (0..width)
-            .map(|x| Span::raw(if x <= column(self.time_ms) { "━" } else { "─" }))
-            .collect();
+    fn timeline(&mut self, area: Rect) -> Line<'static> {
+        let mut marks = self.controls.timeline(area);
         for played in &self.recording.moves {
             if let Some((gamble, mark)) =
-                played.gamble.zip(marks.get_mut(column(played.time_ms as f64)))
+                played.gamble.zip(marks.get_mut(self.controls.column(played.time_ms as f64)))
             {
                 let is_forced = gamble.safe.is_none() && gamble.risk < 1.0;
                 *mark = if is_forced {
