@@ -1,5 +1,6 @@
 //! The full-screen client.
 
+mod game_settings;
 mod grid;
 mod playback;
 mod room;

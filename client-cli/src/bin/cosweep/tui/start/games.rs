@@ -13,12 +13,12 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use uuid::Uuid;
 
-use super::settings::{BOARDS, STARTS};
 use crate::archive::Archive;
 use crate::entrance::Entrance;
 use crate::failure::Failure;
 use crate::lists;
 use crate::news::{self, results};
+use crate::tui::game_settings::{BOARDS, STARTS};
 use crate::tui::playback::{self, Subject};
 use crate::tui::terminal::{Input, Terminal};
 use crate::tui::widgets::{Choice, Menu, column, frame_with, is_scrolling, wrapped};

@@ -46,11 +46,11 @@ async fn open(
 ) -> Result<Option<Seated>, Failure> {
     let settings = &form.settings;
     let archive = || Archive::open(settings.chosen_server()?);
-    let preset = settings.board.value();
+    let preset = settings.game.board.value();
     let entrance = match picked {
         Row::Continue => Some(Entrance::Continue),
         Row::Join => follow_link(terminal, form, config).await?,
-        Row::Lobby => lobby::run(terminal, settings.server()?, settings.mode.value()).await?,
+        Row::Lobby => lobby::run(terminal, settings.server()?, settings.game.mode.value()).await?,
         Row::Leaderboards => {
             games::run(terminal, &archive()?, Listing::leaderboard(preset)).await?
         }

@@ -51,6 +51,11 @@ impl<T: Copy + PartialEq> Choice<T> {
         true
     }
 
+    /// No click reaches the options until they are drawn again.
+    pub fn hide(&mut self) {
+        self.targets.place([]);
+    }
+
     /// The columns that all the options take side by side.
     pub fn width(&self) -> u16 {
         self.widths().sum()

@@ -4,6 +4,7 @@ mod choice;
 mod field;
 mod menu;
 mod page;
+mod rows;
 mod targets;
 
 use crossterm::event::KeyCode;
@@ -16,6 +17,7 @@ pub use choice::Choice;
 pub use field::Field;
 pub use menu::Menu;
 pub use page::Page;
+pub use rows::{Rows, text_area};
 pub use targets::Targets;
 
 /// The border around a screen, with the keys that work there.
