@@ -2,7 +2,6 @@
 
 use cosweep::{ConnectionState, Shown};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::text::printable;
 use cosweep_protocol::{Mode, Status};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
@@ -26,12 +25,11 @@ pub fn header_height(width: u16) -> u16 {
 
 pub fn header(state: &RoomState, shown: &Shown<'_>, pane: &Pane, width: u16) -> Vec<Line<'static>> {
     let room = state.room();
-    let counters = match &pane.racer {
-        Some((racer, _)) => {
-            format!(" {}'s board ", shortened(&printable(&racer.name), 20)).bold().into()
-        }
+    let mut counters = match &pane.racer {
+        Some((_, name, _)) => format!(" {}'s board ", shortened(name, 20)).bold().into(),
         None => counters(state, shown, width),
     };
+    counters.extend(badges(state, width));
     let connection = match state.seated.session.connection() {
         ConnectionState::Up => Span::raw(" ● connected "),
         ConnectionState::Silent => Span::styled(" no answer… ", theme::WARNING),
@@ -66,17 +64,31 @@ fn spread(mut left: Line<'static>, right: Line<'static>, width: usize) -> Line<'
 fn counters(state: &RoomState, shown: &Shown<'_>, width: u16) -> Line<'static> {
     let room = state.room();
     let seconds = if shown.is_restarting() { 0 } else { state.clock.elapsed(room).as_secs() };
-    let lives = ("Lives", format!("{}/{}", shown.game.lives_left, room.lives));
+    let lives = ("Lives", format!("{}/{}", shown.game.lives_left, shown.lives));
     let counters = [
         Some(("Mines", shown.game.mines_left.to_string())),
         Some(("Time", format!("{}:{:02}", seconds / 60, seconds % 60))),
-        (room.lives > 1 && room.mode != Mode::Duel).then_some(lives),
+        (shown.lives > 1 && room.mode != Mode::Duel).then_some(lives),
     ];
     let spans = |(label, value): (&str, String)| match width {
         FULL_LABELS.. => [format!(" {label} ").into(), format!("{value} ").bold()],
         _ => [format!("{label:.1}").into(), format!("{value} ").bold()],
     };
     counters.into_iter().flatten().flat_map(spans).collect()
+}
+
+/// What holds for the whole game, and so is always in view.
+fn badges(state: &RoomState, width: u16) -> impl Iterator<Item = Span<'static>> {
+    let room = state.room();
+    let to_beat = state.seated.repeat().and_then(|repeat| repeat.time_ms);
+    let long_badges = [
+        news::tournament::round(room).map(|(round, rounds)| format!(" Round {round}/{rounds} ")),
+        to_beat.map(|time_ms| format!(" To beat {} ", news::rough_seconds(time_ms))),
+        state.seated.is_daily().then(|| " Daily ".to_owned()),
+    ];
+    let wall = room.settings.wall.then(|| Span::styled(" Wall on ", theme::WARNING));
+    let fitting = long_badges.into_iter().flatten().filter(move |_| width >= FULL_LABELS);
+    fitting.map(Span::raw).chain(wall)
 }
 
 /// How the game stands, in at most `width` columns.
@@ -135,27 +147,41 @@ pub fn keys(
     let may_begin = is_waiting && seated.is_host() && !room.quick;
     let players = room.members.values().filter(|member| !member.watch && !member.away).count();
     let may_pause = can_move && is_coop && game.status == Status::Playing && players == 1;
+    let is_contest = room.standings.is_some();
+    let new_game = match &room.table {
+        Some(table) if table.finished => "new tournament",
+        Some(_) => "next round",
+        None if is_coop => "new game",
+        None => "rematch",
+    };
+    let may_go_on = is_over && seated.may_restart() && news::tournament::is_round_over(room);
+    let may_pick_team = room.teams.is_some() && (is_waiting || is_over);
+    let is_kept = is_over && seated.lasting_recording().is_some();
     let offers = [
         (true, KeyAction::Help, "help"),
         (true, KeyAction::Quit, "quit"),
         (game.paused, KeyAction::Pause, "continue"),
         (may_begin, KeyAction::Reveal, "begin"),
+        (may_go_on, KeyAction::NewGame, new_game),
+        (room.table.is_some(), KeyAction::Table, "table"),
+        (may_pick_team, KeyAction::Players, "teams"),
+        (may_begin && !may_pick_team, KeyAction::Players, "settings"),
         (may_begin, KeyAction::AddBot, "add a bot"),
         (can_move, KeyAction::Reveal, "reveal"),
         (has_flags, KeyAction::Flag, "flag"),
         (has_flags, KeyAction::Chord, "chord"),
-        (
-            is_over && seated.may_restart(),
-            KeyAction::NewGame,
-            if is_coop { "new game" } else { "rematch" },
-        ),
-        (is_over, KeyAction::Result, "full result"),
+        (seated.comparison.answer.daily.is_some(), KeyAction::CopyLink, "copy your result"),
+        (is_over && !is_contest && seated.may_retry(), KeyAction::Retry, "retry"),
+        (is_over, KeyAction::Result, if is_contest { "result" } else { "full result" }),
         (!is_over && !is_waiting && room.mode == Mode::Race, KeyAction::Result, "standings"),
         (is_over && room.mode == Mode::Race, KeyAction::Boards, "boards"),
-        (is_over && seated.recording().is_some(), KeyAction::Playback, "watch again"),
+        (seated.finished_race().is_some(), KeyAction::RacePlayback, "watch the race"),
+        (is_kept, KeyAction::Playback, "watch"),
         (seated.has_company(), KeyAction::Chat, "chat"),
-        (has_flags && room.settings.hints, KeyAction::Hint, "hint"),
-        (may_pause, KeyAction::Pause, "pause"),
+        (is_kept, KeyAction::Challenge, "challenge"),
+        (is_over && is_contest && seated.may_retry(), KeyAction::Retry, "retry"),
+        (has_flags && room.settings.hints && !seated.is_daily(), KeyAction::Hint, "hint"),
+        (may_pause && !seated.is_daily(), KeyAction::Pause, "pause"),
         (!is_over && is_coop && seated.may_restart(), KeyAction::NewGame, "new"),
         (!seated.is_solo(), KeyAction::Invite, "invite"),
     ];

@@ -2,7 +2,6 @@
 
 use cosweep::Shown;
 use cosweep_protocol::advice::Hint;
-use cosweep_protocol::text::printable;
 use cosweep_protocol::{GameView, Pos};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
@@ -33,8 +32,8 @@ pub fn draw(
             .style(theme::player(None).bold())
             .render(middle, buffer);
     }
-    if let Some((racer, board)) = &pane.racer {
-        let title = format!(" {} ", printable(&racer.name));
+    if let Some((_, name, board)) = &pane.racer {
+        let title = format!(" {name} ");
         return Grid { cell: &|pos| board.cell(pos), title, owner: &|_| None }
             .draw(buffer, area, theme, viewport);
     }

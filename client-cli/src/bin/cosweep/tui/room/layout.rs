@@ -5,7 +5,7 @@
 
 use cosweep::Shown;
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Mode, Size};
+use cosweep_protocol::{Mode, Size, Status};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
@@ -94,6 +94,7 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen<'_>) {
             page.draw(frame, page_area, title, lines);
         }
         Focus::Players(players) => players.draw(frame, page_area, &screen.state),
+        Focus::NextGame(form) => form.draw(frame, page_area),
         Focus::Board | Focus::Chat | Focus::Question(_) => {
             let areas = Areas::new(stage, shown.game.board.size());
             screen.pane.viewport.place(shown.game.board.size(), grid::inside(areas.board));
@@ -160,7 +161,7 @@ fn draw_conversation(frame: &mut Frame<'_>, text: Rect, shown: &Shown<'_>, state
     }
 }
 
-/// The result, a hint, or the rules of a match that is about to start.
+/// The result, a hint, the round, or the rules of a match that is about to start.
 fn about_game(
     state: &RoomState,
     shown: &Shown<'_>,
@@ -169,19 +170,39 @@ fn about_game(
 ) -> Vec<Line<'static>> {
     let room = state.room();
     let is_starting = matches!(state.phase(), Some(Phase::Waiting | Phase::Countdown))
-        || room.mode == Mode::Duel && !clock::has_started(room);
-    match state.hint() {
+        || room.mode == Mode::Duel && room.is_entered() && !clock::has_started(room);
+    let is_unplayed = room.game.status == Status::Ready;
+    let situation = news::tournament::situation(room);
+    let sentences = match state.hint() {
         _ if shown.is_restarting() => Vec::new(),
         _ if room.game.paused => {
-            wrapped("The clock has stopped. A paused game is not ranked.", width)
+            vec!["The clock has stopped. A paused game is not ranked.".to_owned()]
         }
-        _ if room.game.result.is_some() || room.is_over() => result::lines(state, theme, width),
-        _ if is_starting => wrapped(news::rules(room.mode), width),
-        Some(hint) => wrapped(&news::advice(&hint, &shown.game.board), width),
+        _ if room.game.result.is_some() || room.is_over() => {
+            return result::lines(state, theme, width);
+        }
+        _ if is_starting => {
+            let wall = room.settings.wall.then_some(news::WALL_NOTICE);
+            let teams = room.teams.map(|_| news::TEAM_RULES);
+            let rules =
+                wall.into_iter().chain(teams.or(Some(news::rules(room.mode)))).map(str::to_owned);
+            situation.into_iter().chain(special_board(state)).chain(rules).collect()
+        }
+        Some(hint) => {
+            let introduction = special_board(state).filter(|_| is_unplayed);
+            introduction.into_iter().chain([news::advice(&hint, &shown.game.board)]).collect()
+        }
         // The header may have no room for all of this.
         None if let Some(standings) = room.standings.as_ref().filter(|it| it.winner.is_some()) => {
-            wrapped(&format!("{}.", news::contest(standings, room)), width)
+            vec![format!("{}.", news::contest(standings, room))]
         }
-        None => Vec::new(),
-    }
+        None => situation.into_iter().collect(),
+    };
+    sentences.iter().flat_map(|sentence| wrapped(sentence, width)).collect()
+}
+
+/// What sets a daily or a repeated board apart from a fresh one.
+fn special_board(state: &RoomState) -> Option<String> {
+    let daily = state.room().game.daily.as_deref().map(news::daily::rules);
+    daily.or_else(|| state.seated.repeat().map(news::progress::to_beat))
 }

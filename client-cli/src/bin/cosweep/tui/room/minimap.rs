@@ -43,7 +43,7 @@ impl Minimap {
             return sidebar;
         }
         let (width, height) = extent(game.board.size(), (sidebar.width, sidebar.height / 2));
-        let board = pane.racer.as_ref().map_or(&game.board, |(_, board)| board);
+        let board = pane.racer.as_ref().map_or(&game.board, |(.., board)| board);
         self.draw_map(buffer, Rect { width, height, ..sidebar }, board, pane, state);
         Rect { y: sidebar.y + height, height: sidebar.height - height, ..sidebar }
     }

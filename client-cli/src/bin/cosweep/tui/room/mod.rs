@@ -11,6 +11,8 @@ mod layout;
 mod log;
 mod minimap;
 mod mouse;
+mod next_game;
+mod overlays;
 mod pages;
 mod pane;
 mod players;
@@ -19,20 +21,22 @@ mod result;
 mod screen;
 mod sidebar;
 mod state;
+mod teams;
 mod typing;
 
 use std::pin::pin;
 use std::time::Duration;
 
+use cosweep_protocol::standings::Phase;
 use tokio::time::{Instant, sleep_until};
-use uuid::Uuid;
 
-use super::playback;
+use super::playback::{self, Subject};
 use super::terminal::Terminal;
 use crate::config::Config;
-use crate::failure::Failure;
+use crate::failure::{Failure, say};
 use crate::news;
 use crate::seated::Seated;
+use question::Proposal;
 use screen::{Flow, RoomScreen};
 
 /// A busy room is drawn at most this often.
@@ -62,12 +66,13 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
                 screen.state.handle_change(change?, &mut screen.pane)?;
                 FRAME
             }
+            () = screen.state.seated.comparison.arrival() => FRAME,
             input = terminal.timed_input(|key| screen.focus.may_repeat(key, &config.keys)) => {
                 // After a signal the seat is kept, as after a crash.
                 let Some((input, at)) = input else { return Ok(()) };
                 match screen.handle_input(&input, at) {
                     Flow::Stay => {}
-                    Flow::PlayBack(game) => play_back(&mut terminal, &mut screen, game).await?,
+                    Flow::PlayBack(subject) => play_back(&mut terminal, &mut screen, subject).await?,
                     Flow::Quit => break,
                 }
                 INPUT_FRAME
@@ -77,6 +82,9 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
         due = due.into_iter().chain([drawn + gap]).min();
     }
     drop(terminal);
+    // In the shell, a daily result can be selected even if the terminal refuses to copy it.
+    let daily = screen.state.seated.comparison.answer.daily.as_deref();
+    daily.into_iter().flat_map(news::daily::share).for_each(say);
     screen.state.seated.leave().await;
     Ok(())
 }
@@ -84,20 +92,30 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
 /// The room is followed meanwhile, so that nothing is missed and no ping goes unanswered.
 async fn play_back(
     terminal: &mut Terminal,
-    RoomScreen { state, pane, .. }: &mut RoomScreen<'_>,
-    game: Uuid,
+    screen: &mut RoomScreen<'_>,
+    subject: Subject,
 ) -> Result<(), Failure> {
-    let archive = state.seated.archive();
-    let mut watching = pin!(playback::open(terminal, &archive, playback::Subject::Game(game)));
-    loop {
+    let RoomScreen { state, pane, .. } = screen;
+    let (archive, game) = (state.seated.archive(), state.room().game.number);
+    let mut watching = pin!(playback::open(terminal, &archive, subject));
+    let outcome = loop {
         tokio::select! {
-            change = state.seated.session.next_change() => state.handle_change(change?, pane)?,
-            outcome = &mut watching => {
-                if let Err(failure) = outcome {
-                    state.notify(news::sentence(failure));
+            change = state.seated.session.next_change() => {
+                state.handle_change(change?, pane)?;
+                // Nobody should miss the start of a round for a playback.
+                if state.phase() == Some(Phase::Countdown) {
+                    return Ok(());
                 }
-                return Ok(());
             }
+            outcome = &mut watching => break outcome,
         }
+    };
+    match outcome {
+        Ok(None) => {}
+        Ok(Some(_)) if state.room().game.number != game => state.notify("A new game has started."),
+        // The retry is in this room, so that the player keeps their seat.
+        Ok(Some(_)) => _ = screen.propose(Proposal::Retry),
+        Err(failure) => state.notify(news::sentence(failure)),
     }
+    Ok(())
 }

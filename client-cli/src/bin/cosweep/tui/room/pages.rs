@@ -1,4 +1,4 @@
-//! The screens of text that a room has: help, the invitation and the full result.
+//! The screens of text that a room has: help, the invitation, a challenge and the full result.
 
 use cosweep_protocol::{Mode, RoomView};
 use ratatui::style::Stylize;
@@ -7,6 +7,8 @@ use ratatui::text::Line;
 use super::result;
 use super::state::RoomState;
 use crate::config::{ChordStyle, Config, KeyAction};
+use crate::seated::Seated;
+use crate::tui::sharing;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::wrapped;
 use crate::{invitation, news};
@@ -19,14 +21,17 @@ const TWO_COLUMNS: u16 = 68;
 pub enum Topic {
     Help,
     Invitation,
+    Challenge,
     Result,
 }
 
 impl Topic {
-    pub fn opened_by(action: KeyAction, room: &RoomView) -> Option<Self> {
+    pub fn opened_by(action: KeyAction, seated: &Seated) -> Option<Self> {
+        let room = &seated.room;
         match action {
             KeyAction::Help => Some(Self::Help),
-            KeyAction::Invite => Some(Self::Invitation),
+            KeyAction::Invite if !seated.is_daily() => Some(Self::Invitation),
+            KeyAction::Challenge if seated.challenge().is_some() => Some(Self::Challenge),
             KeyAction::Result if room.game.result.is_some() || room.standings.is_some() => {
                 Some(Self::Result)
             }
@@ -35,9 +40,9 @@ impl Topic {
     }
 
     /// A page's own key closes it too, unless a word such as "see" would then reach a running game.
-    pub fn is_closed_by(self, action: Option<KeyAction>, room: &RoomView) -> bool {
-        action.and_then(|action| Self::opened_by(action, room)) == Some(self)
-            && (self == Self::Help || room.game.status.is_over())
+    pub fn is_closed_by(self, action: Option<KeyAction>, seated: &Seated) -> bool {
+        action.and_then(|action| Self::opened_by(action, seated)) == Some(self)
+            && (self == Self::Help || seated.room.game.status.is_over())
     }
 
     /// The page's title and its lines.
@@ -49,8 +54,16 @@ impl Topic {
         width: u16,
     ) -> (&'static str, Vec<Line<'static>>) {
         match self {
-            Self::Help => ("Help", help(state.room().mode, config, width)),
+            Self::Help => ("Help", help(state.room(), config, width)),
             Self::Invitation => ("Invitation", invite(state, config, width)),
+            Self::Challenge => {
+                let key = config.keys.name(KeyAction::CopyLink);
+                let lines = state.seated.challenge().map(|it| sharing::lines(&it, &key, width));
+                (
+                    "Challenge a friend",
+                    lines.unwrap_or_else(|| wrapped("A new game has started.", width)),
+                )
+            }
             Self::Result if state.room().is_over() => {
                 ("Result", result::lines(state, theme, width))
             }
@@ -59,12 +72,19 @@ impl Topic {
     }
 }
 
-fn help(mode: Mode, config: &Config, width: u16) -> Vec<Line<'static>> {
-    use KeyAction::{Boards, Chord, Flag, Hint, Pause, Restart, Teammate};
-    let is_used = |action| match mode {
-        Mode::Coop => action != Boards,
-        Mode::Race => !matches!(action, Pause | Restart | Teammate),
-        Mode::Duel => !matches!(action, Flag | Chord | Hint | Pause | Restart | Teammate | Boards),
+fn help(room: &RoomView, config: &Config, width: u16) -> Vec<Line<'static>> {
+    use KeyAction::{
+        Boards, Chord, Flag, Hint, Pause, RacePlayback, Restart, Retry, Table, Teammate,
+    };
+    let mode = room.mode;
+    let is_used = |action| match action {
+        Table => room.table.is_some(),
+        Retry => room.table.is_none() && !room.quick,
+        Boards | RacePlayback => mode == Mode::Race,
+        Pause | Restart => mode == Mode::Coop,
+        Teammate => mode == Mode::Coop || room.teams.is_some(),
+        Flag | Chord | Hint => mode != Mode::Duel,
+        _ => true,
     };
     let mouse: &[_] = match (mode, config.chord) {
         (Mode::Duel, _) => &[("Left click", "reveal a cell")],

@@ -1,10 +1,10 @@
 //! Where the player is looking: the cursor, the part of the board in view, and whose board it is.
 
 use cosweep::Shown;
-use cosweep_protocol::standings::Standing;
 use cosweep_protocol::{BoardView, Cell, GameView, PlayerId, Pos, RoomView, Size};
 
 use crate::config::KeyAction;
+use crate::news;
 use crate::tui::viewport::Viewport;
 
 /// Further than any board reaches.
@@ -13,9 +13,10 @@ const TO_THE_EDGE: i64 = 1 << 20;
 pub struct Pane {
     pub cursor: Pos,
     pub viewport: Viewport,
-    /// After a race: the board of the racer who is being looked at.
-    pub racer: Option<(Standing, BoardView)>,
-    game_number: u32,
+    /// After a race: the index, the name and the board of the side that is being looked at.
+    pub racer: Option<(usize, String, BoardView)>,
+    /// The game's number and its first cell, which a retry gets only from the server.
+    game: (u32, Option<Pos>),
     size: Size,
     /// The teammate that the cursor last went to.
     teammate: Option<PlayerId>,
@@ -28,7 +29,7 @@ impl Pane {
             cursor: size.centre(),
             viewport: Viewport::default(),
             racer: None,
-            game_number: game.number,
+            game: (game.number, game.first),
             size,
             teammate: None,
         };
@@ -40,7 +41,7 @@ impl Pane {
     pub fn follow_game(&mut self, Shown { game, .. }: &Shown<'_>) {
         if game.board.size() != self.size {
             *self = Self::new(game);
-        } else if std::mem::replace(&mut self.game_number, game.number) != game.number {
+        } else if std::mem::replace(&mut self.game, (game.number, game.first)) != self.game {
             self.racer = None;
             game.first.inspect(|&first| self.go_to(first));
         }
@@ -114,15 +115,13 @@ impl Pane {
 
     /// Goes on to the next racer's board, and after the last back to the player's own.
     pub fn show_next_racer(&mut self, room: &RoomView) {
-        let racers = room.standings.iter().flat_map(|it| &it.players);
-        let mut racers = racers.filter(|it| it.player != room.you);
-        if let Some((shown, _)) = &self.racer {
-            racers.find(|it| it.player == shown.player);
-        }
-        self.racer = racers.next().and_then(|racer| {
+        let shown = self.racer.as_ref().map(|&(index, ..)| index);
+        let mut sides = room.standings.iter().flat_map(news::sides).enumerate();
+        let next = sides.find(|&(index, side)| Some(index) > shown && !side.has(room.you));
+        self.racer = next.and_then(|(index, side)| {
             let mut board = BoardView::new(self.size).ok()?;
-            board.apply(&racer.cells).ok()?;
-            Some((racer.clone(), board))
+            board.apply(&side.first.cells).ok()?;
+            Some((index, side.name(), board))
         });
     }
 }

@@ -3,8 +3,9 @@
 //! The answer is No until an arrow, Tab or the mouse picks another, so typed text can't say Yes. Only
 //! someone who is alone can answer with `y`.
 
+use cosweep_protocol::request::Restart;
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{PlayerId, Preset, Status, Strength};
+use cosweep_protocol::{PlayerId, Preset, RoomView, Status, Strength};
 use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -13,6 +14,7 @@ use ratatui::widgets::{Block, Clear, Paragraph};
 
 use super::state::RoomState;
 use crate::config::KeyAction;
+use crate::news;
 use crate::tui::terminal::Input;
 use crate::tui::theme;
 use crate::tui::widgets::{Choice, wrapped};
@@ -22,15 +24,46 @@ use crate::tui::widgets::{Choice, wrapped};
 pub enum Proposal {
     /// On a preset, or else on the same kind of board.
     NewGame(Option<Preset>),
+    /// The finished board again.
+    Retry,
+    /// A new game with the settings in the host's form.
+    ChangeGame(Change),
     AddBot(Strength),
     Remove(PlayerId),
+    HandOver(PlayerId),
+    Shuffle,
+    SwitchWallOn,
     Quit,
 }
 
+/// What a change of the game does to a tournament that is under way.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    KeepsTournament,
+    EndsTournament,
+}
+
+impl Change {
+    pub fn of(restart: &Restart, room: &RoomView) -> Self {
+        let is_under_way =
+            room.table.as_ref().is_some_and(|it| !it.finished && !it.played.is_empty());
+        if is_under_way && restart.rounds.is_some() {
+            Self::EndsTournament
+        } else {
+            Self::KeepsTournament
+        }
+    }
+}
+
 impl Proposal {
+    fn replaces_game(self) -> bool {
+        matches!(self, Self::NewGame(_) | Self::Retry | Self::ChangeGame(_))
+    }
+
     pub fn made_by(action: KeyAction) -> Option<Self> {
         Some(match action {
             KeyAction::NewGame | KeyAction::Restart => Self::NewGame(None),
+            KeyAction::Retry => Self::Retry,
             KeyAction::Beginner => Self::NewGame(Some(Preset::Beginner)),
             KeyAction::Intermediate => Self::NewGame(Some(Preset::Intermediate)),
             KeyAction::Expert => Self::NewGame(Some(Preset::Expert)),
@@ -61,6 +94,15 @@ impl Question {
                 ("Medium", Some(Proposal::AddBot(Strength::Medium))),
                 ("Hard", Some(Proposal::AddBot(Strength::Hard))),
             ],
+            Proposal::Remove(player)
+                if state.room().members.get(&player).is_some_and(|it| !it.bot && !it.away) =>
+            {
+                vec![
+                    ("No", None),
+                    ("Remove", Some(proposal)),
+                    ("Make host", Some(Proposal::HandOver(player))),
+                ]
+            }
             _ => vec![("No", None), ("Yes", Some(proposal))],
         };
         Some(Self {
@@ -90,7 +132,7 @@ impl Question {
     /// What the player agreed to. Consent to end one game doesn't pass to a game that replaced it.
     pub fn answer(&self, state: &RoomState) -> Option<Proposal> {
         let is_same_game = state.shown().game.number == self.game_number;
-        self.answers.value().filter(|it| is_same_game || !matches!(it, Proposal::NewGame(_)))
+        self.answers.value().filter(|it| is_same_game || !it.replaces_game())
     }
 
     /// Draws the question along the bottom of `screen`.
@@ -111,7 +153,6 @@ impl Question {
 
 fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
     let (seated, room) = (&state.seated, state.room());
-    let is_match = is_match_under_way(state);
     let is_playing = state.shown().game.status == Status::Playing;
     Some(match proposal {
         Proposal::AddBot(_) => "Add a bot? Choose how well it plays.".to_owned(),
@@ -122,31 +163,60 @@ fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
             )
         }
         Proposal::Remove(player) => format!("Remove {} from the room?", room.name(player)),
+        // The question before a removal offers it.
+        Proposal::HandOver(_) => return None,
+        Proposal::Shuffle => "Deal all the players into new teams at random?".to_owned(),
+        Proposal::SwitchWallOn => {
+            "Switch the wall on? A host who doesn't play then sees every board live.".to_owned()
+        }
+        Proposal::Retry => format!("Play this board again? {}", cost_of_restarting(state)?),
+        Proposal::ChangeGame(Change::EndsTournament) => {
+            "End this tournament now? Its table is kept as it stands, and its points don't carry over.".to_owned()
+        }
+        Proposal::ChangeGame(Change::KeepsTournament) => {
+            format!("Change the game? {}", cost_of_restarting(state)?)
+        }
         Proposal::NewGame(preset) => {
-            let board = preset.map_or("", |preset| match preset {
-                Preset::Beginner => "beginner ",
-                Preset::Intermediate => "intermediate ",
-                Preset::Expert => "expert ",
-            });
-            let consequence = match (is_match, is_playing, seated.has_company()) {
-                (true, ..) => " That ends this match, and you forfeit if you are behind.",
-                (_, true, true) => " That ends this game for everyone.",
-                (_, true, false) => " That ends this game.",
-                (_, false, true) => " It starts for everyone in the room.",
-                (_, false, false) => return None,
+            let board = preset.map(|it| format!("{} ", news::preset(it))).unwrap_or_default();
+            let next = match &room.table {
+                Some(table) if table.finished => format!("a new {board}tournament"),
+                Some(_) => format!("the next {board}round"),
+                None => format!("a new {board}game"),
             };
-            format!("Start a new {board}game?{consequence}")
+            format!("Start {next}? {}", cost_of_restarting(state)?)
         }
         Proposal::Quit => format!(
             "Quit? {}",
             match cost_of_quitting(state) {
                 Some(cost) => cost,
                 None if seated.has_company() => "You give up your seat in this room.",
+                None if is_playing && seated.built_in.is_none() && seated.is_daily() =>
+                    "You can come back to the board, but its clock keeps running.",
                 None if is_playing && seated.built_in.is_none() =>
                     "The game isn't over, and you give up your seat.",
                 None => return None,
             }
         ),
+    })
+}
+
+/// What a new game would do to this one, or to other people.
+fn cost_of_restarting(state: &RoomState) -> Option<&'static str> {
+    let room = state.room();
+    let is_round_running =
+        room.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over);
+    Some(match (state.shown().game.status == Status::Playing, state.seated.has_company()) {
+        _ if is_round_running => "That ends this round as it stands.",
+        _ if is_match_under_way(state) && room.is_watching() => {
+            "That ends this match for everyone."
+        }
+        _ if is_match_under_way(state) => {
+            "That ends this match, and you forfeit if you are behind."
+        }
+        (true, true) => "That ends this game for everyone.",
+        (true, false) => "That ends this game.",
+        (false, true) => "It starts for everyone in the room.",
+        (false, false) => return None,
     })
 }
 

@@ -4,13 +4,14 @@
 use cosweep_protocol::game::BoardResult;
 use cosweep_protocol::standings::Standings;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, Mode, PlayerId, Status};
+use cosweep_protocol::{Cell, Mode, Status};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::sidebar::{bar, place};
 use super::state::RoomState;
-use crate::news::{self, results};
+use crate::link::Kind;
+use crate::news::{self, Side, results};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{column, shortened, wrapped};
 
@@ -24,22 +25,46 @@ pub fn lines(state: &RoomState, theme: Theme, width: u16) -> Vec<Line<'static>> 
         (None, Some(result)) => of_coop(result, state, width),
         (None, None) => return wrapped("A new game has started.", width),
     };
-    if room.game.status == Status::Lost && room.is_over() {
+    if room.game.status == Status::Lost && room.is_over() && !state.seated.is_daily() {
         lines.push(legend(state, theme));
     }
-    let link = state
-        .seated
-        .lasting_recording()
-        .map(|game| state.seated.reference(crate::link::Kind::Recording, game));
-    lines.extend(state.seated.ranking().iter().chain(&link).flat_map(|text| wrapped(text, width)));
+    let seated = &state.seated;
+    let links = [
+        seated.lasting_recording().map(|game| seated.reference(Kind::Recording, game)),
+        seated
+            .finished_race()
+            .map(|race| format!("The whole race:\n{}", seated.reference(Kind::Race, race))),
+    ];
+    // A place on the leaderboard says that the game is ranked.
+    let ranking = seated
+        .ranking()
+        .filter(|_| seated.comparison.answer.placing.is_none_or(|it| it.rank.is_none()));
     lines
+        .extend(ranking.iter().chain(links.iter().flatten()).flat_map(|text| wrapped(text, width)));
+    lines
+}
+
+/// How the game compares with earlier ones, and a daily board's result to paste.
+fn comparisons(state: &RoomState) -> Vec<String> {
+    let seated = &state.seated;
+    let mut sentences: Vec<_> =
+        [seated.challenge_outcome(), seated.placing()].into_iter().flatten().collect();
+    if let Some(top) = &seated.comparison.answer.daily {
+        sentences.push(news::daily::streak(top));
+        sentences.extend(news::daily::share(top));
+    }
+    sentences
 }
 
 fn of_match(standings: &Standings, state: &RoomState, width: u16) -> Vec<Line<'static>> {
     let room = state.room();
-    let mut lines = wrapped(&format!("{}.", news::contest(standings, room)), width);
+    let mut situation = news::tournament::situation(room);
+    // Someone who was in no duel of a round has only the tournament's news.
+    let headline = situation.take_if(|_| standings.players.is_empty());
+    let headline = headline.unwrap_or_else(|| format!("{}.", news::contest(standings, room)));
+    let mut lines = wrapped(&headline, width);
     lines.iter_mut().for_each(|line| line.style = line.style.bold());
-    let mut sentences = Vec::new();
+    let mut sentences = Vec::from_iter(situation);
     match (room.mode, &standings.match_result, &room.game.result) {
         (Mode::Duel, Some(result), _) => {
             sentences.push(results::duel_reason(result, room));
@@ -52,32 +77,31 @@ fn of_match(standings: &Standings, state: &RoomState, width: u16) -> Vec<Line<'s
         }
         _ => {}
     }
+    sentences.extend(comparisons(state));
     lines.extend(sentences.iter().flat_map(|sentence| wrapped(sentence, width)));
 
-    let longest = standings.players.iter().map(|it| Span::raw(&it.name).width()).max().unwrap_or(0);
+    let longest =
+        news::sides(standings).map(|side| Span::raw(side.name()).width()).max().unwrap_or(0);
     let name_width = longest.min(usize::from(width / 3));
-    for (index, entrant) in standings.players.iter().enumerate() {
+    for (index, side @ Side { first: entrant, .. }) in news::sides(standings).enumerate() {
+        let names = side.players.iter().map(|it| printable(&it.name));
         let own_place = standings.match_result.as_ref().and_then(|it| it.place_of(entrant.player));
         let details = [
             own_place.map(|it| results::detail(it, room.mode)),
             entrant.assisted.then(|| "took a hint".to_owned()),
             (entrant.wins > 0).then(|| news::count(entrant.wins, "win", "wins")),
+            entrant.team.map(|_| names.collect::<Vec<_>>().join(" + ")),
         ];
-        let name = column(&printable(&entrant.name), name_width);
-        let you = if entrant.player == room.you { "you" } else { "" };
+        let name = column(&side.name(), name_width);
+        let you = if side.has(room.you) { "you" } else { "" };
         let score = news::score(entrant, standings, room.mode);
         let line = Line::from(vec![
-            format!("{:>4} {name} {you:3} ", place(index, standings)).into(),
-            bar(
-                entrant.score,
-                standings.goal,
-                BAR_WIDTH.min(width / 6),
-                state.colour(entrant.player),
-            ),
+            format!("{:>4} {name} {you:3} ", place(index, side, standings)).into(),
+            bar(entrant.score, standings.goal, BAR_WIDTH.min(width / 6), state.side_colour(side)),
             format!(" {score:8} {}", details.into_iter().flatten().collect::<Vec<_>>().join(", "))
                 .into(),
         ]);
-        lines.push(bold_if_own(line, entrant.player, state));
+        lines.push(bold_if(side.has(room.you), line));
     }
     lines
 }
@@ -91,7 +115,8 @@ fn of_coop(result: &BoardResult, state: &RoomState, width: u16) -> Vec<Line<'sta
     let mut hits = result.hits.iter().rev().map(|hit| news::hit(hit, room.you));
     let last_hit = if is_won { None } else { hits.next() };
     // The board shows the hit, but only these lines give the verdict.
-    let sentences = state.gamble.map(news::verdict).into_iter().chain(last_hit);
+    let sentences =
+        state.gamble.map(news::verdict).into_iter().chain(last_hit).chain(comparisons(state));
     lines.extend(sentences.flat_map(|it| wrapped(&it, width)));
     if result.shares.len() > 1 {
         lines.extend(shares(result, state, width));
@@ -117,12 +142,12 @@ fn shares(
             news::count(share.mistakes, "mistake", "mistakes")
         );
         let bar = bar(share.cells, total, BAR_WIDTH.min(width / 6), state.colour(share.player));
-        bold_if_own(Line::from(vec![bar, figures.into()]), share.player, state)
+        bold_if(share.player == state.room().you, Line::from(vec![bar, figures.into()]))
     })
 }
 
-fn bold_if_own(line: Line<'static>, player: PlayerId, state: &RoomState) -> Line<'static> {
-    if player == state.room().you { line.bold() } else { line }
+fn bold_if(is_own: bool, line: Line<'static>) -> Line<'static> {
+    if is_own { line.bold() } else { line }
 }
 
 /// What the symbols on a lost board mean.

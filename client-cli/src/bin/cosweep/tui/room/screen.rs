@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use cosweep::Action;
-use cosweep_protocol::request::{AddBot, AskHint, Remove};
+use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, HandOver, Remove, Restart};
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{BoardSpec, Command, Mode, Whole};
 use crossterm::event::KeyCode;
 use tokio::time::Instant;
-use uuid::Uuid;
 
 use super::caps_lock::CapsLock;
 use super::minimap::Minimap;
 use super::mouse::{Mouse, reveal_or_chord};
+use super::next_game::NextGame;
 use super::pages::Topic;
 use super::pane::Pane;
 use super::players::Players;
@@ -20,7 +20,9 @@ use super::question::{Proposal, Question, cost_of_quitting};
 use super::state::RoomState;
 use super::typing::Typing;
 use crate::config::{Bindings, Config, Key, KeyAction};
+use crate::news;
 use crate::seated::Seated;
+use crate::tui::playback::Subject;
 use crate::tui::terminal::{Input, Reports, copy};
 use crate::tui::widgets::{Page, is_editing, is_scrolling};
 
@@ -34,13 +36,14 @@ pub enum Focus {
     Question(Question),
     Page(Topic, Page),
     Players(Players),
+    NextGame(Box<NextGame>),
 }
 
 impl Focus {
     pub fn reports(&self) -> Reports {
         match self {
-            Self::Chat => Reports::Mouse,
-            Self::Page(Topic::Invitation, _) => Reports::Nothing,
+            Self::Chat | Self::NextGame(_) => Reports::Mouse,
+            Self::Page(Topic::Invitation | Topic::Challenge, _) => Reports::Nothing,
             _ => Reports::MouseAndKeys,
         }
     }
@@ -51,7 +54,7 @@ impl Focus {
                 let action = bindings.action(key).or_else(|| bindings.action(key.to_lowercase()));
                 action.is_some_and(KeyAction::is_movement)
             }
-            Self::Chat => is_editing(key),
+            Self::Chat | Self::NextGame(_) => is_editing(key),
             Self::Question(_) => false,
             Self::Page(..) | Self::Players(_) => is_scrolling(key),
         }
@@ -60,7 +63,7 @@ impl Focus {
 
 pub enum Flow {
     Stay,
-    PlayBack(Uuid),
+    PlayBack(Subject),
     Quit,
 }
 
@@ -71,6 +74,8 @@ pub struct RoomScreen<'a> {
     pub mouse: Mouse,
     pub minimap: Minimap,
     pub config: &'a Config,
+    /// What the host's form asked for, while the host is asked to confirm it.
+    pub change: Restart,
     typing: Typing,
     caps_lock: CapsLock,
 }
@@ -86,6 +91,7 @@ impl<'a> RoomScreen<'a> {
             mouse: Mouse::default(),
             minimap: Minimap::default(),
             config,
+            change: Restart::default(),
             typing: Typing::default(),
             caps_lock: CapsLock::default(),
         }
@@ -168,35 +174,6 @@ impl<'a> RoomScreen<'a> {
         }
     }
 
-    /// Input for a question or a page. Returns `None` if it has no function there.
-    fn handle_in_overlay(&mut self, input: &Input, action: Option<KeyAction>) -> Option<Flow> {
-        let is_enter = input.code() == Some(KeyCode::Enter);
-        match &mut self.focus {
-            Focus::Question(question) if input.code() != Some(KeyCode::Esc) => {
-                let answer = question
-                    .handle(input, self.state.seated.has_company())
-                    .then(|| question.answer(&self.state))?;
-                self.focus = Focus::Board;
-                return Some(answer.map_or(Flow::Stay, |proposal| self.carry_out(proposal)));
-            }
-            _ if input.is_back() => self.focus = Focus::Board,
-            Focus::Page(Topic::Invitation, _) if action == Some(KeyAction::CopyLink) => {
-                self.copy_link();
-            }
-            Focus::Page(topic, _) if is_enter || topic.is_closed_by(action, self.state.room()) => {
-                self.focus = Focus::Board;
-            }
-            Focus::Page(_, page) => page.handle(input).then_some(())?,
-            Focus::Players(players) => match players.handle(input, &mut self.state) {
-                Some(player) => return Some(self.propose(Proposal::Remove(player))),
-                None if is_enter || input.key().is_some_and(is_scrolling) => {}
-                None => return None,
-            },
-            _ => return None,
-        }
-        Some(Flow::Stay)
-    }
-
     fn handle_at_board(&mut self, input: &Input, action: Option<KeyAction>) -> Option<Flow> {
         let &Input::Mouse(event) = input else {
             self.mouse.cancel();
@@ -244,26 +221,36 @@ impl<'a> RoomScreen<'a> {
             KeyAction::Teammate if let Some(player) = self.pane.go_to_teammate(room) => {
                 state.notify(format!("{} is here.", room.name(player)));
             }
-            KeyAction::Restart if !has_company && room.standings.is_none() => {
+            KeyAction::Retry if !room.is_over() => self.typing.has_idle_key = true,
+            KeyAction::Restart
+                if !has_company && room.standings.is_none() && !state.seated.is_daily() =>
+            {
                 return Some(self.carry_out(Proposal::NewGame(None)));
             }
             _ if let Some(proposal) = Proposal::made_by(action) => {
                 return Some(self.propose(proposal));
             }
             KeyAction::Playback if let Some(game) = state.seated.recording() => {
-                return Some(Flow::PlayBack(game));
+                return Some(Flow::PlayBack(Subject::Game(game)));
             }
             KeyAction::Boards if room.mode == Mode::Race && room.is_over() => {
                 self.pane.show_next_racer(room);
             }
             // Among people, "yes" and "you" are likelier than a wish to overwrite the clipboard.
-            KeyAction::CopyLink if !has_company => self.copy_link(),
+            KeyAction::CopyLink if let Some(top) = &state.seated.comparison.answer.daily => {
+                state.notify(copy(&news::daily::share(top).join("\n")));
+            }
+            KeyAction::CopyLink if !has_company && !state.seated.is_daily() => {
+                state.notify(copy(&state.seated.invitation.to_string()));
+            }
             KeyAction::Chat => {
                 self.typing.end_word();
                 self.focus = Focus::Chat;
             }
-            KeyAction::Players => self.focus = Focus::Players(Players::new(room)),
-            _ if let Some(topic) = Topic::opened_by(action, room) => {
+            KeyAction::Players if !state.seated.is_daily() => {
+                self.focus = Focus::Players(Players::new(room))
+            }
+            _ if let Some(topic) = Topic::opened_by(action, &state.seated) => {
                 self.focus = Focus::Page(topic, Page::default());
             }
             _ => self.typing.has_idle_key = true,
@@ -279,15 +266,15 @@ impl<'a> RoomScreen<'a> {
         self.pane.show_if_hidden(self.pane.cursor);
     }
 
-    fn copy_link(&mut self) {
-        // If the terminal can't be written to, the next frame reports that.
-        _ = copy(&self.state.seated.invitation.to_string());
-        self.state.notify("The link is copied, if your terminal allows that.");
-    }
-
-    fn propose(&mut self, proposal: Proposal) -> Flow {
+    pub fn propose(&mut self, proposal: Proposal) -> Flow {
         let seated = &self.state.seated;
         match proposal {
+            _ if seated.is_daily() && proposal != Proposal::Quit => {
+                self.state.notify("The daily board has one attempt, which you play alone.");
+            }
+            Proposal::Retry if !seated.may_retry() => {
+                self.state.notify("You can't retry this board here.")
+            }
             Proposal::NewGame(None) if !seated.may_restart() => {
                 self.state.notify("You can't start a new game here right now.");
             }
@@ -302,17 +289,27 @@ impl<'a> RoomScreen<'a> {
         Flow::Stay
     }
 
-    fn carry_out(&mut self, proposal: Proposal) -> Flow {
+    pub fn carry_out(&mut self, proposal: Proposal) -> Flow {
         match proposal {
             Proposal::Quit => return Flow::Quit,
             Proposal::AddBot(strength) => self.state.send(Command::AddBot(AddBot { strength })),
             Proposal::Remove(player) => self.state.send(Command::Remove(Remove { player })),
+            Proposal::HandOver(player) => self.state.send(Command::Host(HandOver { player })),
+            Proposal::Shuffle => self.state.send(Command::Shuffle),
+            Proposal::SwitchWallOn => {
+                self.state.send(Command::Settings(ChangeSettings {
+                    wall: Some(true),
+                    ..ChangeSettings::default()
+                }));
+            }
+            Proposal::Retry => {
+                self.state.seated.restart(Restart { retry: true, ..Restart::default() })
+            }
+            Proposal::ChangeGame(_) => self.state.seated.restart(std::mem::take(&mut self.change)),
             Proposal::NewGame(preset) => {
                 let start = self.state.room().game.start;
-                self.state.seated.restart(cosweep_protocol::request::Restart {
-                    board: preset.map(|it| BoardSpec { start, ..BoardSpec::preset(it) }),
-                    ..Default::default()
-                });
+                let board = preset.map(|it| BoardSpec { start, ..BoardSpec::preset(it) });
+                self.state.seated.restart(Restart { board, ..Restart::default() });
             }
         }
         Flow::Stay

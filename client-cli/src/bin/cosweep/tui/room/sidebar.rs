@@ -3,13 +3,15 @@
 use cosweep_protocol::event::Member;
 use cosweep_protocol::standings::{Phase, Standings};
 use cosweep_protocol::text::printable;
+use cosweep_protocol::tournament::Table;
 use cosweep_protocol::{Cell, RoomView, Status};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
 
 use super::state::RoomState;
-use crate::news;
+use super::teams;
+use crate::news::{self, Side};
 use crate::tui::theme::{self, Theme};
 use crate::tui::widgets::{column, shortened};
 
@@ -28,6 +30,10 @@ pub fn text(state: &RoomState, theme: Theme, Rect { width, height, .. }: Rect) -
     if let Some(standings) = shown_standings(state.room()) {
         lines = entrants(standings, state, width, height);
         lines.push(Line::default());
+    } else if state.room().teams.is_some() {
+        return teams::lines(state.room(), width.into(), height).into();
+    } else if let Some(table) = state.room().table.as_ref().filter(|it| !it.rows.is_empty()) {
+        return leaders(table, state.room(), width.into(), height).into();
     }
     if let Some(space @ 2..) = height.checked_sub(lines.len()) {
         lines.extend(members(state.room(), theme, width.into(), space));
@@ -47,29 +53,56 @@ fn one_line(state: &RoomState, theme: Theme) -> Line<'static> {
 
 /// The standings, once a match has begun or has players waiting in line.
 fn shown_standings(room: &RoomView) -> Option<&Standings> {
-    room.standings.as_ref().filter(|it| it.phase != Phase::Waiting || it.next.is_some())
+    room.standings
+        .as_ref()
+        .filter(|it| !it.players.is_empty() && (it.phase != Phase::Waiting || it.next.is_some()))
 }
 
-/// Each entrant gets two lines and a bar if all fit so, and else one line, which is crossed out if they are out.
+/// The top of a tournament's table, with each player's points.
+fn leaders(table: &Table, room: &RoomView, width: usize, height: usize) -> Vec<Line<'static>> {
+    let own = table.rows.iter().position(|row| row.player == room.you);
+    let listed = listed(table.rows.len(), height.saturating_sub(1));
+    let line = |index: usize| {
+        let row = &table.rows[index];
+        let points = format!(" {}", row.points);
+        let name = format!("{}. {}", row.place, printable(&row.name));
+        let line = Line::from(column(&name, width.saturating_sub(points.len())) + &points);
+        if Some(index) == own { line.bold() } else { line }
+    };
+    let rows = with_own(listed, own).map(line);
+    ["Points".bold().into()]
+        .into_iter()
+        .chain(rows)
+        .chain(unlisted(table.rows.len() - listed))
+        .collect()
+}
+
+/// The first `listed` indices. The player's `own` takes the last line, however many are ahead.
+fn with_own(listed: usize, own: Option<usize>) -> impl Iterator<Item = usize> {
+    let own = own.filter(|&own| own >= listed);
+    (0..listed.saturating_sub(own.iter().len())).chain(own)
+}
+
+/// Each side gets two lines and a bar if all fit so, and else one line, which is crossed out if they are out.
 fn entrants(
     standings: &Standings,
     state: &RoomState,
     width: u16,
     height: usize,
 ) -> Vec<Line<'static>> {
-    let (room, all) = (state.room(), &standings.players);
+    let room = state.room();
+    let all: Vec<_> = news::sides(standings).collect();
     let listed = listed(all.len(), height);
-    // The player's own row takes the last line, however many are ahead.
-    let own = all.iter().position(|it| it.player == room.you).filter(|&own| own >= listed);
     let mut lines = Vec::new();
-    for index in (0..listed.saturating_sub(own.iter().len())).chain(own) {
-        let entrant = &all[index];
+    for index in with_own(listed, all.iter().position(|side| side.has(room.you))) {
+        let side @ Side { first: entrant, .. } = all[index];
         let mark = if standings.turn == Some(entrant.player) {
             "›".to_owned()
         } else {
-            place(index, standings)
+            place(index, side, standings)
         };
-        let name = format!("{mark} {}", printable(&entrant.name));
+        let is_own_team = entrant.team.is_some() && side.has(room.you);
+        let name = format!("{mark} {}{}", side.name(), if is_own_team { " (you)" } else { "" });
         let has_bar = 2 * all.len() <= height;
         let describe = if has_bar { news::score } else { news::progress };
         let score = format!(" {}", describe(entrant, standings, room.mode));
@@ -83,10 +116,10 @@ fn entrants(
         let title = Line::from(title);
         let title =
             if !has_bar && entrant.status == Status::Lost { title.crossed_out() } else { title };
-        lines.push(if entrant.player == room.you { title.bold() } else { title });
+        lines.push(if side.has(room.you) { title.bold() } else { title });
         if has_bar {
             let length = width.saturating_sub(SCORE_WIDTH).min(LONGEST_BAR);
-            let bar = bar(entrant.score, standings.goal, length, state.colour(entrant.player));
+            let bar = bar(entrant.score, standings.goal, length, state.side_colour(side));
             lines.push(Line::from(vec![bar, score.into()]));
         }
     }
@@ -94,9 +127,9 @@ fn entrants(
     lines
 }
 
-/// The place of the entrant at `index`. In a result, those who did equally well share a place.
-pub fn place(index: usize, standings: &Standings) -> String {
-    let player = standings.players[index].player;
+/// The place of the `side` at `index`. In a result, those who did equally well share a place.
+pub fn place(index: usize, side: Side<'_>, standings: &Standings) -> String {
+    let player = side.first.player;
     let result = standings.match_result.as_ref().and_then(|it| it.place_of(player));
     format!("{}.", result.map_or(index + 1, |it| it.place as usize))
 }

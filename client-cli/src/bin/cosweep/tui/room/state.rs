@@ -16,8 +16,9 @@ use tokio::time::Instant;
 use super::clock::Clock;
 use super::log::Log;
 use super::pane::Pane;
-use crate::news;
+use crate::news::{self, Side};
 use crate::seated::Seated;
+use crate::tui::theme::team_colour;
 use crate::tui::widgets::Field;
 
 const FLASH_TIME: Duration = Duration::from_millis(250);
@@ -49,6 +50,7 @@ impl RoomState {
         let mut log = Log::default();
         log.catch_up(&seated.joined.chat, &seated.room);
         log.note(seated.advice.filter(|_| !seated.is_solo()).map(str::to_owned));
+        log.note(seated.warning.clone());
         Self {
             clock: Clock::new(&seated.joined),
             log,
@@ -76,6 +78,11 @@ impl RoomState {
         self.room().members.get(&player)?.colour
     }
 
+    /// The colour of a team, or of a player who has none.
+    pub fn side_colour(&self, side: Side<'_>) -> Option<u8> {
+        side.first.team.map_or_else(|| self.colour(side.first.player), team_colour)
+    }
+
     pub fn phase(&self) -> Option<Phase> {
         self.room().standings.as_ref().map(|standings| standings.phase)
     }
@@ -101,6 +108,9 @@ impl RoomState {
         let reason = match (self.phase(), action) {
             _ if self.room().is_watching() => "You are watching, so you can't make moves.",
             (Some(Phase::Waiting | Phase::Countdown), _) => "The game hasn't begun yet.",
+            (Some(Phase::Running), _) if !self.room().is_entered() => {
+                "You aren't in this game. You can play in the next."
+            }
             (Some(Phase::Running), _) if shown.game.status.is_over() => {
                 "The others are still racing."
             }
@@ -189,8 +199,8 @@ impl RoomState {
                 self.hint = Some(hint);
             }
             Event::Review(review) => self.gamble = Some(review.gamble),
-            // The header shows them.
-            Event::Standings(_) => {}
+            // The header and the text under the board show them.
+            Event::Standings(_) | Event::Table(_) => {}
             Event::Chat(chat) => self.log.say(&chat, &self.seated.room),
             // The chord changed nothing, so the flags around the number don't add up.
             Event::Ok(_) if let Some(Command::Chord(target)) = answered => {
@@ -268,9 +278,9 @@ impl RoomState {
 
 /// A racer who is out gets their board with its mines only in the race's last standings.
 fn show_own_mines(room: &mut RoomView) {
-    let mut racers = room.standings.iter().flat_map(|it| &it.players);
-    if let Some(own) = racers.find(|it| it.player == room.you) {
+    let own = room.standings.iter().flat_map(news::sides).find(|side| side.has(room.you));
+    if let Some(own) = own {
         // Cells that don't fit would only leave the mines hidden.
-        _ = room.game.board.apply(&own.cells);
+        _ = room.game.board.apply(&own.first.cells);
     }
 }
