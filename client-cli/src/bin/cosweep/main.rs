@@ -27,6 +27,7 @@ mod saved_game;
 mod saved_seat;
 mod seated;
 mod source;
+mod tile;
 mod tui;
 
 use std::process::ExitCode;

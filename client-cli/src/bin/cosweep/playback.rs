@@ -47,7 +47,8 @@ async fn show_race(args: &PlaybackArgs, archive: &Archive, id: Uuid) -> Result<(
         Some(first) if args.judge => {
             show_game(args, archive.recording(first.game).await?, None).await
         }
-        _ => Ok(writeln!(io::stdout(), "{}", Event::Match(race).encode())?),
+        _ if wants_json(args) => Ok(writeln!(io::stdout(), "{}", Event::Match(race).encode())?),
+        _ => tui::play_back_race(archive, &race, args.ascii, &Config::load()?).await,
     }
 }
 

@@ -8,10 +8,11 @@ mod sharing;
 mod start;
 mod terminal;
 mod theme;
+mod tiles;
 mod viewport;
 mod widgets;
 
-use cosweep_protocol::records::Recording;
+use cosweep_protocol::records::{MatchGames, Recording};
 
 use crate::archive::Archive;
 use crate::config::Config;
@@ -44,6 +45,17 @@ pub async fn play_back(
 ) -> Result<(), Failure> {
     let mut terminal = Terminal::open(Theme::new(config.theme, ascii))?;
     let retry = playback::game::run(&mut terminal, recording, archive).await?;
+    play_any(terminal, retry, config).await
+}
+
+pub async fn play_back_race(
+    archive: &Archive,
+    race: &MatchGames,
+    ascii: bool,
+    config: &Config,
+) -> Result<(), Failure> {
+    let mut terminal = Terminal::open(Theme::new(config.theme, ascii))?;
+    let retry = playback::race::run(&mut terminal, race, archive).await?;
     play_any(terminal, retry, config).await
 }
 

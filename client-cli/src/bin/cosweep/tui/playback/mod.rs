@@ -2,6 +2,7 @@
 
 mod controls;
 pub mod game;
+pub mod race;
 
 use uuid::Uuid;
 
@@ -15,6 +16,7 @@ use crate::news;
 #[derive(Clone, Copy)]
 pub enum Subject {
     Game(Uuid),
+    Race(Uuid),
 }
 
 /// Fetches `subject` and plays it back, unless the user gives up waiting. Returns the way to its
@@ -27,6 +29,10 @@ pub async fn open(
     match subject {
         Subject::Game(id) => match terminal.unless_cancelled(archive.recording(id)).await {
             Some(recording) => game::run(terminal, &*recording?, Some(archive)).await,
+            None => Ok(None),
+        },
+        Subject::Race(id) => match terminal.unless_cancelled(archive.race(id)).await {
+            Some(games) => race::run(terminal, &*games?, archive).await,
             None => Ok(None),
         },
     }

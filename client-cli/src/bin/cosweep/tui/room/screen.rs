@@ -233,6 +233,9 @@ impl<'a> RoomScreen<'a> {
             KeyAction::Playback if let Some(game) = state.seated.recording() => {
                 return Some(Flow::PlayBack(Subject::Game(game)));
             }
+            KeyAction::RacePlayback if let Some(race) = state.seated.finished_race() => {
+                return Some(Flow::PlayBack(Subject::Race(race)));
+            }
             KeyAction::Boards if room.mode == Mode::Race && room.is_over() => {
                 self.pane.show_next_racer(room);
             }

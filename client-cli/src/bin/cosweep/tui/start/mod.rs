@@ -78,7 +78,7 @@ async fn follow_link(
             match kind {
                 Kind::Challenge => Ok(Some(NewRoom::for_challenge(archive.server(), id).into())),
                 Kind::Recording => playback::open(terminal, &archive, Subject::Game(id)).await,
-                Kind::Race => Ok(None),
+                Kind::Race => playback::open(terminal, &archive, Subject::Race(id)).await,
                 Kind::Table => Ok(None),
             }
         }
