@@ -38,6 +38,11 @@ Examples:
   cosweep join K7QF2M9X --watch
   cosweep join https://mines.example.com/c/UUID";
 
+pub const TABLE: &str = "\
+Examples:
+  cosweep table https://mines.example.com/t/UUID
+  cosweep table UUID --csv > results.csv";
+
 pub const REPLAY: &str = "\
 Examples:
   cosweep replay sample.in                       print the answer

@@ -27,6 +27,7 @@ mod saved_game;
 mod saved_seat;
 mod seated;
 mod source;
+mod table;
 mod tile;
 mod tui;
 
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         Some(Subcommand::Rooms(args)) => block_on(lists::rooms(&args)),
         Some(Subcommand::Top(args)) => block_on(lists::top(&args)),
         Some(Subcommand::History(args)) => block_on(lists::history(&args)),
+        Some(Subcommand::Table(args)) => block_on(table::run(&args)),
         Some(Subcommand::Playback(args)) => block_on(playback::run(&args)),
         None if PlayerArgs::default().is_plain() => {
             say(Args::command().render_help());

@@ -55,6 +55,9 @@ pub enum Subcommand {
     Top(TopArgs),
     /// List your own games
     History(ResultsArgs),
+    /// Show a tournament's table, or export it
+    #[command(after_help = examples::TABLE)]
+    Table(TableArgs),
     /// Watch a finished game or race again, or export it
     #[command(after_help = examples::PLAYBACK)]
     Playback(PlaybackArgs),

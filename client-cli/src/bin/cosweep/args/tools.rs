@@ -92,6 +92,22 @@ pub struct ResultsArgs {
 }
 
 #[derive(clap::Args)]
+pub struct TableArgs {
+    /// The table's link or uuid
+    #[arg(value_name = "LINK|UUID")]
+    pub table: String,
+    /// The server that has the table [default: the link's, or this computer]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<ServerUrl>,
+    /// Write it as CSV, for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    /// Write it as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
 pub struct TopArgs {
     /// The board
     #[arg(long, value_name = "NAME", default_value = "beginner", ignore_case = true, value_parser = preset())]

@@ -6,6 +6,7 @@ mod playback;
 mod room;
 mod sharing;
 mod start;
+mod table;
 mod terminal;
 mod theme;
 mod tiles;

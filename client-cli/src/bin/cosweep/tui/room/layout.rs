@@ -95,6 +95,24 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen<'_>) {
         }
         Focus::Players(players) => players.draw(frame, page_area, &screen.state),
         Focus::NextGame(form) => form.draw(frame, page_area),
+        Focus::Table(view) if let Some(table) = &screen.state.room().table => {
+            let situation = news::tournament::situation(screen.state.room()).unwrap_or_default();
+            view.draw(
+                frame,
+                page_area,
+                table,
+                &situation,
+                screen.state.seated.table_reference().as_deref(),
+            );
+        }
+        Focus::Table(_) => {
+            Page::default().draw(
+                frame,
+                page_area,
+                "Table",
+                vec!["The host has ended the tournament.".into()],
+            );
+        }
         Focus::Board | Focus::Chat | Focus::Question(_) => {
             let areas = Areas::new(stage, shown.game.board.size());
             screen.pane.viewport.place(shown.game.board.size(), grid::inside(areas.board));

@@ -50,6 +50,12 @@ impl RoomScreen<'_> {
                     return Some(self.propose(Proposal::ChangeGame(change)));
                 }
             }
+            Focus::Table(_) if action == Some(KeyAction::Table) => self.focus = Focus::Board,
+            Focus::Table(view) => match view.handle(input, self.state.room().table.as_ref()?) {
+                Some(subject) => return Some(Flow::PlayBack(subject)),
+                None => (moves_selection || matches!(code, Some(KeyCode::Left | KeyCode::Right)))
+                    .then_some(())?,
+            },
             Focus::Board | Focus::Chat | Focus::Question(_) => return None,
         }
         Some(Flow::Stay)
@@ -61,6 +67,7 @@ impl RoomScreen<'_> {
         match self.focus {
             Focus::Page(Topic::Invitation, _) => Some(seated.invitation.to_string()),
             Focus::Page(Topic::Challenge, _) => Some(seated.challenge()?.text),
+            Focus::Table(_) => seated.table_reference(),
             _ => None,
         }
     }

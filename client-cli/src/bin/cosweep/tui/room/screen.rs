@@ -23,6 +23,7 @@ use crate::config::{Bindings, Config, Key, KeyAction};
 use crate::news;
 use crate::seated::Seated;
 use crate::tui::playback::Subject;
+use crate::tui::table::TableView;
 use crate::tui::terminal::{Input, Reports, copy};
 use crate::tui::widgets::{Page, is_editing, is_scrolling};
 
@@ -37,6 +38,7 @@ pub enum Focus {
     Page(Topic, Page),
     Players(Players),
     NextGame(Box<NextGame>),
+    Table(TableView),
 }
 
 impl Focus {
@@ -56,7 +58,7 @@ impl Focus {
             }
             Self::Chat | Self::NextGame(_) => is_editing(key),
             Self::Question(_) => false,
-            Self::Page(..) | Self::Players(_) => is_scrolling(key),
+            Self::Page(..) | Self::Players(_) | Self::Table(_) => is_scrolling(key),
         }
     }
 }
@@ -235,6 +237,9 @@ impl<'a> RoomScreen<'a> {
             }
             KeyAction::RacePlayback if let Some(race) = state.seated.finished_race() => {
                 return Some(Flow::PlayBack(Subject::Race(race)));
+            }
+            KeyAction::Table if let Some(table) = &room.table => {
+                self.focus = Focus::Table(TableView::new(table, Some(room.you)));
             }
             KeyAction::Boards if room.mode == Mode::Race && room.is_over() => {
                 self.pane.show_next_racer(room);

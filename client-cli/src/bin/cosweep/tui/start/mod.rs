@@ -13,6 +13,7 @@ use crate::link::{ArchiveLink, Kind, Link};
 use crate::news;
 use crate::seated::Seated;
 use crate::tui::playback::{self, Subject};
+use crate::tui::table;
 use crate::tui::terminal::Terminal;
 use crate::tui::widgets::is_editing;
 use form::{Form, Row};
@@ -79,7 +80,7 @@ async fn follow_link(
                 Kind::Challenge => Ok(Some(NewRoom::for_challenge(archive.server(), id).into())),
                 Kind::Recording => playback::open(terminal, &archive, Subject::Game(id)).await,
                 Kind::Race => playback::open(terminal, &archive, Subject::Race(id)).await,
-                Kind::Table => Ok(None),
+                Kind::Table => table::run(terminal, &archive, id).await,
             }
         }
         other => Err(crate::link::LinkError::Elsewhere(other.into()).into()),

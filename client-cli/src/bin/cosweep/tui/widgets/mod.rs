@@ -5,6 +5,7 @@ mod field;
 mod menu;
 mod page;
 mod rows;
+mod stepper;
 mod targets;
 
 use crossterm::event::KeyCode;
@@ -18,6 +19,7 @@ pub use field::Field;
 pub use menu::Menu;
 pub use page::Page;
 pub use rows::{Rows, text_area};
+pub use stepper::Stepper;
 pub use targets::Targets;
 
 /// The border around a screen, with the keys that work there.
