@@ -1,6 +1,7 @@
 //! Plain mode: moves come in as lines, grids go to standard output, and words to standard error.
 
 mod order;
+mod reports;
 
 use std::io::{self, IsTerminal, Write};
 use std::pin::pin;
@@ -8,17 +9,18 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep::{Lines, Update};
-use cosweep_protocol::request::Remove;
+use cosweep_protocol::request::{HandOver, Remove};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{BoardView, Command, ErrorCode, Event, Reach};
+use cosweep_protocol::{BoardView, Command, ErrorCode, Event, PlayerId, RoomView, Status};
 use cosweep_server::stop_signal;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use crate::failure::{Failure, say};
+use crate::news;
 use crate::seated::Seated;
-use crate::{invitation, news};
-use order::Order;
+use crate::tile::Tile;
+use order::{Awaited, Order};
 
 /// How long a lost server is waited for.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -33,7 +35,8 @@ struct Plain {
     line: u64,
     has_bad_line: bool,
     has_printed: bool,
-    awaits_the_end: bool,
+    /// With the number of a tournament's rounds that were over when the wait began.
+    awaited: Option<(Awaited, usize)>,
     /// Why the connection is down, and when to give it up.
     outage: Option<(cosweep::Error, Instant)>,
 }
@@ -45,7 +48,7 @@ pub async fn run(seated: Seated) -> Result<(), Failure> {
         line: 0,
         has_bad_line: false,
         has_printed: false,
-        awaits_the_end: false,
+        awaited: None,
         outage: None,
     };
     let outcome = plain.play().await;
@@ -63,12 +66,15 @@ pub async fn run(seated: Seated) -> Result<(), Failure> {
 impl Plain {
     async fn play(&mut self) -> Result<(), Failure> {
         let mut stop = pin!(stop_signal()?);
-        self.greet();
+        reports::arrival(&self.seated);
+        if !self.is_script {
+            say(format!("\n{}\n", order::HELP));
+        }
         self.print_grid()?;
         let mut lines = read_lines(self.is_script);
         loop {
             let room = &self.seated.room;
-            self.awaits_the_end &= !room.is_over();
+            self.awaited.take_if(|&mut (awaited, rounds)| has_come(awaited, rounds, room));
             // A script can't see a countdown end, or its turn come.
             let awaits_its_turn = self.is_script
                 && room.standings.as_ref().is_some_and(|it| {
@@ -78,12 +84,20 @@ impl Plain {
                 });
             // Each line is answered before the next is read, so its grid shows what it did.
             let takes_a_line =
-                self.seated.session.is_idle() && !self.awaits_the_end && !awaits_its_turn;
+                self.seated.session.is_idle() && self.awaited.is_none() && !awaits_its_turn;
             let give_up = self.outage.as_ref().map(|&(_, at)| at);
             tokio::select! {
                 update = self.seated.session.next() => self.take_update(update?)?,
+                () = self.seated.comparison.arrival() => reports::comparison(&self.seated),
                 line = lines.recv(), if takes_a_line => match line {
-                    None | Some((_, Ok(Order::Quit))) => return Ok(()),
+                    None | Some((_, Ok(Order::Quit))) => {
+                        self.finish_comparison().await;
+                        return Ok(());
+                    }
+                    Some(line @ (_, Ok(Order::NewGame(_)))) => {
+                        self.finish_comparison().await;
+                        self.take_line(line);
+                    }
                     Some(line) => self.take_line(line),
                 },
                 () = sleep_until(give_up.unwrap_or_else(Instant::now)), if give_up.is_some() => {
@@ -94,49 +108,53 @@ impl Plain {
         }
     }
 
-    fn greet(&self) {
-        let Seated { room, invitation, advice, .. } = &self.seated;
-        let names: Vec<&str> = room.members.values().map(|member| &*member.name).collect();
-        let (size, mines) = (room.game.board.size(), news::count(room.game.mines, "mine", "mines"));
-        say(format!("Room {}: {size} with {mines}. Here: {}.", room.code, names.join(", ")));
-        say(format!("{}: {}", invitation::audience(invitation), invitation::command(invitation)));
-        if let Some(advice) = advice {
-            say(advice);
-        }
-        if invitation.server.reach() != Reach::Machine {
-            say("The link opens in a browser, too.");
-        }
-        if !self.is_script {
-            say(format!("\n{}\n", order::HELP));
+    /// A script would otherwise leave a result before it learns its rank.
+    async fn finish_comparison(&mut self) {
+        if self.seated.comparison.is_waiting() {
+            self.seated.comparison.arrival().await;
+            reports::comparison(&self.seated);
         }
     }
 
     fn take_line(&mut self, (number, order): Line) {
         self.line = number;
-        let game = self.seated.room.game.number;
-        let session = &mut self.seated.session;
-        match order {
-            Ok(Order::Move(pos, action)) => {
-                session.send(Command::for_move(pos, action, Some(game)));
-            }
-            Ok(Order::NewGame) => self.seated.restart(Default::default()),
-            Ok(Order::Send(command)) => session.send(command),
-            Ok(Order::Remove(name)) => {
-                let room = &self.seated.room;
-                // Of two with one name, the impostor is the later.
-                match room
-                    .members
-                    .values()
-                    .rfind(|member| member.name == name && member.player != room.you)
-                {
-                    Some(member) => session.send(Command::Remove(Remove { player: member.player })),
-                    None => self.complain(&format!("nobody else here is called {name:?}")),
-                }
-            }
-            Ok(Order::Wait) => self.awaits_the_end = true,
-            Ok(Order::Help | Order::Quit) => say(order::HELP),
-            Err(fault) => self.complain(&fault),
+        if let Err(fault) = order.and_then(|order| self.carry_out(order)) {
+            self.complain(&fault);
         }
+    }
+
+    fn carry_out(&mut self, order: Order) -> Result<(), String> {
+        let seated = &mut self.seated;
+        match order {
+            Order::Move(pos, action) => {
+                seated.session.send(Command::for_move(pos, action, Some(seated.room.game.number)));
+            }
+            Order::NewGame(restart) => seated.restart(restart),
+            Order::Send(command) => seated.session.send(command),
+            Order::Remove(name) => {
+                // Of two with one name, the impostor is the later.
+                let player =
+                    others_called(&name, &seated.room).next_back().ok_or_else(|| nobody(&name))?;
+                seated.session.send(Command::Remove(Remove { player }));
+            }
+            Order::HandOver(name) => {
+                let player =
+                    others_called(&name, &seated.room).next().ok_or_else(|| nobody(&name))?;
+                seated.session.send(Command::Host(HandOver { player }));
+            }
+            Order::Wait(awaited) => self.awaited = Some((awaited, rounds_over(&seated.room))),
+            Order::Challenge => reports::challenge(seated)?,
+            Order::Table => reports::table(seated)?,
+            Order::Wall if !seated.room.sees_wall() => {
+                return Err(
+                    "only a host who doesn't play sees the boards, and only with the wall on"
+                        .to_owned(),
+                );
+            }
+            Order::Wall => self.print_wall().map_err(|error| error.to_string())?,
+            Order::Help | Order::Quit => say(order::HELP),
+        }
+        Ok(())
     }
 
     fn take_update(&mut self, update: Update) -> Result<(), Failure> {
@@ -162,16 +180,26 @@ impl Plain {
             Event::Diff(_) | Event::Game(_) | Event::Chat(_) if is_answer => {}
             _ => _ = news::of(&event, &self.seated.room).inspect(|news| say(news)),
         }
+        let (game_before, table_before) =
+            (self.seated.room.game.number, self.seated.table_reference());
         self.seated.apply(&event)?;
+        if self.seated.room.game.number != game_before {
+            self.seated.repeat().inspect(|repeat| say(news::progress::to_beat(repeat)));
+        }
+        if self.seated.table_reference() != table_before {
+            reports::table_link(&self.seated);
+        }
         match event {
-            Event::Standings(standings) if standings.phase == Phase::Over => {
+            Event::Standings(standings)
+                if standings.phase == Phase::Over && !standings.players.is_empty() =>
+            {
                 say(format!("{}.", news::scores(&standings, self.seated.room.mode)));
-                self.sum_up();
+                reports::result(&self.seated);
                 Ok(())
             }
             Event::Diff(diff) if diff.result.is_some() && self.seated.room.standings.is_none() => {
                 self.print_grid()?;
-                self.sum_up();
+                reports::result(&self.seated);
                 Ok(())
             }
             Event::Diff(_) | Event::Game(_) | Event::Joined(_) => Ok(self.print_grid()?),
@@ -180,31 +208,64 @@ impl Plain {
         }
     }
 
-    fn sum_up(&self) {
-        self.seated.ranking().inspect(|ranking| say(ranking));
-        let link = self
-            .seated
-            .lasting_recording()
-            .map(|game| self.seated.reference(crate::link::Kind::Recording, game));
-        link.inspect(|link| say(format!("Recording: {link}")));
-    }
-
     fn complain(&mut self, fault: &str) {
         self.has_bad_line |= self.is_script;
         let place = if self.is_script { format!("line {}: ", self.line) } else { String::new() };
         say(format!("cosweep: {place}{fault}"));
     }
 
+    fn print_wall(&mut self) -> Result<(), Failure> {
+        let room = &self.seated.room;
+        for live in room.wall.values() {
+            let tile = Tile::live(live, room)?;
+            say(format!("{}: {}", tile.name, tile.progress));
+            print(&tile.board, &mut self.has_printed)?;
+        }
+        Ok(())
+    }
+
     fn print_grid(&mut self) -> io::Result<()> {
-        let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
         let game = &self.seated.room.game;
         let closed = game.paused.then(|| BoardView::new(game.board.size()).ok()).flatten();
-        io::stdout()
-            .write_all(format!("{gap}{}", closed.as_ref().unwrap_or(&game.board)).as_bytes())?;
+        print(closed.as_ref().unwrap_or(&game.board), &mut self.has_printed)?;
         say(news::standing(&self.seated.room));
         news::starting_hint(&self.seated.room).inspect(|hint| say(news::advice(hint, &game.board)));
         Ok(())
     }
+}
+
+fn print(board: &BoardView, has_printed: &mut bool) -> io::Result<()> {
+    let gap = if std::mem::replace(has_printed, true) { "\n" } else { "" };
+    io::stdout().write_all(format!("{gap}{board}").as_bytes())
+}
+
+fn rounds_over(room: &RoomView) -> usize {
+    room.table.iter().flat_map(|table| &table.played).filter(|round| round.over).count()
+}
+
+fn has_come(awaited: Awaited, rounds_before: usize, room: &RoomView) -> bool {
+    match (awaited, &room.standings) {
+        // A quick host can start the next round before the table shows this one as over.
+        (Awaited::End, _) => {
+            news::tournament::is_round_over(room) || rounds_over(room) > rounds_before
+        }
+        // A player's board opens in a message of its own.
+        (Awaited::Beginning, Some(standings)) => {
+            standings.phase == Phase::Running
+                && (!room.is_entered() || room.game.status != Status::Ready)
+        }
+        (Awaited::Beginning, None) => !room.is_over(),
+    }
+}
+
+/// The other members with this name, in the order of their arrival.
+fn others_called(name: &str, room: &RoomView) -> impl DoubleEndedIterator<Item = PlayerId> {
+    let others = room.members.values().filter(move |it| it.name == name && it.player != room.you);
+    others.map(|member| member.player)
+}
+
+fn nobody(name: &str) -> String {
+    format!("nobody else here is called {name:?}")
 }
 
 /// Reads standard input on a thread of its own, which ends with the process.

@@ -1,8 +1,12 @@
 //! The lines that plain mode takes.
 
-use cosweep_protocol::request::{AddBot, AskHint, ChangeSettings, Lock, Say, SetPause};
+use cosweep_protocol::request::{
+    AddBot, AskHint, ChangeSettings, Lock, PickTeam, Restart, Say, SetPause,
+};
 use cosweep_protocol::text::is_invisible;
-use cosweep_protocol::{Command, Mark, Move, Pos, Strength};
+use cosweep_protocol::{Command, Mark, Move, Pos, Strength, Whole};
+
+use crate::args;
 
 pub const HELP: &str = "\
 r ROW COL  reveal      f ROW COL  flag       ? ROW COL  question mark
@@ -10,7 +14,12 @@ c ROW COL  chord       u ROW COL  unmark     Rows and columns count from 1.
 say TEXT   chat        n  new game           w  wait until the game is over
 hint       a hint      h  help               q  quit
 pause      stop the clock of a solo game and hide the board, until unpause or a move
-The host: begin, bot [easy|medium|hard], remove NAME, lock, unlock, public on|off, hints on|off";
+retry      play the finished board again      challenge  show how to pass it on to a friend
+team N     join a team                        table      show the tournament's table
+w begin    wait until the next game begins    wall       print every live board, for an organiser
+The host: begin, bot [easy|medium|hard], remove NAME, host NAME, shuffle, lock, unlock,
+  public on|off, hints on|off, wall on|off, and for a new game with other rules, any part of:
+  n mode=race board=16x16/40 start=no-guess lives=3 teams=2 rounds=5";
 
 #[derive(Debug, PartialEq)]
 pub enum Order {
@@ -19,10 +28,21 @@ pub enum Order {
     Send(Command),
     /// By name.
     Remove(String),
-    NewGame,
-    Wait,
+    /// By name.
+    HandOver(String),
+    NewGame(Restart),
+    Wait(Awaited),
+    Challenge,
+    Table,
+    Wall,
     Help,
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Awaited {
+    Beginning,
+    End,
 }
 
 /// Reads a line. One that is empty or only a `#` comment is `None`.
@@ -32,6 +52,7 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
     match &*verb.to_lowercase() {
         "say" => return Ok(Some(Order::Send(Command::Chat(Say { text: text.to_owned() })))),
         "remove" => return Ok(Some(Order::Remove(text.trim().to_owned()))),
+        "host" => return Ok(Some(Order::HandOver(text.trim().to_owned()))),
         _ => {}
     }
     let code = line.split('#').next().unwrap_or(line).to_lowercase();
@@ -39,9 +60,16 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
         code.split(|c| is_invisible(c) || c == ',').filter(|w| !w.is_empty()).collect();
     let Some((&verb, operands)) = words.split_first() else { return Ok(None) };
     let action = match (verb, operands) {
-        ("n" | "new", []) => return Ok(Some(Order::NewGame)),
+        ("n" | "new", changes) => return Ok(Some(Order::NewGame(restart(changes)?))),
+        ("retry", []) => {
+            return Ok(Some(Order::NewGame(Restart { retry: true, ..Restart::default() })));
+        }
+        ("challenge", []) => return Ok(Some(Order::Challenge)),
+        ("table", []) => return Ok(Some(Order::Table)),
+        ("wall", []) => return Ok(Some(Order::Wall)),
+        ("w" | "wait", ["begin"]) => return Ok(Some(Order::Wait(Awaited::Beginning))),
         _ if let Some(command) = command(verb, operands) => return Ok(Some(Order::Send(command))),
-        ("w" | "wait", []) => return Ok(Some(Order::Wait)),
+        ("w" | "wait", []) => return Ok(Some(Order::Wait(Awaited::End))),
         ("h" | "help" | "?", []) => return Ok(Some(Order::Help)),
         ("q" | "quit", []) => return Ok(Some(Order::Quit)),
         ("r" | "reveal", _) => Move::Reveal,
@@ -64,6 +92,33 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
     }
 }
 
+/// Reads changes such as `mode=race`.
+fn restart(changes: &[&str]) -> Result<Restart, String> {
+    let mut restart = Restart::default();
+    let mut start = None;
+    for change in changes {
+        let fault =
+            || format!("{:.40} is no setting for a new game; h lists them", format!("{change:?}"));
+        let (name, value) = change.split_once('=').ok_or_else(fault)?;
+        let number = || value.parse().map(|it| Some(Whole(it))).map_err(|_| fault());
+        match name {
+            "mode" => restart.mode = Some(args::by_wire_name(value).map_err(|_| fault())?),
+            "board" => restart.board = Some(args::board(value).ok_or_else(fault)?),
+            "start" => start = Some(args::by_wire_name(value).map_err(|_| fault())?),
+            "lives" => restart.lives = number()?,
+            "teams" => restart.teams = number()?,
+            "rounds" => restart.rounds = number()?,
+            _ => return Err(fault()),
+        }
+    }
+    match &mut restart.board {
+        Some(board) => board.start = start,
+        None if start.is_some() => return Err("start= needs a board= beside it".to_owned()),
+        None => {}
+    }
+    Ok(restart)
+}
+
 fn command(verb: &str, operands: &[&str]) -> Option<Command> {
     let add_bot = |strength| Command::AddBot(AddBot { strength });
     Some(match (verb, operands) {
@@ -72,16 +127,18 @@ fn command(verb: &str, operands: &[&str]) -> Option<Command> {
             Command::Pause(SetPause { paused: verb == "pause", game: None })
         }
         ("begin", []) => Command::Begin,
+        ("shuffle", []) => Command::Shuffle,
+        ("team", [team]) => Command::Team(PickTeam { team: Whole(team.parse().ok()?) }),
         ("hint", []) => Command::Hint(AskHint::default()),
         ("bot", ["easy"]) => add_bot(Strength::Easy),
         ("bot", [] | ["medium"]) => add_bot(Strength::Medium),
         ("bot", ["hard"]) => add_bot(Strength::Hard),
-        ("hints" | "public", [switch @ ("on" | "off")]) => {
+        ("hints" | "public" | "wall", [switch @ ("on" | "off")]) => {
             let change = |setting| (verb == setting).then_some(*switch == "on");
             Command::Settings(ChangeSettings {
                 hints: change("hints"),
                 public: change("public"),
-                wall: None,
+                wall: change("wall"),
             })
         }
         _ => return None,
