@@ -15,7 +15,7 @@ use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::screen::{Focus, RoomScreen};
 use super::state::RoomState;
-use super::{bars, board, clock, result, sidebar};
+use super::{bars, board, clock, result, sidebar, wall};
 use crate::news;
 use crate::tui::grid;
 use crate::tui::theme::{self, Theme};
@@ -112,6 +112,17 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen<'_>) {
                 "Table",
                 vec!["The host has ended the tournament.".into()],
             );
+        }
+        _ if wall::is_shown(screen.state.room()) => {
+            screen.pane.viewport.hide();
+            screen.minimap.hide();
+            // The last line is for chat, which the wall would otherwise hide.
+            let [main, log] = Layout::vertical([Fill(1), Length(1)]).areas(stage);
+            wall::draw(frame, main, theme, &screen.state);
+            screen.state.log.draw(frame.buffer_mut(), log, &shown.waiting_chat);
+            if let Focus::Chat = screen.focus {
+                draw_conversation(frame, log, &shown, &screen.state);
+            }
         }
         Focus::Board | Focus::Chat | Focus::Question(_) => {
             let areas = Areas::new(stage, shown.game.board.size());

@@ -23,6 +23,7 @@ mod sidebar;
 mod state;
 mod teams;
 mod typing;
+mod wall;
 
 use std::pin::pin;
 use std::time::Duration;
