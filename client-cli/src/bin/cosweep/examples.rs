@@ -38,6 +38,14 @@ Examples:
   cosweep join K7QF2M9X --watch
   cosweep join https://mines.example.com/c/UUID";
 
+pub const DAILY: &str = "\
+There is one no-guess board a day (UTC) for each preset, and you have one attempt at it.
+
+Examples:
+  cosweep daily
+  cosweep daily --preset expert --server https://mines.example.com
+  cosweep daily --top --server https://mines.example.com";
+
 pub const TABLE: &str = "\
 Examples:
   cosweep table https://mines.example.com/t/UUID

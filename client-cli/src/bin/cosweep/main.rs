@@ -7,6 +7,7 @@ mod bot;
 mod built_in;
 mod challenge;
 mod config;
+mod daily;
 mod entrance;
 mod examples;
 mod failure;
@@ -47,6 +48,7 @@ fn main() -> ExitCode {
     let outcome = match Args::parse().command {
         Some(Subcommand::Play(args)) => block_on(play::run(&args)),
         Some(Subcommand::Join(args)) => block_on(play::join(args)),
+        Some(Subcommand::Daily(args)) => block_on(daily::run(&args)),
         Some(Subcommand::Replay(args)) => replay::run(args),
         Some(Subcommand::Generate(args)) => generate::run(&args),
         Some(Subcommand::Analyze(args)) => analyze::run(args),

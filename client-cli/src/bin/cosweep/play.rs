@@ -1,12 +1,12 @@
 //! `play` and `join`.
 
-use crate::args::{JoinArgs, PlayArgs, PlayerArgs};
+use crate::args::{DailyArgs, JoinArgs, PlayArgs, PlayerArgs};
 use crate::config::Config;
 use crate::entrance::{Entrance, NewRoom};
 use crate::failure::Failure;
 use crate::link::{Kind, Link, LinkError};
 use crate::seated::Seated;
-use crate::{plain, tui};
+use crate::{daily, plain, tui};
 
 pub async fn run(args: &PlayArgs) -> Result<(), Failure> {
     let config = Config::load()?;
@@ -21,6 +21,11 @@ pub async fn join(JoinArgs { link, server, watch, player }: JoinArgs) -> Result<
             let mut room = NewRoom::for_challenge(server.or(Some(link.server)), link.id);
             room.create.watch = watch;
             room.into()
+        }
+        Link::Daily(linked) => {
+            let server = server.or(Some(linked));
+            return daily::run(&DailyArgs { server, top: watch, player, ..DailyArgs::default() })
+                .await;
         }
         other => return Err(LinkError::Elsewhere(other.into()).into()),
     };

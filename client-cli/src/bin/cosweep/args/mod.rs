@@ -37,6 +37,9 @@ pub enum Subcommand {
     /// Enter someone else's room, or take up a challenge
     #[command(after_help = examples::JOIN)]
     Join(JoinArgs),
+    /// Play today's board, or see how it went
+    #[command(after_help = examples::DAILY)]
+    Daily(DailyArgs),
     /// Play an online judge's cases over the socket
     #[command(after_help = examples::REPLAY)]
     Replay(ReplayArgs),
@@ -179,6 +182,30 @@ pub struct JoinArgs {
     /// Follow the game without playing
     #[arg(long)]
     pub watch: bool,
+    #[command(flatten)]
+    pub player: PlayerArgs,
+}
+
+#[derive(clap::Args, Default)]
+pub struct DailyArgs {
+    /// Which of the day's boards [default: the config file's preset, or beginner]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = preset())]
+    pub preset: Option<Preset>,
+    /// The server whose board it is [default: this computer's own board]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<ServerUrl>,
+    /// Show the leaderboard without playing
+    #[arg(long)]
+    pub top: bool,
+    /// Show the leaderboard of this day in UTC
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    pub day: Option<jiff::civil::Date>,
+    /// Show this page of 50 of the leaderboard
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub page: Option<u32>,
+    /// Write the leaderboard, your result and your streak as JSON, without playing
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub player: PlayerArgs,
 }

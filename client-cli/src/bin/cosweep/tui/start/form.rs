@@ -30,6 +30,7 @@ const RACE_LINES: u16 = 20;
 pub enum Row {
     Play,
     Continue,
+    Daily,
     Join,
     Lobby,
     Leaderboards,
@@ -41,9 +42,10 @@ pub enum Row {
     Server,
 }
 
-const DESTINATIONS: [(Row, &str); 6] = [
+const DESTINATIONS: [(Row, &str); 7] = [
     (Row::Play, "New game"),
     (Row::Continue, "Continue"),
+    (Row::Daily, "Daily board"),
     (Row::Join, "Join"),
     (Row::Lobby, "Public rooms"),
     (Row::Leaderboards, "Leaderboards"),
@@ -206,6 +208,9 @@ impl<'a> Form<'a> {
         match self.rows.focus {
             Row::Play => "Starts a game with the settings below.",
             Row::Continue => "Continues the unfinished game that you played last.",
+            Row::Daily => {
+                "One board a day, with one attempt and a streak. \"Play on\" chooses this computer's or the server's."
+            }
             Row::Join => {
                 "Enters a friend's room, or opens any link. A code is looked up on the server below."
             }

@@ -1,5 +1,6 @@
 //! The start screen, and the lists that it leads to.
 
+mod daily;
 mod form;
 mod games;
 mod lobby;
@@ -50,6 +51,7 @@ async fn open(
     let preset = settings.game.board.value();
     let entrance = match picked {
         Row::Continue => Some(Entrance::Continue),
+        Row::Daily => daily::run(terminal, &archive()?, preset).await?,
         Row::Join => follow_link(terminal, form, config).await?,
         Row::Lobby => lobby::run(terminal, settings.server()?, settings.game.mode.value()).await?,
         Row::Leaderboards => {
@@ -82,6 +84,9 @@ async fn follow_link(
                 Kind::Race => playback::open(terminal, &archive, Subject::Race(id)).await,
                 Kind::Table => table::run(terminal, &archive, id).await,
             }
+        }
+        Link::Daily(server) => {
+            daily::run(terminal, &Archive::Server(server), form.settings.game.board.value()).await
         }
         other => Err(crate::link::LinkError::Elsewhere(other.into()).into()),
     }
