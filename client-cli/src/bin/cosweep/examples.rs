@@ -46,6 +46,11 @@ Examples:
   cosweep daily --preset expert --server https://mines.example.com
   cosweep daily --top --server https://mines.example.com";
 
+pub const STATS: &str = "\
+Examples:
+  cosweep stats
+  cosweep stats --server https://mines.example.com --json";
+
 pub const TABLE: &str = "\
 Examples:
   cosweep table https://mines.example.com/t/UUID

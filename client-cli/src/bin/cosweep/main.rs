@@ -28,6 +28,7 @@ mod saved_game;
 mod saved_seat;
 mod seated;
 mod source;
+mod stats;
 mod table;
 mod tile;
 mod tui;
@@ -56,6 +57,7 @@ fn main() -> ExitCode {
         Some(Subcommand::Rooms(args)) => block_on(lists::rooms(&args)),
         Some(Subcommand::Top(args)) => block_on(lists::top(&args)),
         Some(Subcommand::History(args)) => block_on(lists::history(&args)),
+        Some(Subcommand::Stats(args)) => block_on(stats::run(&args)),
         Some(Subcommand::Table(args)) => block_on(table::run(&args)),
         Some(Subcommand::Playback(args)) => block_on(playback::run(&args)),
         None if PlayerArgs::default().is_plain() => {

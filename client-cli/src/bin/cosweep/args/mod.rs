@@ -58,6 +58,9 @@ pub enum Subcommand {
     Top(TopArgs),
     /// List your own games
     History(ResultsArgs),
+    /// Show your statistics
+    #[command(after_help = examples::STATS)]
+    Stats(StatsArgs),
     /// Show a tournament's table, or export it
     #[command(after_help = examples::TABLE)]
     Table(TableArgs),

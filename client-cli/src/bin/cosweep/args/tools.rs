@@ -92,6 +92,16 @@ pub struct ResultsArgs {
 }
 
 #[derive(clap::Args)]
+pub struct StatsArgs {
+    /// The server to ask [default: the games that were played on this computer]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<ServerUrl>,
+    /// Write all the figures as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
 pub struct TableArgs {
     /// The table's link or uuid
     #[arg(value_name = "LINK|UUID")]

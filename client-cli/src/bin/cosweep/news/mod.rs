@@ -1,10 +1,12 @@
 //! What happens in a room, in words.
 
+pub mod chart;
 pub mod daily;
 pub mod progress;
 pub mod results;
 mod solver;
 mod standings;
+pub mod statistics;
 pub mod table;
 pub mod tournament;
 

@@ -22,6 +22,7 @@ use crate::failure::Failure;
 use crate::seated::Seated;
 use terminal::Terminal;
 use theme::Theme;
+pub use theme::for_locale;
 pub use widgets::column;
 
 /// Asks what to play, and plays it.

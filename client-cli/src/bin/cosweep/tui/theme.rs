@@ -115,6 +115,13 @@ impl Theme {
     }
 }
 
+/// `text` for standard output, in ASCII unless the locale is UTF-8.
+pub fn for_locale(text: &str) -> String {
+    let is_ascii = Theme::new(ThemeChoice::Auto, false).is_ascii;
+    let symbols = text.split_inclusive(|_| true);
+    symbols.map(|it| if is_ascii && !it.is_ascii() { in_ascii(it) } else { it }).collect()
+}
+
 fn replacement(colour: Color, table: &[(u8, u8)]) -> Option<Color> {
     let &(_, light) = table.iter().find(|&&(dark, _)| Color::Indexed(dark) == colour)?;
     Some(Color::Indexed(light))

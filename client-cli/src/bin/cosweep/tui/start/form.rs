@@ -35,6 +35,7 @@ pub enum Row {
     Lobby,
     Leaderboards,
     History,
+    Statistics,
     Name,
     Game(Setting),
     Role,
@@ -42,7 +43,7 @@ pub enum Row {
     Server,
 }
 
-const DESTINATIONS: [(Row, &str); 7] = [
+const DESTINATIONS: [(Row, &str); 8] = [
     (Row::Play, "New game"),
     (Row::Continue, "Continue"),
     (Row::Daily, "Daily board"),
@@ -50,6 +51,7 @@ const DESTINATIONS: [(Row, &str); 7] = [
     (Row::Lobby, "Public rooms"),
     (Row::Leaderboards, "Leaderboards"),
     (Row::History, "Your games"),
+    (Row::Statistics, "Statistics"),
 ];
 
 impl Row {
@@ -220,6 +222,9 @@ impl<'a> Form<'a> {
             }
             Row::History => {
                 "Shows the games that you have finished. \"Play on\" chooses this computer's or the server's."
+            }
+            Row::Statistics => {
+                "Shows your best times and progress. \"Play on\" chooses this computer's or the server's."
             }
             Row::Name => "The name that other players see.",
             Row::Game(setting) => settings.game.explanation(setting),

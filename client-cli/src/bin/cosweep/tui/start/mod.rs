@@ -5,6 +5,7 @@ mod form;
 mod games;
 mod lobby;
 mod settings;
+mod statistics;
 
 use crate::archive::Archive;
 use crate::config::Config;
@@ -58,6 +59,7 @@ async fn open(
             games::run(terminal, &archive()?, Listing::leaderboard(preset)).await?
         }
         Row::History => games::run(terminal, &archive()?, Listing::History).await?,
+        Row::Statistics => statistics::run(terminal, &archive()?).await?,
         _ => Some(settings.new_room()?.into()),
     };
     let Some(entrance) = entrance else { return Ok(None) };
@@ -88,6 +90,6 @@ async fn follow_link(
         Link::Daily(server) => {
             daily::run(terminal, &Archive::Server(server), form.settings.game.board.value()).await
         }
-        other => Err(crate::link::LinkError::Elsewhere(other.into()).into()),
+        Link::Statistics(server) => statistics::run(terminal, &Archive::Server(server)).await,
     }
 }
