@@ -51,6 +51,14 @@ Examples:
   cosweep stats
   cosweep stats --server https://mines.example.com --json";
 
+pub const IDENTITY: &str = "\
+Your games on a server belong to an identity. A code gives it to another terminal or a browser.
+
+Examples:
+  cosweep identity --server https://mines.example.com          show a code
+  cosweep identity CODE --server https://mines.example.com     take the identity that CODE stands for
+  cosweep identity --back --server https://mines.example.com   return to the one before";
+
 pub const TABLE: &str = "\
 Examples:
   cosweep table https://mines.example.com/t/UUID

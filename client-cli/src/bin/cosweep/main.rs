@@ -31,6 +31,7 @@ mod source;
 mod stats;
 mod table;
 mod tile;
+mod transfer;
 mod tui;
 
 use std::process::ExitCode;
@@ -58,6 +59,7 @@ fn main() -> ExitCode {
         Some(Subcommand::Top(args)) => block_on(lists::top(&args)),
         Some(Subcommand::History(args)) => block_on(lists::history(&args)),
         Some(Subcommand::Stats(args)) => block_on(stats::run(&args)),
+        Some(Subcommand::Identity(args)) => block_on(transfer::run(&args)),
         Some(Subcommand::Table(args)) => block_on(table::run(&args)),
         Some(Subcommand::Playback(args)) => block_on(playback::run(&args)),
         None if PlayerArgs::default().is_plain() => {

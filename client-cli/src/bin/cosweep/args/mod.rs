@@ -61,6 +61,9 @@ pub enum Subcommand {
     /// Show your statistics
     #[command(after_help = examples::STATS)]
     Stats(StatsArgs),
+    /// Carry your identity on a server to or from another device
+    #[command(after_help = examples::IDENTITY)]
+    Identity(IdentityArgs),
     /// Show a tournament's table, or export it
     #[command(after_help = examples::TABLE)]
     Table(TableArgs),

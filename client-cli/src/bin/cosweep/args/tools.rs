@@ -102,6 +102,18 @@ pub struct StatsArgs {
 }
 
 #[derive(clap::Args)]
+pub struct IdentityArgs {
+    /// A code from another device, whose identity this one takes [default: show a code]
+    pub code: Option<String>,
+    /// The server that the identity is for [default: the config file's, or 127.0.0.1:7878]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<ServerUrl>,
+    /// Return to the identity that you had before
+    #[arg(long, conflicts_with = "code")]
+    pub back: bool,
+}
+
+#[derive(clap::Args)]
 pub struct TableArgs {
     /// The table's link or uuid
     #[arg(value_name = "LINK|UUID")]
