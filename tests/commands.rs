@@ -13,7 +13,11 @@ fn assert_fails(finished: &Finished, status: i32, cause: &str) {
 
 #[test]
 fn help_has_examples_and_both_binaries_know_their_version() {
-    for words in ["cosweep-server", "cosweep", "cosweep play", "cosweep join", "cosweep replay"] {
+    let commands = ["play", "join", "replay", "daily", "stats", "identity", "table"];
+    let commands = commands.map(|command| format!("cosweep {command}"));
+    for words in
+        ["cosweep-server", "cosweep"].into_iter().chain(commands.iter().map(String::as_str))
+    {
         let words: Vec<&str> = words.split(' ').collect();
         let help = run(binary(words[0], &words[1..]).arg("--help"), "").stdout;
         assert!(help.contains(&format!("Examples:\n  {}", words.join(" "))), "{help}");
@@ -64,6 +68,12 @@ fn bad_usage_gives_its_cause_and_status_2() {
         (&["play", "--size", "3x3"], "--mines"),
         (&["play", "--lives", "1000"], "1 to 999 lives"),
         (&["play", "--name", " "], "a name must have 1 to 32 characters"),
+        (&["play", "--teams", "9"], "2..=8"),
+        (&["play", "--wall"], "--watch"),
+        (&["play", "--seed", "1", "--continue"], "--continue"),
+        (&["table", "results"], "ends in /t/ and a uuid"),
+        (&["daily", "--day", "yesterday"], "--day"),
+        (&["identity", "--back", "--server", &server.address], "no other identity"),
         (&["join", "K7QF"], "8 letters and digits"),
         (&["join", "K7QF2M9X", "--server", &server.address], "no room K7QF2M9X"),
         (&["playback", &format!("http://{}/r/K7QF2M9X", server.address)], "ends in /g/ and a uuid"),

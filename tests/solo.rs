@@ -8,13 +8,15 @@ use crate::common::{Running, cosweep, fixture, run};
 
 const CROWDED: &[&str] = &["play", "--size", "20x20", "--mines", "200"];
 
-fn at_home(home: &TempDir, args: &[&str]) -> Command {
+pub fn at_home(home: &TempDir, args: &[&str]) -> Command {
     let mut command = cosweep(args);
-    command.env("HOME", home.path()).env("XDG_DATA_HOME", home.path());
+    for folder in ["HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"] {
+        command.env(folder, home.path());
+    }
     command
 }
 
-fn last_grid(stdout: &str) -> &str {
+pub fn last_grid(stdout: &str) -> &str {
     stdout.rsplit("\n\n").next().unwrap()
 }
 
