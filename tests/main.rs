@@ -42,9 +42,13 @@ mod terminal_modes;
 #[cfg(unix)]
 mod terminal_play;
 #[cfg(unix)]
+mod terminal_progress;
+#[cfg(unix)]
 mod terminal_screen;
 #[cfg(unix)]
 mod terminal_start;
+#[cfg(unix)]
+mod terminal_tournaments;
 mod tls;
 mod tournaments;
 mod upgrade;

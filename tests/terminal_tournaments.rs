@@ -1,0 +1,135 @@
+//! Teams, tournaments and the wall in the full-screen client.
+
+use serde_json::json;
+
+use crate::common::input::*;
+use crate::common::{Client, Server, Terminal, cosweep};
+
+fn guests(server: &Server, room: &str, count: usize) -> Vec<Client> {
+    let join = |number| json!({"room": room, "name": format!("p{number}")});
+    (1..=count).map(|number| server.connect().enter("join", join(number))).collect()
+}
+
+#[test]
+fn a_player_picks_a_team_sees_a_teammates_cursor_and_wins_with_them() {
+    let server = Server::start();
+    let board = json!({"layout": ["..*.*."], "first": [1, 1]});
+    let mut host = server.create(json!({"mode": "race", "teams": 2, "board": board}));
+    let mut terminal = Terminal::join(&server, &host);
+    terminal.sees("Team 2 (1, you)").sees("p teams").press("p");
+    terminal.click_on("Team 1 (1): host", 1).sees("Team 1 (2, you): host, tester").press(ESC);
+    let mut rival = server.join(&host);
+    host.ask("begin", json!({}));
+    host.standings("running");
+    host.reveal(1, 4);
+    terminal.sees("(2)").sees("Team 1 (you)").press("L ");
+    terminal.sees("Your team won");
+    rival.standings("running");
+    rival.reveal(1, 3);
+    terminal.sees("Your team came 1st of 2").sees("host + tester").press("V");
+    terminal.sees("Team 1 won ·").sees("1. Team 1").sees("2. Team 2").press(END);
+    terminal.sees(" out").sees(" X ").press("0");
+    terminal.press("h");
+    terminal.lacks(" out");
+}
+
+#[test]
+fn an_organiser_sees_the_link_then_every_board_then_the_table() {
+    let server = Server::start();
+    let mut terminal =
+        Terminal::host(&server.address, &["..*.", "..**"], &["--rounds", "2", "--watch", "--wall"]);
+    let mut ann = terminal.invite(&server, "ann");
+    let mut player = Terminal::join(&server, &ann);
+    player.sees("Wall on").sees("sees every board live").sees("Round 1/2");
+    terminal.sees("2 players are here").sees("████").press(" ");
+    ann.standings("running");
+    ann.reveal(1, 3);
+    terminal.sees("80% out").sees(" X ").sees("tester");
+    assert_eq!(player.sees("80% out").cell(1, 3).contents(), "■");
+    player.click(LEFT_BUTTON, 1, 4);
+    terminal.sees("Round 1 of 2 is over").sees("1. tester").sees("n next round").press("n");
+    terminal.sees("Start the next round?").press(YES);
+    player.sees("Round 2/2").sees("Get ready");
+}
+
+#[test]
+fn a_wall_of_200_has_a_place_for_everyone() {
+    let server = Server::with(&["--no-limits"]);
+    let mut terminal = Terminal::at_board(&cosweep(&[
+        "play",
+        "--server",
+        &server.address,
+        "--rounds",
+        "1",
+        "--watch",
+        "--wall",
+    ]));
+    let first = terminal.invite(&server, "ann");
+    let _others = guests(&server, first.room(), 199);
+    terminal.sees("200 players are here").press(" ");
+    let labels = |it: &Terminal| it.screen().contents().matches('%').count();
+    terminal.wait_until("200 labels", |it| labels(it) == 200).resize(280, 90);
+    terminal.wait_until("200 boards", |it| {
+        labels(it) == 200 && it.find("p199").is_some() && it.find("■").is_some()
+    });
+}
+
+#[test]
+fn the_table_of_a_duel_tournament_scrolls_and_tells_a_latecomer_when_they_play() {
+    let server = Server::with(&["--no-limits"]);
+    let mut host = server.create(
+        json!({"mode": "duel", "rounds": 3, "watch": true, "board": {"preset": "beginner"}}),
+    );
+    let _players = guests(&server, host.room(), 40);
+    let mut terminal = Terminal::join(&server, &host);
+    host.ask("begin", json!({}));
+    terminal
+        .wait_until("a pairing", |it| it.find("You play p").or(it.find("You have a bye")).is_some())
+        .press("#");
+    terminal.sees("Round 1 of 3 is under way").sees("Tie-breaks: the sum").sees("/t/");
+    terminal.sees("tester     you").sees("Round 1: tester");
+    let names = |it: &Terminal| {
+        it.screen().contents().split(" p").skip(1).map(|it| it[..2].to_owned()).collect::<Vec<_>>()
+    };
+    terminal.press("\x1b[H");
+    terminal.wait_until("the first row", |it| it.find("›").is_some_and(|(line, _)| line == 4));
+    let top = names(&terminal);
+    terminal.press(END);
+    terminal
+        .wait_until("other rows", |it| names(it).iter().filter(|it| !top.contains(it)).count() > 5);
+
+    let mut latecomer =
+        Terminal::at_board(&cosweep(&["join", &server.link(&host), "--name", "late"]));
+    latecomer.sees("You enter at the next round").sees("Points").press(" ");
+    latecomer.sees("You aren't in this game");
+}
+
+#[test]
+fn the_host_changes_the_game_and_hands_over_only_after_a_question() {
+    let server = Server::start();
+    let mut terminal = Terminal::host(&server.address, &["*..."], &[]);
+    let mut guest = terminal.invite(&server, "guest");
+    terminal.sees("Players (2)").press("p");
+    terminal
+        .click_on("Change the mode", 1)
+        .click_on("Race", 1)
+        .click_on("Rounds", 1)
+        .press("\x1b[C\x1b[C\x1b[C\r");
+    terminal.sees("Change the game?").press(YES);
+    let rules = guest.next_of("rules");
+    assert_eq!((&rules["mode"], &rules["rounds"]), (&json!("race"), &json!(3)));
+    terminal.sees("Round 1/3").sees("Mines 40").press("p");
+    terminal.click_on("Wall:", 1).sees("Switch the wall on?").press(YES);
+    terminal.sees("Wall on").press("p");
+    terminal.sees("Settings and players").click_on("guest", 1).click_on("Make host", 1);
+    assert_eq!(guest.next_of("host")["player"], guest.joined["you"]);
+}
+
+#[test]
+fn the_start_screen_offers_teams_and_rounds_only_for_a_contest() {
+    let mut terminal = Terminal::open(&cosweep(&[]));
+    terminal.sees("Lives").lacks("Teams").lacks("Rounds").click_on("Race", 1);
+    terminal.click_on("Teams", 1).press("\x1b[C\x1b[C");
+    terminal.sees("[3]").click_on("Organise with the wall", 1).press("\r");
+    terminal.sees("Wall on").sees("Team 3 (0)");
+}
