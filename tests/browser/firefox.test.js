@@ -25,7 +25,8 @@ const LAYOUT = ["*....*", "......", "*....*"];
 
 async function open(path) {
   const page = await world.browser.newPage();
-  page.on("pageerror", (error) => faults.push(error));
+  // Firefox reports an attempt to reconnect during an outage as an error of the page.
+  page.on("pageerror", (error) => /establish a connection/.test(error.message) || faults.push(error));
   await page.goto(world.url + path);
   await shows(page, ".brand", "Cosweep");
   return page;

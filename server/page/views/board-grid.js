@@ -26,7 +26,7 @@ import { tint } from "./controls.js";
 // In CSS pixels. The style sheet takes the type size and the gap from here.
 const GAP = 6;
 /** A narrower tile has no room for a name, so the grid scrolls instead. */
-const NARROWEST_TILE = 64;
+const NARROWEST_TILE = 56;
 /** A tile's padding, and the height of a line and of the bar, in type sizes. */
 const PADDING = 0.3;
 const LINE = 1.3;
