@@ -71,6 +71,8 @@ test("teammates share a board and their cursors, and the race plays back side by
   await page.click("#standings li:nth-child(2) button");
   await shows(page, "#rival", "Team 1's board");
 
+  const busy = { status: 503, json: { type: "error", code: "overloaded", message: "too many downloads" } };
+  await page.route("**/v1/recordings/*", (request) => request.fulfill(busy), { times: 1 });
   await page.goto(await page.getAttribute("#whole-race", "href"));
   await shows(page, "#recorded h1", "Team 2 won");
   await page.keyboard.press("End");

@@ -7,6 +7,7 @@ import { board } from "../board/board.js";
 import { Playback } from "../model/playback.js";
 import { PRESET_NAMES } from "../model/presets.js";
 import { RacePlayback } from "../model/race-playback.js";
+import { Refusal } from "../net/failure.js";
 import { get } from "../net/http.js";
 import { ask } from "../net/socket.js";
 import { identity, requireIdentity } from "../state/identity.js";
@@ -16,6 +17,7 @@ import { loadLists, loadLobby } from "./lists.js";
 
 export const REFRESH_MS = 4000;
 const FETCHES_AT_ONCE = 4;
+const DOWNLOAD_ATTEMPTS = 4;
 
 /** A file can't be named in an address, so Forward finds the latest one here. @type {Recording | undefined} */
 let openedFile;
@@ -90,13 +92,29 @@ async function loadRace(route) {
   let loaded = 0;
   async function fetchRecordings() {
     for (const [index, { game }] of queue) {
-      recordings[index] = await get(`v1/recordings/${game}`);
+      recordings[index] = await downloadInTurn(game);
       if (state.route !== route) return;
       if (state.loading) change(state, { loading: `Loading the boards: ${++loaded} of ${games.length}` });
     }
   }
   await Promise.all(Array.from({ length: FETCHES_AT_ONCE }, fetchRecordings));
   if (state.route === route) change(state, { playback: new RacePlayback(result, recordings) });
+}
+
+/**
+ * A class behind one address shares its few downloads. The server has already waited when it says that it is busy.
+ * @param {string} game
+ * @returns {Promise<Recording>}
+ */
+async function downloadInTurn(game) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await get(`v1/recordings/${game}`);
+    } catch (error) {
+      const isBusy = error instanceof Refusal && error.code === "overloaded";
+      if (!isBusy || attempt === DOWNLOAD_ATTEMPTS) throw error;
+    }
+  }
 }
 
 /** @param {Recording} recording */
