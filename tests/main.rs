@@ -4,16 +4,19 @@
 mod common;
 
 mod archive;
+mod challenges;
 mod chat;
 #[cfg(target_os = "linux")]
 mod cluster;
 mod commands;
 mod contests;
 mod crashes;
+mod daily;
 mod databases;
 mod documentation;
 #[cfg(target_os = "linux")]
 mod exhaustion;
+mod identities;
 mod limits;
 mod lobby;
 mod operation;
@@ -30,6 +33,7 @@ mod simulation;
 mod sockets;
 mod solo;
 mod solving;
+mod statistics;
 mod storage;
 #[cfg(unix)]
 mod terminal_accidents;

@@ -4,27 +4,31 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::challenges::clear;
 use crate::common::postgres::{new_database, postgres_program, sql};
 use crate::common::{
     Finished, Running, Server, Store, assert_contains, data_folder, eventually, fixture, run,
 };
+use crate::{daily, identities, statistics};
 
 fn import(folder: &Store, database: &Store) -> std::process::Command {
     database.command(&["--import", folder.folder().to_str().unwrap()])
 }
 
-/// Every history and leaderboard that the fixtures have, and the recordings in them.
+/// Every history, leaderboard and player's statistics that the fixtures have, and the recordings in them.
 fn results(server: &Server) -> Vec<Value> {
     let identities = ('a'..='f').map(|it| format!("00000000-0000-4000-8000-00000000000{it}"));
-    let mut pages: Vec<_> =
-        identities.map(|it| server.connect().ask("history", json!({"identity": it}))).collect();
+    let ask = |kind| {
+        identities.clone().map(move |it| server.connect().ask(kind, json!({"identity": it})))
+    };
+    let mut pages: Vec<_> = ask("history").collect();
     for query in ["start=safe", "start=opening", "start=opening&team=true", "start=no_guess"] {
         pages.push(server.json(&format!("/v1/top?preset=beginner&{query}")));
     }
     let entries = pages.iter().flat_map(|page| page["entries"].as_array().unwrap());
     let path = |entry: &Value| format!("/v1/recordings/{}", entry["game"].as_str().unwrap());
     let recordings: Vec<_> = entries.map(|entry| server.json(&path(entry))).collect();
-    [pages, recordings].concat()
+    [pages, recordings, ask("stats").collect()].concat()
 }
 
 #[test]
@@ -50,6 +54,31 @@ fn what_each_release_stored_arrives_whole() {
         compared += results(&after).iter().filter(|it| it["type"] == "recording").count();
     }
     assert!(compared > 10);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn statistics_daily_boards_and_identity_codes_arrive_once() {
+    const ADA: &str = "00000000-0000-4000-8000-00000000000a";
+    let server = daily::with_time_left(Server::on_sqlite(&[]));
+    clear(&mut daily::enter(&server, ADA), &daily::layout(&server));
+    let figures = |server: &Server| {
+        let mut top = daily::top(server, ADA);
+        top["seconds_left"].take();
+        [statistics::stats(server, ADA), top, daily::layout(server)]
+    };
+    let before = figures(&server);
+    let code = identities::share(&server, ADA);
+    let folder = server.kill();
+
+    let database = Store::Database(new_database());
+    let node = Server::node(database.clone(), &[]);
+    for _ in 0..2 {
+        assert_eq!(run(&mut import(&folder, &database), "").status, 0);
+        assert_eq!(figures(&node), before);
+    }
+    assert_eq!(database.count("best_games"), 1);
+    assert_eq!(identities::claim(&node, &code)["identity"], ADA);
 }
 
 #[test]

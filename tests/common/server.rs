@@ -48,13 +48,22 @@ impl Store {
 
     /// The rows in one of its tables.
     pub fn count(&self, table: &str) -> u32 {
-        let query = format!("SELECT count(*) FROM {table}");
+        self.sql(&format!("SELECT count(*) FROM {table}")).parse().unwrap()
+    }
+
+    /// Runs a statement, and returns the first column of each row on a line of its own.
+    pub fn sql(&self, statement: &str) -> String {
         #[cfg(unix)]
         if let Self::Database(url) = self {
-            return super::postgres::sql(url, &query).parse().unwrap();
+            return super::postgres::sql(url, statement);
         }
         let database = rusqlite::Connection::open(self.folder().join("rooms.db")).unwrap();
-        database.query_row(&query, [], |row| row.get(0)).unwrap()
+        let text = |row: &rusqlite::Row<'_>| {
+            row.get(0).or_else(|_| row.get(0).map(|it: i64| it.to_string()))
+        };
+        let mut statement = database.prepare(statement).unwrap();
+        let lines: Result<Vec<String>, _> = statement.query_map([], text).unwrap().collect();
+        lines.unwrap().join("\n")
     }
 
     /// `cosweep-server` on this store.
@@ -144,7 +153,7 @@ impl Server {
     }
 
     /// The node that guests come in by.
-    fn other_node(&self) -> &Self {
+    pub fn other_node(&self) -> &Self {
         self.second_node.as_deref().unwrap_or(self)
     }
 

@@ -107,3 +107,62 @@ fn read_game(own: &Connection, row: &Row<'_>) -> Result<FinishedMatch, OpenError
     };
     Ok(FinishedMatch { result, games: vec![game] })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use futures::future::join_all;
+    use uuid::Uuid;
+
+    use super::*;
+    use crate::metrics::Metrics;
+    use crate::sqlite;
+    use crate::store::contract::{append, count_games, game_won_by, new_folder, new_room, store};
+    use crate::store::{Append, RoomLogs};
+
+    const OWNER: Uuid = Uuid::from_u128(1);
+
+    fn open_rooms(folder: &Path, archive: Option<&Path>) -> Arc<dyn RoomLogs> {
+        let archive = archive.map(|it| SharedArchive::open(it, Some(Identity::of(OWNER))).unwrap());
+        sqlite::open(folder, archive, Metrics::new().into()).unwrap().0.logs
+    }
+
+    async fn win_and_close(logs: Arc<dyn RoomLogs>, secret: Option<Uuid>) {
+        let (code, lease) = new_room(&*logs).await;
+        store(&*logs, Append { archive: game_won_by(secret), ..append(code, lease, "b") }).await;
+        logs.close().await.unwrap();
+    }
+
+    async fn owners_games(archive: &Path) -> u64 {
+        let archive = sqlite::open_shared_archive(archive, Metrics::new().into()).unwrap();
+        let history = archive.history(Identity::of(OWNER), None).await.unwrap();
+        assert_eq!(count_games(&archive, OWNER).await, history.entries.len() as u64);
+        history.entries.len() as u64
+    }
+
+    #[tokio::test]
+    async fn servers_that_start_at_once_create_one_archive_and_all_write_to_it() {
+        let archive = new_folder();
+        let starts = [(); 8].map(|()| {
+            let (folder, archive) = (new_folder(), archive.clone());
+            std::thread::spawn(move || open_rooms(&folder, Some(&archive)))
+        });
+        join_all(starts.map(|start| win_and_close(start.join().unwrap(), Some(OWNER)))).await;
+        assert_eq!(owners_games(&archive).await, 8);
+    }
+
+    #[tokio::test]
+    async fn games_without_an_identity_move_over_once_and_count_for_the_owner() {
+        let (save, backup, archive) = (new_folder(), new_folder(), new_folder());
+        win_and_close(open_rooms(&save, None), None).await;
+        crate::create_private_folder(&backup).unwrap();
+        std::fs::copy(save.join("rooms.db"), backup.join("rooms.db")).unwrap();
+
+        win_and_close(open_rooms(&save, Some(&archive)), None).await;
+        assert_eq!(owners_games(&archive).await, 2);
+        // The backup is what a crash in the middle of the move leaves.
+        open_rooms(&backup, Some(&archive)).close().await.unwrap();
+        assert_eq!(owners_games(&archive).await, 2);
+    }
+}

@@ -6,14 +6,19 @@ use std::time::Duration;
 
 use cosweep_protocol::records::GameSummary;
 use cosweep_protocol::request::Create;
+use cosweep_protocol::results::Unranked;
 use cosweep_protocol::{BoardSpec, Command, Move, Pos, Preset, Request, RoomCode, Start};
-use cosweep_room::{Analysis, ArchiveWrite, Guest, Identity, Leaderboard, Room, Storage};
+use cosweep_room::{
+    Analysis, ArchiveWrite, DailyAttempt, Guest, Identity, Leaderboard, Room, Storage,
+};
 use uuid::Uuid;
 
 use super::{Append, Lease, RoomLogs, Store, StoreError};
 use crate::Limits;
 use crate::archive::Archive;
 use crate::budget::Budgets;
+use crate::daily::Day;
+use crate::daily::attempts::AttemptKey;
 use crate::solver_pool::SolverPool;
 use crate::statistics::Counter;
 
@@ -50,6 +55,7 @@ macro_rules! database_tests {
             logs_running_matches_and_the_clock_outlive_a_restart,
             a_game_is_archived_with_its_append_or_not_at_all,
             a_game_is_counted_once_however_often_it_is_stored,
+            only_a_timely_win_in_the_room_that_began_an_attempt_gets_a_place,
             a_leaderboard_keeps_each_owners_best_game_for_a_thousand_owners,
         }
     };
@@ -85,7 +91,7 @@ pub(crate) fn append(code: RoomCode, lease: Lease, bytes: &str) -> Append {
 }
 
 /// Makes an append that must succeed, and returns the lease for the next.
-async fn store(logs: &dyn RoomLogs, append: Append) -> Lease {
+pub(crate) async fn store(logs: &dyn RoomLogs, append: Append) -> Lease {
     let lease = append.lease;
     assert_eq!(logs.append(vec![append]).await, [Ok(())]);
     Lease { offset: lease.offset + 1, ..lease }
@@ -178,17 +184,21 @@ pub(crate) async fn logs_running_matches_and_the_clock_outlive_a_restart(open: O
 
 /// What the archive gets when the player with this `secret` wins a game.
 fn won_game(secret: Uuid) -> Vec<ArchiveWrite> {
+    game_won_by(Some(secret))
+}
+
+pub(crate) fn game_won_by(secret: Option<Uuid>) -> Vec<ArchiveWrite> {
     let rng = &mut rand::rng();
     let create = Create { board: BoardSpec::layout(vec!["*.".into()]), ..Create::default() };
     let mut room = Room::new(code(), &create, Storage::Stored, rng).unwrap();
-    let guest = Guest::player("ada", Some(secret)).unwrap();
+    let guest = Guest::player("ada", secret).unwrap();
     let (joined, _) = room.join(guest, 1, Duration::ZERO).unwrap();
     let command = Command::for_move(Pos::new(1, 2), Move::Reveal, None);
     room.request(joined.you, &Request { command, id: None }, None, Duration::ZERO, rng).archive
 }
 
 /// Counts everyone's pending games, twice at once, and returns how many games `secret` then has.
-async fn count_games(archive: &Archive, secret: Uuid) -> u64 {
+pub(crate) async fn count_games(archive: &Archive, secret: Uuid) -> u64 {
     let solver_pool = &SolverPool::new(Arc::clone(&archive.metrics));
     let payer = &Budgets::new(Limits::none()).of([127, 0, 0, 1].into());
     let counter = Counter { archive, solver_pool, payer };
@@ -239,6 +249,44 @@ pub(crate) async fn a_game_is_archived_with_its_append_or_not_at_all(open: Open)
     assert_eq!(archive.save_analysis(entry.game, &Analysis::default()).await, Ok(()));
 }
 
+pub(crate) async fn only_a_timely_win_in_the_room_that_began_an_attempt_gets_a_place(open: Open) {
+    let Store { logs, archive } = open(&new_folder());
+    let today = Day::at(archive.tables.unix_time());
+    // Tomorrow's board is as open as today's, and stays so if this test runs over midnight.
+    for (day, is_timely) in [(Day(today.0 - 1), false), (Day(today.0 + 1), true)] {
+        let secret = Uuid::new_v4();
+        let identity = Identity::of(secret);
+        let attempt = DailyAttempt {
+            day: day.to_string(),
+            preset: Preset::Expert,
+            identity,
+            closes_at: ALWAYS,
+        };
+        let key = AttemptKey::of(&attempt).unwrap();
+        let rooms = [new_room(&*logs).await, new_room(&*logs).await];
+        assert_eq!(key.assign_room(&archive, rooms[0].0, None).await, Ok(true));
+        assert_eq!(key.assign_room(&archive, rooms[1].0, None).await, Ok(false));
+
+        for ((code, lease), time_ms) in rooms.into_iter().zip([900, 5]) {
+            let mut writes = won_game(secret);
+            let [ArchiveWrite::Match(finished)] = &mut writes[..] else { panic!("no match") };
+            let game = &mut finished.games[0];
+            game.daily = Some(attempt.clone());
+            game.summary.ranked = true;
+            game.summary.time_ms = time_ms;
+            writes.insert(0, ArchiveWrite::DailyStarted(attempt.clone()));
+            store(&*logs, Append { archive: writes, ..append(code, lease, "b") }).await;
+        }
+        let result = key.read(&archive).await.unwrap().unwrap().result.unwrap();
+        assert_eq!((result.time_ms, result.is_ranked), (900, is_timely));
+        assert_eq!(
+            archive.game(result.game.unwrap()).await.unwrap().unwrap().result.unranked
+                == Some(Unranked::Late),
+            !is_timely
+        );
+    }
+}
+
 pub(crate) async fn a_leaderboard_keeps_each_owners_best_game_for_a_thousand_owners(open: Open) {
     let Store { logs, archive } = open(&new_folder());
     let leaderboard = Leaderboard { preset: Preset::Expert, start: Start::Opening, team: false };
@@ -250,9 +298,13 @@ pub(crate) async fn a_leaderboard_keeps_each_owners_best_game_for_a_thousand_own
         writes
     };
     let others = (1..=1001).map(|owner| (owner, 100 + owner as u64));
-    let wins = others.chain([(0, 20), (0, 10), (0, 30)]).flat_map(win).collect();
-    let (code, lease) = new_room(&*logs).await;
-    store(&*logs, Append { archive: wins, ..append(code, lease, "b") }).await;
+    let wins: Vec<_> = others.chain([(0, 20), (0, 10), (0, 30)]).collect();
+    let (code, mut lease) = new_room(&*logs).await;
+    // On a busy machine, one commit of them all could outlast a node's lease.
+    for some in wins.chunks(50) {
+        let archive = some.iter().copied().flat_map(win).collect();
+        lease = store(&*logs, Append { archive, ..append(code, lease, "b") }).await;
+    }
 
     let page = async |number| archive.top(leaderboard, Some(number)).await.unwrap();
     let times = |games: &[GameSummary]| games.iter().map(|it| it.time_ms).collect::<Vec<_>>();
