@@ -327,3 +327,30 @@ fn every_game_that_ended_is_recorded_once_wherever_the_server_is_killed() {
     let played = host.joined["game"]["number"].as_u64().unwrap() as usize - 1;
     assert_eq!((recorded.len(), recorded.iter().collect::<HashSet<_>>().len()), (played, played));
 }
+
+#[test]
+fn a_tournaments_table_outlives_a_kill_as_json_and_as_csv() {
+    let server = Server::start();
+    let mut host =
+        server.create(json!({"board": {"layout": ["..*.*."]}, "mode": "race", "rounds": 1}));
+    let id = host.joined["table"]["tournament"].as_str().unwrap().to_owned();
+    let path = format!("/v1/tournaments/{id}");
+    assert_refused(&server.json(&path), "no_such_game");
+    let mut guest = server.join(&host);
+    host.send("begin", json!({}));
+    for (racer, col) in [(&mut host, 3), (&mut guest, 5)] {
+        racer.standings("running");
+        racer.send("reveal", json!({"row": 1, "col": col}));
+    }
+    let mut tables = std::iter::repeat_with(|| host.next_of("table"));
+    let last = tables.find(|table| table["finished"] == true).unwrap();
+
+    let server = server.crash();
+    assert_eq!(server.json(&path), last);
+    assert_contains(&server.connect().ask("table", json!({"tournament": id})), &last);
+    let csv = server.get(&format!("{path}.csv"));
+    let expected =
+        ["content-type: text/csv", "content-disposition: attachment", ",host,", ",guest,"];
+    assert!(expected.iter().all(|text| csv.contains(text)), "{csv}");
+    assert_refused(&server.json("/v1/tournaments/nonsense.csv"), "bad_request");
+}
