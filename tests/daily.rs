@@ -211,9 +211,8 @@ fn places_are_exact_among_many_results_and_follow_a_removal() {
         "(1 + time_ms % 3) * 65536 + length(replace(room, 'A', '')) * 128 - 769 + opened_ms % 3";
     eventually(|| server.store.count("daily_attempts WHERE tally = 0") == 0);
     server.store.sql("DELETE FROM daily_counts");
-    server
-        .store
-        .sql(&format!("UPDATE daily_attempts SET tally = 0, time_ms = {time}, ranked_ms = {time}"));
+    let change = format!("tally = 0, time_ms = {time}, ranked_ms = {time}");
+    server.store.sql(&format!("UPDATE daily_attempts SET {change} WHERE game IS NOT NULL"));
 
     let check = |ranked: usize| {
         let page = |page| {
