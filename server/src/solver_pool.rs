@@ -66,7 +66,7 @@ impl SolverPool {
                 // The other players of a quick match must not wait for one player's budget.
                 Lane::QuickStarts => {}
                 Lane::Bots | Lane::Recordings | Lane::LongAnalyses | Lane::Losses => {
-                    payer.wait_for_credit().await
+                    payer.wait_for_credit().await;
                 }
             }
             let permits = (place, threads.acquire_owned().await);

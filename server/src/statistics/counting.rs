@@ -93,7 +93,7 @@ impl Counter<'_> {
                 for &identity in players {
                     match self.prepare(identity, i64::MAX).await {
                         Ok(update) => {
-                            statements.extend(update.into_iter().flat_map(Update::statements))
+                            statements.extend(update.into_iter().flat_map(Update::statements));
                         }
                         Err(refusal) => outcome = Err(refusal),
                     }
