@@ -33,10 +33,10 @@ fn report(all: &Statistics, archive: Option<&Archive>, args: &StatsArgs) -> Vec<
         _ if args.json => vec![Event::Stats(all.clone().into()).encode()],
         Some(archive) if all.totals.games > 0 => {
             let mut lines =
-                section(format!("All your games on {archive}"), statistics::totals(&all.totals));
+                section(format!("All your games on {archive}"), &statistics::totals(&all.totals));
             for board in &all.boards {
                 lines.push(String::new());
-                lines.extend(section(statistics::board_name(board), details(board, archive)));
+                lines.extend(section(statistics::board_name(board), &details(board, archive)));
             }
             lines
         }
@@ -44,7 +44,7 @@ fn report(all: &Statistics, archive: Option<&Archive>, args: &StatsArgs) -> Vec<
     }
 }
 
-fn section(title: String, lines: Vec<String>) -> Vec<String> {
+fn section(title: String, lines: &[String]) -> Vec<String> {
     [title].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
 }
 

@@ -166,10 +166,10 @@ impl GameSettings {
         };
         match (input.code(), setting) {
             (Some(arrow @ (KeyCode::Left | KeyCode::Right)), Setting::Lives) => {
-                count(arrow, 1, Lives::MOST)
+                count(arrow, 1, Lives::MOST);
             }
             (Some(arrow @ (KeyCode::Left | KeyCode::Right)), Setting::Rounds) => {
-                count(arrow, 0, MOST_ROUNDS)
+                count(arrow, 0, MOST_ROUNDS);
             }
             _ => field.edit(input),
         }

@@ -10,6 +10,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::archive::Archive;
 use crate::challenge::Challenge;
+use crate::config::Key;
 use crate::entrance::{Entrance, NewRoom};
 use crate::failure::Failure;
 use crate::news;
@@ -109,7 +110,7 @@ impl<'a> Controls<'a> {
             return Ok(Step::Seek);
         }
         // A small `r` opens a playback from a room, so only the capital retries.
-        match input.key().and_then(|key| key.character()) {
+        match input.key().and_then(Key::character) {
             Some(' ') => {
                 self.is_paused ^= true;
                 if self.time_ms >= self.length_ms {
@@ -151,7 +152,7 @@ impl<'a> Controls<'a> {
             })?;
             match terminal.input(is_scrolling).await.filter(|input| !input.is_back()) {
                 Some(input) if input.code() == Some(KeyCode::Char('y')) => {
-                    message = copy(&challenge.text)
+                    message = copy(&challenge.text);
                 }
                 Some(input) => _ = page.handle(&input),
                 None => return Ok(terminal.ask_for(Reports::Mouse)?),

@@ -38,7 +38,7 @@ impl RoomScreen<'_> {
                 Some(Pick::Send(command)) => self.state.send(command),
                 Some(Pick::Propose(proposal)) => return Some(self.propose(proposal)),
                 Some(Pick::NextGame) => {
-                    self.focus = Focus::NextGame(NextGame::new(self.state.room()).into())
+                    self.focus = Focus::NextGame(NextGame::new(self.state.room()).into());
                 }
                 None => moves_selection.then_some(())?,
             },

@@ -256,7 +256,7 @@ impl<'a> RoomScreen<'a> {
                 self.focus = Focus::Chat;
             }
             KeyAction::Players if !state.seated.is_daily() => {
-                self.focus = Focus::Players(Players::new(room))
+                self.focus = Focus::Players(Players::new(room));
             }
             _ if let Some(topic) = Topic::opened_by(action, &state.seated) => {
                 self.focus = Focus::Page(topic, Page::default());
@@ -281,7 +281,7 @@ impl<'a> RoomScreen<'a> {
                 self.state.notify("The daily board has one attempt, which you play alone.");
             }
             Proposal::Retry if !seated.may_retry() => {
-                self.state.notify("You can't retry this board here.")
+                self.state.notify("You can't retry this board here.");
             }
             Proposal::NewGame(None) if !seated.may_restart() => {
                 self.state.notify("You can't start a new game here right now.");
@@ -311,7 +311,7 @@ impl<'a> RoomScreen<'a> {
                 }));
             }
             Proposal::Retry => {
-                self.state.seated.restart(Restart { retry: true, ..Restart::default() })
+                self.state.seated.restart(Restart { retry: true, ..Restart::default() });
             }
             Proposal::ChangeGame(_) => self.state.seated.restart(std::mem::take(&mut self.change)),
             Proposal::NewGame(preset) => {

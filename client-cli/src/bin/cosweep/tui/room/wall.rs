@@ -38,7 +38,7 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, theme: Theme, state: &RoomState) 
     match room.table.as_deref().filter(|table| !table.played.is_empty()) {
         None if is_starting => draw_invitation(frame, inner, state),
         Some(table) if is_starting || room.wall.is_empty() => {
-            draw_table(frame, inner, table, state)
+            draw_table(frame, inner, table, state);
         }
         Some(table) if area.width >= WIDE => {
             let [boards, side] =
@@ -47,7 +47,7 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, theme: Theme, state: &RoomState) 
             draw_table(frame, side, table, state);
         }
         Some(table) if news::tournament::is_round_over(room) => {
-            draw_table(frame, inner, table, state)
+            draw_table(frame, inner, table, state);
         }
         _ => draw_boards(frame, area, theme, room),
     }

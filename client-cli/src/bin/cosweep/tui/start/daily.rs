@@ -63,11 +63,11 @@ pub async fn run(
             let wants_copy = input.code() == Some(KeyCode::Char('y'));
             match (screen.menu.handle(&input), crate::daily::entrance(archive, &top)) {
                 (Some(Entry::Leader(_)), _) => {
-                    screen.message = "Today's recordings open when the day ends."
+                    screen.message = "Today's recordings open when the day ends.";
                 }
                 (Some(Entry::Own), entrance @ Some(_)) => return Ok(entrance),
                 (picked, None) if picked.is_some() || wants_copy => {
-                    screen.message = copy(&daily::share(&top).join("\n"))
+                    screen.message = copy(&daily::share(&top).join("\n"));
                 }
                 _ => {}
             }
