@@ -295,3 +295,12 @@ fn an_identity_moves_with_a_code_and_the_earlier_ones_can_be_had_back() {
         assert_eq!(games(), expected);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_result_reaches_the_record_once_that_can_be_opened_again() {
+    let home = folder(&[("cosweep/record", "")]);
+    run(&mut at_home(&home, ONE_CLICK), "r 1 1\n");
+    fs::remove_file(home.path().join("cosweep/record")).unwrap();
+    assert_eq!(games_and_wins(&home, &[]), [1, 1]);
+}

@@ -48,7 +48,7 @@ impl Hosting {
             record => match record.and_then(|record| start(Some(record))) {
                 Ok(server) => return Ok((server, None)),
                 Err(error) => {
-                    format!("This game won't be kept: your record can't be opened ({error}).")
+                    format!("This game won't be in your record until that can be opened: {error}.")
                 }
             },
         };

@@ -33,7 +33,7 @@ pub struct Seated {
     pub joined: Box<Joined>,
     pub invitation: Invitation,
     pub advice: Option<&'static str>,
-    /// Why the games in this room won't be kept.
+    /// Why the games in this room won't reach the record on this machine.
     pub warning: Option<String>,
     pub comparison: Comparison,
     /// The room's server, if it is in this process.
@@ -234,5 +234,8 @@ impl Seated {
             game.touch();
             say("The game is saved. To continue it: cosweep play --continue");
         }
+        // Without the record, the save has the only copy of its results, and hands them over later.
+        game.is_kept |=
+            self.warning.is_some() && (self.room.is_over() || self.room.game.number > 1);
     }
 }
