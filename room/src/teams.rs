@@ -43,10 +43,10 @@ pub(crate) fn shuffle(
     players.shuffle(rng);
     // Those who are away come last, so that the teams are even without them.
     players.sort_by_key(|seat| !seat.is_connected());
-    let players: Vec<PlayerId> = players.into_iter().map(|seat| seat.player).collect();
     let mut numbers = (1..=setup.teams.unwrap_or(0)).cycle();
-    for player in players {
-        roster.set_team(player, numbers.next(), out);
+    let teams: BTreeMap<_, _> = players.iter().map(|seat| (seat.player, numbers.next())).collect();
+    for (player, team) in teams {
+        roster.set_team(player, team, out);
     }
 }
 

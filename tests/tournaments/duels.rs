@@ -87,7 +87,7 @@ fn a_class_duels_five_rounds() {
             let dropout = duels[0].players[0].0;
             match (round, step) {
                 (LEAVING_ROUND, 1) => {
-                    _ = class.pupils.remove(&dropout).unwrap().ask("leave", json!({}))
+                    _ = class.pupils.remove(&dropout).unwrap().ask("leave", json!({}));
                 }
                 (CRASHING_ROUND, 1) => class = class.crash(dropout),
                 (LATE_ROUND, 1) => _ = class.admit(),
