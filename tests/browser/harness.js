@@ -64,6 +64,8 @@ export async function startWorld(launch = launchChromium) {
       for (const cleanUp of cleanUps) await cleanUp();
       assert.deepEqual(faults, []);
     },
+    /** Pages that are left open go on drawing, which slows the next test down. */
+    closePages: () => Promise.all(browser.contexts().map((context) => context.close())),
     /** Kills the server, and starts it again after `meanwhile`. */
     async crash(meanwhile) {
       await server.kill();

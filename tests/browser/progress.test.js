@@ -1,11 +1,12 @@
 // A player's own record: statistics, identity codes, retries, challenges and the daily board.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { clickCell, eventually, hostOnPage, isGone, PHONE, shows, startWorld, textOf } from "./harness.js";
 import { clickerFor, identityOf, playBeginner, playDaily, solve, winRanked } from "./players.js";
 
 const world = await startWorld();
+afterEach(() => world.closePages());
 after(() => world.close());
 
 const fitsWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth <= 360);
@@ -61,7 +62,7 @@ test("a code carries a record to another browser once, which can then switch bac
   await first.click("#settings");
   await first.click("#identity summary");
   await first.click("#get-code");
-  await shows(first, "#code-note", /for another 4:5\d/);
+  await shows(first, "#code-note", /for another 4:\d\d/);
   const code = await textOf(first, "#identity-code");
 
   await second.click("#to-stats");

@@ -298,7 +298,7 @@ try {
   for (const [width, device] of chosen(DEVICES)) {
     for (const [, scene] of chosen(SCENES)) {
       await scene(width, device);
-      for (const context of world.browser.contexts()) await context.close();
+      await world.closePages();
     }
   }
 } finally {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import {
   boxOf,
   clickCell,
@@ -19,6 +19,7 @@ import {
 import { cellsOf, joinAll, revealAll, untilRunning } from "./players.js";
 
 const world = await startWorld();
+afterEach(() => world.closePages());
 after(() => world.close());
 
 /** A race on this board opens its first two cells, and leaves three safe ones. */
@@ -92,10 +93,12 @@ test("an organiser runs a tournament from the wall, and its table outlasts the r
   await shows(page, "#large-link", new RegExp(`/r/${room}$`));
   const [fast, careless] = await joinAll(world, page, ["=fast", "<i>careless</i>"]);
   await shows(page, "#wall-lobby ul", "=fast<i>careless</i>");
+  const late = await world.home(PHONE);
+  await late.fill("#code-field", room);
   await page.click("#begin");
   await untilRunning(fast);
 
-  const late = await world.visit(room, PHONE);
+  await late.press("#code-field", "Enter");
   await shows(late, "#sitting-out", "This round started without youYou play from the next round.");
   const badge = await boxOf(late, "#wall-badge");
   assert.ok(badge.width > 0 && (await boxOf(late, "#settings")).right <= 360);
