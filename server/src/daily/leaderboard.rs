@@ -74,10 +74,16 @@ async fn leaders(
     asker: Option<Identity>,
     page: Option<u32>,
 ) -> Result<Page<DailyLeader>, StoreError> {
-    let sql = "SELECT rank() OVER (ORDER BY ranked_ms), identity, name, time_ms, game FROM
-        (SELECT * FROM daily_attempts WHERE day = $1 AND preset = $2 AND ranked_ms < $3
-         ORDER BY ranked_ms, identity LIMIT $4) AS leaders
-        ORDER BY ranked_ms, identity LIMIT $4 OFFSET $5";
+    // The earlier pages are passed over in the index alone.
+    let sql = "SELECT place, page.identity, name, time_ms, game FROM
+        (SELECT rank() OVER (ORDER BY ranked_ms) AS place, identity FROM
+            (SELECT ranked_ms, identity FROM daily_attempts
+             WHERE day = $1 AND preset = $2 AND ranked_ms < $3
+             ORDER BY ranked_ms, identity LIMIT $4) AS leaders
+         ORDER BY ranked_ms, identity LIMIT $4 OFFSET $5) AS page
+        CROSS JOIN daily_attempts AS attempt
+        WHERE attempt.identity = page.identity AND preset = $2 AND day = $1
+        ORDER BY place, page.identity";
     let skipped = Page::<DailyLeader>::skipped(page).min(PLACES);
     let end = PLACES.min(skipped + PAGE_LENGTH + 1);
     let query =
