@@ -53,12 +53,12 @@ fn results_under(board: DailyBoard, time_ms: i64) -> Statement {
 
 /// Adds all new results to the histogram.
 pub(crate) async fn tally(archive: &Archive) -> Result<(), StoreError> {
-    let untallied = "SELECT identity, preset, day FROM daily_attempts WHERE tally = 0 LIMIT $1";
+    let untallied = "SELECT identity FROM daily_attempts WHERE tally = 0 LIMIT $1";
     let count = statement!(format!("SELECT count(*) FROM ({untallied}) AS untallied"), 1_i64);
-    // The last condition skips the rows that another server has just taken. The `+ 0` keeps SQLite from
-    // going through every untallied row by their index.
+    // This leaves SQLite no index to use but the primary key. With any other it goes through the whole
+    // backlog for each batch.
     let take = format!(
-        "UPDATE daily_attempts SET tally = 1 WHERE (identity, preset, day) IN ({untallied}) AND tally + 0 = 0"
+        "UPDATE daily_attempts SET tally = 1 WHERE identity IN ({untallied}) AND tally + 0 = 0"
     );
     while archive.count(count.clone()).await? > 0 {
         let mut statements = vec![statement!(take.clone(), TALLIED_AT_ONCE)];
