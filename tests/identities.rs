@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Server, assert_refused};
+use crate::common::{Client, Server, assert_refused};
 
 const ADA: &str = "0a1b2c3d-4e5f-4a6b-8c7d-9e0f1a2b3c4d";
 
@@ -33,7 +33,7 @@ fn only_one_of_several_claims_at_once_succeeds() {
         [&server, server.other_node()].repeat(4).into_iter().map(Server::connect).collect();
     clients.iter_mut().for_each(|client| _ = client.send("claim_identity", json!({"code": code})));
     assert_eq!(
-        clients.iter_mut().map(|it| it.receive()).filter(|it| it["identity"] == ADA).count(),
+        clients.iter_mut().map(Client::receive).filter(|it| it["identity"] == ADA).count(),
         1
     );
 }
