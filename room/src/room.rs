@@ -27,8 +27,9 @@ use crate::stored::format::Record;
 use crate::tournament::TableRelay;
 use crate::wall::WallRelay;
 use crate::{
-    BackgroundJob, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Records, SolverResult,
-    Storage, advice, listing, pause, publish, quick_play, report, restart, settings, stored, teams,
+    BackgroundJob, DailyAttempt, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Records,
+    SolverResult, Storage, advice, listing, pause, publish, quick_play, report, restart, settings,
+    stored, teams,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -40,7 +41,7 @@ pub struct Room {
     pub(crate) chat: ChatHistory,
     pub(crate) settings: Settings,
     pub(crate) current: Match,
-    /// The log lacks a snapshot in today's format, so the next write must be a snapshot.
+    /// The log is in an older format, or lacks a change that has no record, so the next write must be a snapshot.
     pub(crate) needs_snapshot: bool,
     bots: Bots,
     cursors: CursorRelay,
@@ -177,6 +178,17 @@ impl Room {
     pub fn reconnect(&mut self, player: PlayerId) {
         if let Some(seat) = self.roster.get_mut(player) {
             seat.away_since = None;
+        }
+    }
+
+    /// Tells a daily board's room when its day ends. The room's clock stands still while its server
+    /// is down, and the day's doesn't.
+    pub fn correct_daily_deadline(&mut self, closes_at: impl FnOnce(&DailyAttempt) -> Duration) {
+        if self.current.phase() != Phase::Over
+            && let Origin::Daily(attempt) = &mut self.current.setup.origin
+        {
+            attempt.closes_at = closes_at(attempt);
+            self.needs_snapshot = true;
         }
     }
 

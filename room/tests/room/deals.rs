@@ -135,6 +135,16 @@ fn a_daily_win_is_ranked_only_until_the_day_ends() {
 }
 
 #[test]
+fn a_day_that_ended_while_the_server_was_down_is_over() {
+    let mut room = daily();
+    room.reveal(ADA, &[1, 4, 6]);
+    room.room.correct_daily_deadline(|_| Duration::ZERO);
+    room.resume(ADA);
+    room.reveal(ADA, &[8]);
+    assert_eq!(room.archive[0].games[0].result.unranked, Some(Unranked::Late));
+}
+
+#[test]
 fn a_given_layout_stays_after_its_retry() {
     let mut room = Harness::new(&create(Mode::Coop, STRIP), 1);
     for command in [retry(), restart()] {

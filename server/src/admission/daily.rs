@@ -95,14 +95,15 @@ impl Entry<'_> {
         payer: &Arc<Budget>,
     ) -> Result<Box<NewRoom>, Refusal> {
         let no_rooms = || not_allowed("this server stores no rooms, so it has no daily board");
-        let store = self.shared.store.as_ref().ok_or_else(no_rooms)?;
+        self.shared.store.as_ref().ok_or_else(no_rooms)?;
         let archive = archive(self.shared, payer)?;
         let mines = board.mines(archive, &self.shared.solver_pool, payer).await?;
         let attempt = DailyAttempt {
             day: board.day.to_string(),
             preset: board.preset,
             identity,
-            closes_at: store.logs.clock().now() + board.day.time_left(archive.tables.unix_time()),
+            // The room learns this when its player enters.
+            closes_at: Duration::ZERO,
         };
         self.open_with(&Create::default(), Some(Deal::daily(mines, attempt)), payer).await
     }

@@ -12,12 +12,12 @@ use tokio::time::sleep;
 use crate::budget::{Budget, LARGE_BOARD};
 use crate::client::Detached;
 use crate::cluster::{self, Cluster};
-use crate::deals;
 use crate::live_room::{Admission, Way, no_such_room};
 use crate::postgres::{LEASE, Location};
 use crate::server::Shared;
 use crate::store::room_is_out_of_reach;
 use crate::worker::NewRoom;
+use crate::{clock, deals};
 
 /// A room whose owner has failed has a new one by then, so its players wait rather than be refused.
 const LONGEST_SEARCH: Duration = LEASE.saturating_add(Duration::from_secs(2));
@@ -221,11 +221,13 @@ impl Entry<'_> {
         way: Way,
         client: Detached,
     ) -> Returned {
-        let Shared { config, lan_url, workers, .. } = &**self.shared;
+        let Shared { archive, config, lan_url, workers, .. } = &**self.shared;
         let public_url = config.public_url.clone();
         let lan_url = lan_url.clone().filter(|_| client.is_local() && public_url.is_none());
         let capacity = usize::try_from(config.limits.members).unwrap_or(usize::MAX);
-        let admission = Admission { id: self.request.id, way, capacity, public_url, lan_url };
+        let unix_time = archive.as_ref().map_or_else(clock::unix_time, |it| it.tables.unix_time());
+        let admission =
+            Admission { id: self.request.id, way, capacity, public_url, lan_url, unix_time };
         workers.enter(code, new_room, client, admission).await
     }
 

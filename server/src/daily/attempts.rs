@@ -121,8 +121,8 @@ impl AttemptKey {
         self.statement(sql, [room.into(), status(Status::Playing), status(Status::Ready)])
     }
 
-    /// A room's clock stands still while its server is down, so a room can take a late win for a
-    /// timely one. This unranks such a game.
+    /// A room's clock can fall behind during a short outage, so the store's clock has the last word
+    /// on whether a win came in time.
     pub fn enforce_deadline(self, game: &mut FinishedGame, unix_time: Duration) {
         if game.summary.ranked && self.board.day.time_left(unix_time).is_zero() {
             game.has_comparable_time = false;

@@ -9,10 +9,11 @@ pub(crate) mod leaderboard;
 pub(crate) mod places;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use cosweep_engine::{Game, Seed};
 use cosweep_protocol::{Board, BoardSpec, Lives, Mode, Preset, Refusal, Whole};
-use cosweep_room::lay_daily_board;
+use cosweep_room::{DailyAttempt, lay_daily_board};
 
 use crate::archive::writes::to_json;
 use crate::archive::{Archive, json};
@@ -56,6 +57,11 @@ impl DailyBoard {
             archive.tables.execute(vec![insert]).await?;
         }
     }
+}
+
+/// How long the day of `attempt` lasts after `unix_time`.
+pub(crate) fn time_left(attempt: &DailyAttempt, unix_time: Duration) -> Duration {
+    attempt.day.parse().map_or(Duration::ZERO, |day: Day| day.time_left(unix_time))
 }
 
 fn spec_of(board: &Board) -> BoardSpec {

@@ -84,8 +84,14 @@ impl Harness {
         if self.live.ended().is_some() {
             self.load();
         }
-        let admission =
-            Admission { id: None, way, capacity: self.capacity, public_url: None, lan_url: None };
+        let admission = Admission {
+            id: None,
+            way,
+            capacity: self.capacity,
+            public_url: None,
+            lan_url: None,
+            unix_time: Duration::ZERO,
+        };
         let connection = match self.live.ended().map(|ended| ended.refusal.clone()) {
             Some(refusal) => self.live.turn_away(None, refusal),
             None => match self.live.admit(admission, self.now) {

@@ -29,6 +29,7 @@ use cosweep_socket::Frames;
 
 use crate::budget::Cost;
 use crate::clock::Clock;
+use crate::daily;
 use crate::store::{AcquiredLog, Append, Lease, StoreError};
 use feed::{Stage, Text};
 use joined::JoinedEncoder;
@@ -95,10 +96,11 @@ impl LiveRoom {
         admission: Admission,
         now: Instant,
     ) -> Result<(ConnectionId, bool), Refusal> {
-        let Admission { id, way, capacity, public_url, lan_url } = admission;
+        let Admission { id, way, capacity, public_url, lan_url, unix_time } = admission;
         self.hold_during_outage(now);
         let State::Live(live) = &mut self.state else { return Err(no_such_room(self.code)) };
         let time = live.timer.time_at(now);
+        live.room.correct_daily_deadline(|attempt| time + daily::time_left(attempt, unix_time));
         let (joined, effects) = match way {
             Way::Join(guest) => live.room.join(guest, capacity, time)?,
             Way::Resume(resume) => live.room.resume(&resume, time)?,

@@ -1,5 +1,7 @@
 //! How connections enter and leave a live room, and how the room itself ends.
 
+use std::time::Duration;
+
 use cosweep_protocol::request::Resume;
 use cosweep_protocol::{ErrorCode, Refusal, RequestId, RoomCode, ServerUrl, close};
 use cosweep_room::Guest;
@@ -18,6 +20,8 @@ pub(crate) struct Admission {
     /// The addresses that the newcomer's invitations should use.
     pub public_url: Option<ServerUrl>,
     pub lan_url: Option<ServerUrl>,
+    /// The time since 1970. A player comes in again after every outage, so the room learns the date from this.
+    pub unix_time: Duration,
 }
 
 #[derive(Clone)]
