@@ -20,6 +20,12 @@ pub enum Preset {
 }
 
 impl Preset {
+    /// The preset with this size and number of mines, if there is one.
+    pub fn of_shape(size: Size, mine_count: u32) -> Option<Self> {
+        let presets = [Self::Beginner, Self::Intermediate, Self::Expert];
+        presets.into_iter().find(|preset| preset.shape() == (size, mine_count))
+    }
+
     /// The preset's size and number of mines.
     pub const fn shape(self) -> (Size, u32) {
         match self {

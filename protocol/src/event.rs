@@ -167,9 +167,6 @@ pub struct Joined {
     /// Present in a tournament.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<Box<Table>>,
-    /// Every live board, for a host who sees the wall.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub wall: Option<Wall>,
     /// Every member, watchers too, in the order of their arrival.
     pub players: Vec<Member>,
     /// The current game.

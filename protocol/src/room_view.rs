@@ -8,7 +8,7 @@ use crate::event::{Diff, Joined, MatchRules, Member, Settings};
 use crate::game::{BoardResult, Repeat, Snapshot};
 use crate::standings::{Phase, Standings};
 use crate::text::printable;
-use crate::tournament::{Table, Wall, WallBoard};
+use crate::tournament::{Table, WallBoard};
 use crate::{BoardView, Event, Mode, PlayerId, RoomCode};
 
 /// An event that doesn't fit the view. The view can't be trusted afterwards.
@@ -107,7 +107,7 @@ impl RoomView {
             standings: joined.standings.clone(),
             teams: joined.teams,
             table: joined.table.clone(),
-            wall: joined.wall.iter().flat_map(by_index).collect(),
+            wall: BTreeMap::new(),
             members: joined.players.iter().map(|member| (member.player, tamed(member))).collect(),
             lives: joined.lives,
             game: GameView::new(&joined.game)?,
@@ -147,7 +147,9 @@ impl RoomView {
             Event::Standings(standings) => self.standings = Some(standings.clone()),
             Event::Rules(rules) => self.change_rules(*rules),
             Event::Table(table) => self.table = Some(table.clone()),
-            Event::Wall(wall) => self.wall.extend(by_index(wall)),
+            Event::Wall(wall) => {
+                self.wall.extend(wall.boards.iter().map(|it| (it.index, it.clone())));
+            }
             Event::Assisted(by) => self.game.assisted |= self.shares_board_with(by.player),
             Event::Chat(_)
             | Event::Ok(_)
@@ -232,10 +234,6 @@ impl RoomView {
         self.seq = seq;
         Ok(())
     }
-}
-
-fn by_index(wall: &Wall) -> impl Iterator<Item = (u32, WallBoard)> {
-    wall.boards.iter().map(|board| (board.index, board.clone()))
 }
 
 /// Our server refuses control characters in names, but a link can lead to any server.

@@ -118,6 +118,7 @@ pub struct RoundResult {
 }
 
 /// The fields of `wall`: the boards of a race, or of a tournament's duels, that have changed.
+/// After a `joined`, it has them all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Wall {
     /// The number of the game. The boards of an earlier game are to be forgotten.

@@ -14,6 +14,7 @@ use cosweep_protocol::{CURSOR_INTERVAL, Event, PlayerId, Refusal};
 
 use crate::board;
 use crate::matches::{Call, Match};
+use crate::throttle::Throttle;
 
 /// A crowd gets cursors less often, which bounds the messages a second in any room.
 const MEMBERS_PER_INTERVAL: usize = 50;
@@ -22,7 +23,7 @@ const MEMBERS_PER_INTERVAL: usize = 50;
 #[derive(Default)]
 pub(crate) struct CursorRelay {
     moved: BTreeMap<PlayerId, Pos>,
-    quiet_until: Duration,
+    throttle: Throttle,
 }
 
 impl CursorRelay {
@@ -41,6 +42,7 @@ impl CursorRelay {
         };
         if is_board_shared {
             self.moved.insert(player, pos);
+            self.throttle.send_soon();
             self.release(current, call);
         }
         Ok(())
@@ -51,16 +53,16 @@ impl CursorRelay {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        (!self.moved.is_empty()).then_some(self.quiet_until)
+        self.throttle.deadline()
     }
 
     /// Sends the cursors that have moved, if it is time for them.
     pub fn release(&mut self, current: &Match, call: &mut Call<'_>) {
-        if self.deadline().is_none_or(|deadline| call.now < deadline) {
+        if !self.throttle.is_due(call.now) {
             return;
         }
         let intervals = call.roster.seats.len().div_ceil(MEMBERS_PER_INTERVAL) as u32;
-        self.quiet_until = call.now + CURSOR_INTERVAL * intervals;
+        self.throttle.sent(call.now, CURSOR_INTERVAL * intervals);
         let boards = current.rules().boards();
         let mut by_board: BTreeMap<usize, Vec<PlayerAt>> = BTreeMap::new();
         for (player, pos) in std::mem::take(&mut self.moved) {

@@ -27,12 +27,12 @@ pub(crate) enum Origin {
         /// The board that the room goes back to for its next game.
         usual: Board,
     },
-    Daily(DailyAttempt),
+    Daily(DailySetup),
 }
 
-/// One identity's attempt at one daily board.
+/// Which daily board a room has, and whose attempt it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DailyAttempt {
+pub struct DailySetup {
     /// The day in UTC, as in `2027-01-31`.
     pub day: String,
     /// Which of the day's boards.
@@ -88,7 +88,7 @@ impl Deal {
     }
 
     /// An attempt at a board from [`lay_daily_board`].
-    pub fn daily(board: Board, attempt: DailyAttempt) -> Self {
+    pub fn daily(board: Board, attempt: DailySetup) -> Self {
         Self { board, origin: Origin::Daily(attempt) }
     }
 

@@ -7,7 +7,7 @@ use cosweep_protocol::tournament::Table;
 use cosweep_protocol::{Event, PlayerId};
 use uuid::Uuid;
 
-use crate::{BackgroundJob, DailyAttempt, FinishedMatch, SolverJob};
+use crate::{BackgroundJob, DailySetup, FinishedMatch, SolverJob};
 
 /// The effects of one call to a [`Room`](crate::Room).
 ///
@@ -101,7 +101,7 @@ pub enum ArchiveWrite {
     /// A tournament's table, which replaces any earlier one of that tournament.
     Table(Box<Table>),
     /// An attempt at a daily board has had its first reveal, so its identity gets no other.
-    DailyStarted(DailyAttempt),
+    DailyStarted(DailySetup),
 }
 
 /// A change to the list of public rooms.

@@ -77,12 +77,13 @@ mod solver_job;
 mod stored;
 mod strategy;
 mod teams;
+mod throttle;
 mod tournament;
 mod wall;
 
 pub use analysis::{Analysis, Analyzer};
 pub use background::{BackgroundJob, JobResult};
-pub use deal::{DailyAttempt, Deal, SeededBoards, lay_daily_board};
+pub use deal::{DailySetup, Deal, SeededBoards, lay_daily_board};
 pub use effects::{
     ArchiveWrite, Audience, Durability, Effects, Listing, LobbyUpdate, Message, Records,
 };

@@ -21,7 +21,8 @@ use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::Setup;
 use crate::stored::format::Record;
-use crate::tournament::{PlayedRound, TableRelay, Tournament};
+use crate::throttle::Throttle;
+use crate::tournament::{PlayedRound, Tournament};
 use crate::{
     ArchiveWrite, BackgroundJob, SolverJob, SolverResult, Storage, millis, pause, publish, report,
 };
@@ -35,7 +36,9 @@ pub(crate) struct Match {
     pub auto_start: Option<AutoStart>,
     /// Present if the match is a round of a tournament.
     pub tournament: Option<Tournament>,
-    pub table_relay: TableRelay,
+    pub table_throttle: Throttle,
+    /// Holds back the standings while a crowd gathers for the match.
+    pub lineup_throttle: Throttle,
     /// The standings that were sent last, if the match was waiting to begin then.
     pub sent_while_waiting: Option<Box<Standings>>,
 }
@@ -69,7 +72,8 @@ impl Match {
         Self {
             mode: AnyMode::new(&setup, rng),
             tournament: setup.rounds.map(|_| Tournament::new(rng)),
-            table_relay: TableRelay::default(),
+            table_throttle: Throttle::default(),
+            lineup_throttle: Throttle::default(),
             setup,
             sequence: Sequence::default(),
             auto_start: None,
@@ -269,8 +273,12 @@ impl Match {
 
     pub fn deadline(&self, roster: &Roster) -> Option<Duration> {
         let start = self.auto_start.and_then(AutoStart::deadline);
-        let deadlines =
-            [self.rules().deadline(&self.setup, roster), start, self.table_relay.deadline()];
+        let deadlines = [
+            self.rules().deadline(&self.setup, roster),
+            start,
+            self.table_throttle.deadline(),
+            self.lineup_throttle.deadline(),
+        ];
         deadlines.into_iter().flatten().min()
     }
 

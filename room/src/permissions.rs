@@ -2,8 +2,9 @@
 
 use cosweep_protocol::request::{Restart, Target};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, PlayerId, Pos, Refusal, Status};
+use cosweep_protocol::{Command, ErrorCode, PlayerId, Pos, Refusal};
 
+use crate::board::SHARED;
 use crate::matches::Match;
 use crate::roster::{Roster, Seat};
 
@@ -45,13 +46,7 @@ pub(crate) fn check(
             if is_quick {
                 check_rematch(restart, sender, current)
             } else if is_host {
-                // Ending a round counts it as it stands, so a host could choose their moment.
-                let own = current.board_of(sender.player);
-                let is_playing = own.owner.is_some() && own.status() == Status::Playing;
-                allow(
-                    current.tournament.is_none() || !is_playing,
-                    "you can't end a round while your own game in it is running",
-                )
+                check_end_of_round(sender, current)
             } else {
                 check_restart_by_guest(restart, sender, current)
             }
@@ -161,6 +156,21 @@ fn check_daily(command: &Command, current: &Match) -> Result<(), Refusal> {
         }
         _ => Ok(()),
     }
+}
+
+/// A round that is ended early counts as it stands, so a host who plays in it could choose their
+/// moment. They have to wait until that can no longer change their own result.
+fn check_end_of_round(host: &Seat, current: &Match) -> Result<(), Refusal> {
+    let index = current.index_of(host.player);
+    if current.tournament.is_none() || current.phase() != Phase::Running || index == SHARED {
+        return Ok(());
+    }
+    let rules = current.rules();
+    let is_decided = rules.winner(index).is_some() || rules.result(index).is_some();
+    allow(
+        is_decided && rules.boards()[index].status().is_over(),
+        "you play in this round, so you can end it only when your game is over and has a winner",
+    )
 }
 
 fn check_restart_by_guest(

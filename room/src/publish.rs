@@ -1,6 +1,7 @@
 //! Turns what a mode has changed into records, messages and results.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use cosweep_protocol::event::NewGame;
 use cosweep_protocol::standings::Phase;
@@ -14,6 +15,10 @@ use crate::{ArchiveWrite, report};
 
 /// The wire needs a number in `by` even when the room has no host. No member has the number 0.
 const NO_HOST: PlayerId = PlayerId(0);
+
+/// In a room of more members than this, each arrival or departure no longer sends its own standings.
+const CROWD: usize = 32;
+const CROWD_LINEUP_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Stores and sends what the mode has changed since it was in `old_phase`. The viewers of board
 /// number `already_sent` are up to date already.
@@ -47,9 +52,9 @@ pub(crate) fn changes(
     }
     if has_new_phase {
         call.out.affects_lobby = true;
-        current.table_relay.send_now();
+        current.table_throttle.send_now();
     } else if changes.matches.iter().any(|&board| current.rules().result(board).is_some()) {
-        current.table_relay.send_soon();
+        current.table_throttle.send_soon();
     }
 }
 
@@ -101,6 +106,19 @@ fn record(
             stop: rules.boards()[board].stop.map(Into::into),
             was_sent: Some(board) != already_sent,
         });
+    }
+}
+
+/// Sends the standings of a match that is waiting for players, if those may have changed and it is
+/// time for that.
+pub(crate) fn lineup(current: &mut Match, call: &mut Call<'_>) {
+    if !current.lineup_throttle.is_due(call.now) {
+        return;
+    }
+    let is_crowd = call.roster.seats.len() > CROWD;
+    current.lineup_throttle.sent(call.now, CROWD_LINEUP_INTERVAL * u32::from(is_crowd));
+    if current.phase() == Phase::Waiting {
+        standings(current, call);
     }
 }
 

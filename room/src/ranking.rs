@@ -78,9 +78,7 @@ impl Candidate<'_> {
     }
 
     fn preset(&self) -> Option<Preset> {
-        let shape = (self.board.size(), self.board.mine_count());
-        let presets = [Preset::Beginner, Preset::Intermediate, Preset::Expert];
-        presets.into_iter().find(|preset| preset.shape() == shape)
+        Preset::of_shape(self.board.size(), self.board.mine_count())
     }
 
     /// The conditions on how the game was played.

@@ -17,7 +17,7 @@ use crate::modes::{self, Rules};
 use crate::ranking::Candidate;
 use crate::roster::Seat;
 use crate::setup::Setup;
-use crate::{DailyAttempt, GameLog, Identity, Leaderboard, Room, millis, side, tournament, wall};
+use crate::{DailySetup, GameLog, Identity, Leaderboard, Room, millis, side, tournament};
 
 /// How many players a game's summary names.
 const MOST_CREDITED: usize = 20;
@@ -47,13 +47,12 @@ pub struct FinishedGame {
     /// Whether its time and rates count in its player's statistics.
     pub has_comparable_time: bool,
     /// Present on a daily board. A game that is `ranked` competes for that board's leaderboard.
-    pub daily: Option<DailyAttempt>,
+    pub daily: Option<DailySetup>,
 }
 
 pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) -> Joined {
     let Room { roster, current, .. } = room;
     let seat = roster.get(player);
-    let sees_wall = wall::viewer(room.settings, roster) == Some(player);
     Joined {
         id: None,
         room: room.code,
@@ -66,7 +65,6 @@ pub(crate) fn view(room: &Room, player: PlayerId, token: Uuid, now: Duration) ->
         lives: current.setup.lives.get(),
         teams: current.setup.teams,
         table: tournament::table(current).map(Box::new),
-        wall: sees_wall.then(|| wall::boards(current, |_| true)),
         host: roster.host,
         locked: roster.is_locked,
         quick: current.auto_start.is_some(),

@@ -14,7 +14,7 @@ use crate::matches::{Call, Match};
 use crate::modes::AnyMode;
 use crate::permissions::{allow, not_allowed};
 use crate::setup::{self, Setup, random_uuid};
-use crate::tournament::{self, TableRelay, Tournament};
+use crate::tournament::{self, Tournament};
 use crate::{ArchiveWrite, millis, publish};
 
 /// Whether `restart` is to do no more than end a tournament's last round. Going straight on to a
@@ -98,7 +98,7 @@ pub(crate) fn replace(
     current.setup = setup;
     current.sequence.offsets.retain(|&player, _| call.roster.get(player).is_some());
     current.sent_while_waiting = None;
-    current.table_relay.send_now();
+    current.table_throttle.send_now();
     publish::boards(current, &[SHARED], Some((player, id)), call);
     publish::standings(current, call);
     call.out.needs_snapshot = true;
@@ -124,7 +124,7 @@ fn abandon(current: &mut Match, host: PlayerId, call: &mut Call<'_>) {
 /// Leaves the table of the room's tournament, if it has one, as final at its link.
 fn close_tournament(current: &Match, call: &mut Call<'_>) {
     if let Some(table) = tournament::table(current) {
-        TableRelay::archive(Table { finished: true, ..table }, call.out);
+        tournament::archive_table(Table { finished: true, ..table }, call.out);
     }
 }
 

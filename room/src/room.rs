@@ -24,12 +24,11 @@ use crate::quick_play::AutoStart;
 use crate::roster::{Roster, Seat};
 use crate::setup::Setup;
 use crate::stored::format::Record;
-use crate::tournament::TableRelay;
 use crate::wall::WallRelay;
 use crate::{
-    BackgroundJob, DailyAttempt, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Records,
+    BackgroundJob, DailySetup, Damaged, Deal, Effects, Guest, JobResult, LobbyUpdate, Records,
     SolverResult, Storage, advice, listing, pause, publish, quick_play, report, restart, settings,
-    stored, teams,
+    stored, teams, tournament,
 };
 
 /// One game session: its members, their chat, its settings and its current match.
@@ -183,7 +182,7 @@ impl Room {
 
     /// Tells a daily board's room when its day ends. The room's clock stands still while its server
     /// is down, and the day's doesn't.
-    pub fn correct_daily_deadline(&mut self, closes_at: impl FnOnce(&DailyAttempt) -> Duration) {
+    pub fn correct_daily_deadline(&mut self, closes_at: impl FnOnce(&DailySetup) -> Duration) {
         if self.current.phase() != Phase::Over
             && let Origin::Daily(attempt) = &mut self.current.setup.origin
         {
@@ -331,6 +330,7 @@ impl Room {
         now: Duration,
         out: Outbox,
     ) -> (Joined, Effects) {
+        self.wall.welcome(player, self.settings, &self.current, &self.roster, now);
         let effects = self.finish_change_of_presence(now, out);
         (self.view(player, token, now), effects)
     }
@@ -445,15 +445,15 @@ impl Room {
     /// Lets the bots and a match that is waiting for players know who is in the room now.
     fn follow_roster(&mut self, now: Duration, out: &mut Outbox) {
         self.bots.sync_with(&self.roster);
-        if self.current.phase() == Phase::Waiting {
-            publish::standings(&mut self.current, &mut Call { roster: &self.roster, now, out });
-        }
+        self.current.lineup_throttle.send_soon();
+        publish::lineup(&mut self.current, &mut Call { roster: &self.roster, now, out });
     }
 
     fn catch_up(&mut self, now: Duration, out: &mut Outbox) {
         let expired = self.roster.tick(now, out);
         let call = &mut Call { roster: &self.roster, now, out };
         self.cursors.release(&self.current, call);
+        publish::lineup(&mut self.current, call);
         self.current.update(call, |rules, cx| {
             expired.iter().for_each(|&player| rules.after_departure(player, Departure::Left, cx));
             rules.tick(cx);
@@ -476,7 +476,7 @@ impl Room {
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         self.current.schedule_start(call);
         self.bots.schedule(&self.current, call);
-        TableRelay::release(&mut self.current, call);
+        tournament::send_table(&mut self.current, call);
         self.wall.release(self.settings, &self.current, call);
         let effects = &mut out.effects;
         if self.is_stored()

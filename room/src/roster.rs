@@ -164,6 +164,9 @@ pub(crate) struct Roster {
     pub is_locked: bool,
     /// When [`Roster::tick`] next has something to do. It is kept so that a move needn't look at every seat.
     pub deadline: Option<Duration>,
+    /// When a player last entered while no other was connected. It isn't stored, since everyone has
+    /// to enter a room again once it has been loaded.
+    pub players_returned_at: Duration,
 }
 
 impl Roster {
@@ -190,6 +193,7 @@ impl Roster {
         out: &mut Outbox,
     ) -> PlayerId {
         let Guest { name, watch, token, identity, kind } = guest;
+        self.note_return_of_players(now);
         self.arrivals += 1;
         let player = PlayerId(self.arrivals);
         let seat = Seat {
@@ -229,6 +233,7 @@ impl Roster {
         now: Duration,
         out: &mut Outbox,
     ) -> Result<PlayerId, Refusal> {
+        self.note_return_of_players(now);
         let token_hash = hash(resume.token);
         let Some(seat) = self.seats.iter_mut().find(|seat| seat.token_hash == token_hash) else {
             return Err(Refusal::new(
@@ -360,7 +365,9 @@ impl Roster {
         let player = player.map(|seat| seat.player);
         if player != self.host {
             let organiser = current.filter(|seat| seat.watch).map(|seat| seat.player);
-            self.absent_organiser = organiser.or(self.absent_organiser);
+            // The first organiser keeps their claim, unless their seat has gone.
+            self.absent_organiser =
+                self.absent_organiser.filter(|&it| self.get(it).is_some()).or(organiser);
             self.set_host(player, out);
         }
         // Without a host, nobody could ever unlock the room.
@@ -381,6 +388,17 @@ impl Roster {
     /// The members who could play a match that began now.
     pub fn connected_players(&self) -> impl Iterator<Item = &Seat> {
         self.seats.iter().filter(|seat| !seat.watch && seat.is_connected())
+    }
+
+    /// Since when some player or other has been connected. The server's bots don't count.
+    pub fn players_connected_since(&self) -> Option<Duration> {
+        let is_any_connected = self.connected_players().any(|seat| !seat.is_server_bot());
+        is_any_connected.then_some(self.players_returned_at)
+    }
+
+    /// Call it before anyone enters.
+    fn note_return_of_players(&mut self, now: Duration) {
+        self.players_returned_at = self.players_connected_since().unwrap_or(now);
     }
 
     /// Whether any client is connected. The server's bots don't count.

@@ -12,10 +12,12 @@ use rand::{CryptoRng, RngExt};
 use uuid::Uuid;
 
 use crate::deal::Origin;
-use crate::{DailyAttempt, Deal, SolverResult, modes};
+use crate::{DailySetup, Deal, SolverResult, modes};
 
-/// With the limit on players, this keeps all the boards of a round within one message.
+/// With the limit on players, these keep all the boards of a round within one message. Each row is
+/// a run of its own.
 const LARGEST_TOURNAMENT_BOARD: usize = 2500;
+const MOST_TOURNAMENT_ROWS: u32 = 50;
 
 /// Whether a room outlives its server process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,12 +70,17 @@ impl Setup {
     pub fn checked(self) -> Result<Self, Refusal> {
         let profile = modes::profile(self.mode);
         (profile.check_board)(&self.board)?;
+        let size = self.board.size();
         let broken_rule = if self.teams.is_some() && self.mode != Mode::Race {
             "only a race can have teams".to_owned()
         } else if self.rounds.is_some() && !profile.is_competitive {
             "only races and duels can be played as a tournament".to_owned()
-        } else if self.rounds.is_some() && self.board.size().area() > LARGEST_TOURNAMENT_BOARD {
-            format!("the board of a tournament can have at most {LARGEST_TOURNAMENT_BOARD} cells")
+        } else if self.rounds.is_some()
+            && (size.area() > LARGEST_TOURNAMENT_BOARD || size.rows > MOST_TOURNAMENT_ROWS)
+        {
+            format!(
+                "the board of a tournament can have at most {LARGEST_TOURNAMENT_BOARD} cells and {MOST_TOURNAMENT_ROWS} rows"
+            )
         } else {
             return Ok(self);
         };
@@ -95,7 +102,7 @@ impl Setup {
         if let Origin::Repeat { earlier, .. } = &self.origin { Some(earlier) } else { None }
     }
 
-    pub fn daily(&self) -> Option<&DailyAttempt> {
+    pub fn daily(&self) -> Option<&DailySetup> {
         if let Origin::Daily(attempt) = &self.origin { Some(attempt) } else { None }
     }
 

@@ -13,19 +13,22 @@ use crate::board::LiveBoard;
 use crate::matches::{Call, Match};
 use crate::roster::Roster;
 use crate::side::Entrant;
+use crate::throttle::Throttle;
 use crate::{Audience, Message};
 
 /// Changed boards are sent whole, at most this often.
 const INTERVAL: Duration = Duration::from_millis(250);
+/// The wall follows its viewer's `joined` by this much. Together they could exceed one message.
+const AFTER_JOINED: Duration = Duration::from_millis(1);
 
 /// The only member who may see the wall, if anyone may.
-pub(crate) fn viewer(settings: Settings, roster: &Roster) -> Option<PlayerId> {
+fn viewer(settings: Settings, roster: &Roster) -> Option<PlayerId> {
     let host = roster.host_seat().filter(|_| settings.wall)?;
     (host.watch && host.is_connected()).then_some(host.player)
 }
 
 /// The boards of `current` that `is_wanted` picks by their index.
-pub(crate) fn boards(current: &Match, is_wanted: impl Fn(usize) -> bool) -> Wall {
+fn boards(current: &Match, is_wanted: impl Fn(usize) -> bool) -> Wall {
     let board = |(index, board): (usize, &LiveBoard)| {
         let side = board.owner.as_ref().filter(|_| is_wanted(index))?;
         let player = |&Entrant { player, ref name, .. }: &Entrant| WallPlayer {
@@ -65,13 +68,27 @@ pub(crate) struct WallRelay {
     /// The viewer, and the number of the match.
     sent_for: Option<(PlayerId, u32)>,
     sent: Vec<Version>,
-    quiet_until: Duration,
-    is_behind: bool,
+    throttle: Throttle,
 }
 
 impl WallRelay {
     pub fn deadline(&self) -> Option<Duration> {
-        self.is_behind.then_some(self.quiet_until)
+        self.throttle.deadline()
+    }
+
+    /// If `player`, who is entering, sees the wall, they need all of it again.
+    pub fn welcome(
+        &mut self,
+        player: PlayerId,
+        settings: Settings,
+        current: &Match,
+        roster: &Roster,
+        now: Duration,
+    ) {
+        if viewer(settings, roster) == Some(player) {
+            *self = Self { sent_for: Some((player, current.setup.number)), ..Self::default() };
+            self.throttle.send_at(now + AFTER_JOINED);
+        }
     }
 
     /// Sends the boards that have changed, if anyone may see them and it is time for that.
@@ -82,14 +99,15 @@ impl WallRelay {
         }
         let Some((viewer, _)) = wanted else { return };
         let versions = started_boards(current).iter().map(|it| (it.moves.count, it.status()));
-        self.is_behind = !versions.clone().eq(self.sent.iter().copied());
-        if !self.is_behind || call.now < self.quiet_until {
+        if !versions.clone().eq(self.sent.iter().copied()) {
+            self.throttle.send_soon();
+        }
+        if !self.throttle.is_due(call.now) {
             return;
         }
+        self.throttle.sent(call.now, INTERVAL);
         let old = std::mem::replace(&mut self.sent, versions.collect());
         let wall = boards(current, |index| old.get(index) != self.sent.get(index));
-        self.is_behind = false;
-        self.quiet_until = call.now + INTERVAL;
         if !wall.boards.is_empty() {
             let audience = Audience::Member(viewer);
             call.out.send(Message { event: Event::Wall(wall), audience, is_answer: false });

@@ -1129,10 +1129,6 @@ export interface Joined {
    */
   token: string;
   /**
-   * Every live board, for a host who sees the wall.
-   */
-  wall?: Wall | null;
-  /**
    * The receiver's public number.
    */
   you: PlayerId;
@@ -1699,61 +1695,6 @@ export interface RoundResult {
   time_ms?: number | null;
 }
 /**
- * The fields of `wall`: the boards of a race, or of a tournament's duels, that have changed.
- */
-export interface Wall {
-  /**
-   * Each replaces any earlier board with its `index`. They have the size of the room's board.
-   */
-  boards: WallBoard[];
-  /**
-   * The number of the game. The boards of an earlier game are to be forgotten.
-   */
-  game: number;
-}
-/**
- * One board on the wall, as its players see it.
- */
-export interface WallBoard {
-  /**
-   * Covers every cell that isn't `#`.
-   */
-  cells: Run[];
-  /**
-   * Its place on the wall, which is the same throughout a game.
-   */
-  index: number;
-  /**
-   * One racer, a team, or two duellists.
-   */
-  players: WallPlayer[];
-  /**
-   * How far its game has come.
-   */
-  status: Status;
-  /**
-   * The team that plays it, from 1.
-   */
-  team?: number | null;
-}
-/**
- * Someone who plays a board on the wall.
- */
-export interface WallPlayer {
-  /**
-   * Their name at the start.
-   */
-  name: string;
-  /**
-   * Their number in the room.
-   */
-  player: PlayerId;
-  /**
-   * Safe cells that their side has opened in a race; mines that they have found in a duel.
-   */
-  score: number;
-}
-/**
  * The fields of `diff`. Those that are optional come when they change.
  */
 export interface Diff {
@@ -1862,6 +1803,62 @@ export interface MatchRules {
    * How many teams a race has, if it has any.
    */
   teams?: number | null;
+}
+/**
+ * The fields of `wall`: the boards of a race, or of a tournament's duels, that have changed.
+ * After a `joined`, it has them all.
+ */
+export interface Wall {
+  /**
+   * Each replaces any earlier board with its `index`. They have the size of the room's board.
+   */
+  boards: WallBoard[];
+  /**
+   * The number of the game. The boards of an earlier game are to be forgotten.
+   */
+  game: number;
+}
+/**
+ * One board on the wall, as its players see it.
+ */
+export interface WallBoard {
+  /**
+   * Covers every cell that isn't `#`.
+   */
+  cells: Run[];
+  /**
+   * Its place on the wall, which is the same throughout a game.
+   */
+  index: number;
+  /**
+   * One racer, a team, or two duellists.
+   */
+  players: WallPlayer[];
+  /**
+   * How far its game has come.
+   */
+  status: Status;
+  /**
+   * The team that plays it, from 1.
+   */
+  team?: number | null;
+}
+/**
+ * Someone who plays a board on the wall.
+ */
+export interface WallPlayer {
+  /**
+   * Their name at the start.
+   */
+  name: string;
+  /**
+   * Their number in the room.
+   */
+  player: PlayerId;
+  /**
+   * Safe cells that their side has opened in a race; mines that they have found in a duel.
+   */
+  score: number;
 }
 /**
  * The fields of `assisted`.

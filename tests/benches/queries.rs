@@ -65,10 +65,10 @@ fn multiply(store: &Store) {
             FROM results;
         INSERT INTO ranked_wins SELECT n, '["expert","opening",false]', uuid, time_ms FROM results WHERE n % 1000 = 0;
         INSERT INTO leaders SELECT * FROM ranked_wins;
-        INSERT INTO daily_attempts SELECT unhex(printf('%064x', n)), 'Expert', unixepoch() / 86400, 'AAAAAAAA', 0,
+        INSERT INTO daily_attempts SELECT unhex(printf('%064x', n)), 'expert', unixepoch() / 86400, 'AAAAAAAA', 0,
                 iif(luck < 80, '"won"', '"lost"'), 'player', time_ms, 100, iif(luck < 80, time_ms, 86400000), uuid, 0
             FROM results;
-        INSERT INTO daily_attempts SELECT player.identity, 'Expert', unixepoch() / 86400 + 2 - n, 'AAAAAAAA', 0,
+        INSERT INTO daily_attempts SELECT player.identity, 'expert', unixepoch() / 86400 + 2 - n, 'AAAAAAAA', 0,
                 '"won"', 'player', 300000, 100, 300000, randomblob(16), 0
             FROM player, results WHERE n < 3652;
         COMMIT;"#

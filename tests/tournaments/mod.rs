@@ -49,6 +49,19 @@ fn a_round_holds_two_hundred_players() {
 }
 
 #[test]
+fn the_largest_race_fits_the_limit_on_a_message() {
+    let board = json!({"rows": 50, "cols": 50, "mines": 2000});
+    let rules = json!({"mode": "race", "rounds": 1, "wall": true, "board": board});
+    let mut class = Class::gather(rules, 200);
+    class.start_round(1);
+    assert_eq!(class.teacher.ask("restart", json!({}))["type"], "ok");
+    // The client checks the size of each message.
+    let mut teacher = class.server.resume(&class.teacher.joined);
+    assert_eq!(teacher.joined["standings"]["places"].as_array().unwrap().len(), 200);
+    assert_eq!(teacher.next_of("wall")["boards"].as_array().unwrap().len(), 200);
+}
+
+#[test]
 fn the_table_outlives_its_room_and_its_names_stay_text_in_a_spreadsheet() {
     let rules = json!({"mode": "race", "rounds": 2, "board": {"layout": ["..*."]}});
     let mut class = Class::gather(rules, 3);

@@ -35,6 +35,8 @@ use race::Race;
 
 /// The time between `begin` and the start of a race or a duel.
 const COUNTDOWN: Duration = Duration::from_secs(3);
+/// A tournament's round doesn't wait for a player who has been disconnected for this long.
+const DISCONNECTED: Duration = Duration::from_secs(15);
 /// The most players in a race between teams, or in a round of a tournament. Any more watch.
 pub(crate) const MOST_PLAYERS: usize = 200;
 /// With the limit on racers, this keeps all their boards within one message.

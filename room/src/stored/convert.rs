@@ -21,7 +21,7 @@ use crate::pause::Pauses;
 use crate::roster::{PlayerKind, Seat};
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
-use crate::{DailyAttempt, Identity, Room, millis};
+use crate::{DailySetup, Identity, Room, millis};
 
 /// Converts both ways between two enums whose variants have the same names.
 macro_rules! same_variants {
@@ -110,7 +110,7 @@ impl From<&Origin> for StoredOrigin {
                 let first = usual.first().map(StoredPos::from);
                 Self::Repeat { time_ms, name, usual: usual.save(), first }
             }
-            Origin::Daily(DailyAttempt { day, preset, identity, closes_at }) => {
+            Origin::Daily(DailySetup { day, preset, identity, closes_at }) => {
                 Self::Daily { day, preset, identity: identity.0, closes_at_ms: millis(closes_at) }
             }
         }
@@ -126,7 +126,7 @@ impl StoredOrigin {
                 earlier: Repeat { time_ms, name },
                 usual: restore_board(&usual, first)?,
             },
-            Self::Daily { day, preset, identity, closes_at_ms } => Origin::Daily(DailyAttempt {
+            Self::Daily { day, preset, identity, closes_at_ms } => Origin::Daily(DailySetup {
                 day,
                 preset,
                 identity: Identity(identity),

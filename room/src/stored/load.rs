@@ -24,7 +24,8 @@ use crate::roster::{Roster, Seat};
 use crate::sequence::Sequence;
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
-use crate::tournament::{TableRelay, Tournament};
+use crate::throttle::Throttle;
+use crate::tournament::Tournament;
 use crate::{Room, Storage};
 
 /// A room in pieces. Its mode is put together last, from the boards and the latest stored state.
@@ -59,7 +60,7 @@ impl Loader {
             host: room.host.map(PlayerId),
             absent_organiser: room.absent_organiser.map(PlayerId),
             is_locked: room.is_locked,
-            deadline: None,
+            ..Roster::default()
         };
         let lines = room.chat.into_iter();
         let lines = lines.map(|it| Chat {
@@ -162,7 +163,8 @@ impl Loader {
             sequence: self.sequence,
             auto_start: self.auto_start,
             tournament: self.tournament,
-            table_relay: TableRelay::default(),
+            table_throttle: Throttle::default(),
+            lineup_throttle: Throttle::default(),
             sent_while_waiting: None,
         };
         let mut room = Room::with_match(code, current, self.settings);

@@ -3,7 +3,7 @@
 //! The round in hand is the room's current match, which its mode plays and scores. Its results join
 //! the tournament's when the next match replaces it.
 
-mod relay;
+mod announce;
 pub(crate) mod swiss;
 mod table;
 
@@ -20,7 +20,7 @@ use crate::permissions::allow;
 use crate::roster::{Roster, Seat};
 use crate::setup::random_uuid;
 use crate::side::Entrant;
-pub(crate) use relay::TableRelay;
+pub(crate) use announce::{archive_table, send_table};
 use swiss::{Pairings, Past};
 pub(crate) use table::table;
 

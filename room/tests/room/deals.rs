@@ -8,7 +8,7 @@ use cosweep_protocol::results::Unranked;
 use cosweep_protocol::{
     Board, BoardSpec, Command, ErrorCode, Mode, Move, Pos, Preset, Size, Start,
 };
-use cosweep_room::{DailyAttempt, Deal, Identity, Room, SeededBoards, Storage};
+use cosweep_room::{DailySetup, Deal, Identity, Room, SeededBoards, Storage};
 
 use crate::harness::{ADA, BOB, Harness, STRIP, create, guest, pause, restart, reveal};
 
@@ -27,7 +27,7 @@ fn dealt(deal: Deal) -> Harness {
 /// Today's board is [`STRIP`], and the day ends in a minute.
 fn daily() -> Harness {
     let board = Board::from_layout(&[STRIP]).unwrap().with_first(Pos::new(1, 1)).unwrap();
-    let attempt = DailyAttempt {
+    let attempt = DailySetup {
         day: "2027-01-31".to_owned(),
         preset: Preset::Beginner,
         identity: Identity::of(guest("ada").identity.unwrap()),

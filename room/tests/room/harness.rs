@@ -16,7 +16,7 @@ use cosweep_protocol::{
     RoomView,
 };
 use cosweep_room::{
-    ArchiveWrite, DailyAttempt, Effects, FinishedMatch, Guest, Message, Records, Room, Storage,
+    ArchiveWrite, DailySetup, Effects, FinishedMatch, Guest, Message, Records, Room, Storage,
 };
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -37,7 +37,7 @@ pub struct Harness {
     pub views: BTreeMap<PlayerId, RoomView>,
     pub archive: Vec<FinishedMatch>,
     pub tables: BTreeMap<Uuid, Table>,
-    pub daily_attempts: Vec<DailyAttempt>,
+    pub daily_attempts: Vec<DailySetup>,
     /// Each member who was sent a cursor, and whose it was.
     pub cursors_seen: BTreeSet<(PlayerId, PlayerId)>,
     code: RoomCode,
@@ -304,12 +304,12 @@ impl Harness {
             let mut view = view.clone();
             view.standings = truth.standings.clone();
             view.game.cursors.clear();
-            // The wall, and a round's table while its duels end, come a moment late too.
-            if self.deadline.is_some_and(|next| next <= self.now + Duration::from_secs(1)) {
-                view.wall.clone_from(&truth.wall);
-                if truth.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over) {
-                    view.table.clone_from(&truth.table);
-                }
+            view.wall.clear();
+            // While a round's duels end, its table comes a moment late too.
+            if self.deadline.is_some_and(|next| next <= self.now + Duration::from_secs(1))
+                && truth.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over)
+            {
+                view.table.clone_from(&truth.table);
             }
             // A racer who has finished learns of a later winner from the standings.
             if let (Some(seen), Some(result), false) =

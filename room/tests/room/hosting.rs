@@ -55,6 +55,11 @@ fn an_organiser_gets_the_role_back_after_an_absence() {
     room.wait(61);
     assert_eq!(room.views[&BOB].host, Some(BOB));
     assert_eq!(room.refused(BOB, remove(ADA)), ErrorCode::NotAllowed);
+    // A second organiser who goes away doesn't take ada's claim.
+    let watcher = room.join(&Join { watch: true, ..guest("eve") }).unwrap();
+    room.accepted(BOB, hand_over(watcher));
+    room.disconnect(watcher);
+    room.wait(61);
     room.reload();
     room.resume(ADA);
     assert_eq!(room.views[&BOB].host, Some(ADA));
@@ -75,6 +80,9 @@ fn only_an_organiser_sees_the_wall_and_only_if_the_players_knew() {
     room.reveal(BOB, &[4, 3]);
     room.wait(1);
     // Bob has lost, yet his board shows no other mine: the wall may be on a projector.
+    assert_eq!(wall_of(&room, ADA), ["01X2", "01"]);
+    room.resume(ADA);
+    room.wait(1);
     assert_eq!(wall_of(&room, ADA), ["01X2", "01"]);
 
     room.accepted(ADA, hand_over(watcher));

@@ -104,16 +104,25 @@ fn a_race_does_not_wait_for_those_who_have_walked_away() {
 }
 
 #[test]
-fn a_network_failure_for_everyone_does_not_end_a_race_at_once() {
-    let mut room = Harness::new(&tournament(Mode::Race, 1), 2);
+fn a_network_failure_for_every_player_does_not_end_a_round() {
+    let mut room = Harness::organised(&tournament(Mode::Race, 1), 2);
     room.begin();
-    for (player, col) in [(ADA, 3), (BOB, 4)] {
+    for (player, col) in [(BOB, 3), (CY, 4)] {
         room.reveal(player, &[col]);
         room.disconnect(player);
     }
-    room.wait(40);
+    room.wait(50);
     room.resume(BOB);
-    room.reveal(BOB, &[6]);
+    room.wait(10);
+    room.resume(CY);
+    room.reveal(CY, &[6]);
+
+    let mut room = Harness::organised(&tournament(Mode::Duel, 1), 2);
+    room.begin();
+    [BOB, CY].into_iter().for_each(|player| room.disconnect(player));
+    room.wait(50);
+    [BOB, CY].into_iter().for_each(|player| room.resume(player));
+    win_duel(&mut room, BOB);
 }
 
 #[test]
@@ -179,16 +188,31 @@ fn a_duellist_who_is_not_there_forfeits_after_one_turn() {
 
     next_round(&mut room);
     room.disconnect(ADA);
-    room.disconnect(BOB);
-    room.wait(30);
+    room.wait(15);
+    room.accepted(BOB, Command::Leave);
     let outcomes: Vec<_> = room.table().rows.iter().map(|it| it.results[1].unwrap()).collect();
     assert!(outcomes.iter().all(|it| it.outcome == Some(Outcome::Abandoned) && it.points == 0));
+}
+
+#[test]
+fn duellists_who_both_leave_during_the_countdown_earn_nothing() {
+    let mut room = Harness::organised(&tournament(Mode::Duel, 1), 2);
+    room.accepted(ADA, Command::Begin);
+    [BOB, CY].into_iter().for_each(|player| room.accepted(player, Command::Leave));
+    room.wait(3);
+    assert_eq!(rows(&room), ["1 bob 0", "1 cy 0"]);
 }
 
 #[test]
 fn an_organiser_can_end_a_round_but_a_host_who_is_playing_it_cannot() {
     let mut room = Harness::new(&tournament(Mode::Duel, 2), 2);
     room.begin();
+    assert_eq!(room.refused(ADA, restart()), ErrorCode::NotAllowed);
+
+    // Nor by getting ahead and then hitting a mine.
+    let mut room = Harness::new(&tournament(Mode::Race, 2), 2);
+    room.begin();
+    room.reveal(ADA, &[4, 3]);
     assert_eq!(room.refused(ADA, restart()), ErrorCode::NotAllowed);
 
     let mut room = Harness::organised(&tournament(Mode::Duel, 2), 2);

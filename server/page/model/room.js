@@ -36,7 +36,7 @@ export class Room {
     this.teams = joined.teams;
     this.table = joined.table;
     /** The live boards by their index, while this member sees the wall. */
-    this.wall = new Map(joined.wall?.boards.map((board) => [board.index, board]));
+    this.wall = new Map();
   }
 
   /** Whether the match is over for everyone in it. In a tournament, other duels may still be running. */

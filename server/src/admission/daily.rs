@@ -6,7 +6,7 @@ use std::time::Duration;
 use cosweep_protocol::daily::EnterDaily;
 use cosweep_protocol::request::Create;
 use cosweep_protocol::{ErrorCode, Refusal, RoomCode, Status};
-use cosweep_room::{DailyAttempt, Deal, Guest, Identity};
+use cosweep_room::{DailySetup, Deal, Guest, Identity};
 use tokio::sync::Mutex;
 use tokio::time::sleep;
 
@@ -98,7 +98,7 @@ impl Entry<'_> {
         self.shared.store.as_ref().ok_or_else(no_rooms)?;
         let archive = archive(self.shared, payer)?;
         let mines = board.mines(archive, &self.shared.solver_pool, payer).await?;
-        let attempt = DailyAttempt {
+        let attempt = DailySetup {
             day: board.day.to_string(),
             preset: board.preset,
             identity,

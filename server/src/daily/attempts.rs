@@ -8,7 +8,7 @@ use std::time::Duration;
 use cosweep_protocol::records::GameSummary;
 use cosweep_protocol::results::Unranked;
 use cosweep_protocol::{Preset, RoomCode, Size, Status};
-use cosweep_room::{DailyAttempt, FinishedGame, Identity};
+use cosweep_room::{DailySetup, FinishedGame, Identity};
 use uuid::Uuid;
 
 use super::DailyBoard;
@@ -46,7 +46,7 @@ pub(crate) struct AttemptResult {
 
 impl AttemptKey {
     /// `None` if the day is no date, which no room that this server has opened can cause.
-    pub fn of(attempt: &DailyAttempt) -> Option<Self> {
+    pub fn of(attempt: &DailySetup) -> Option<Self> {
         let board = DailyBoard { day: attempt.day.parse().ok()?, preset: attempt.preset };
         Some(Self { identity: attempt.identity, board })
     }
@@ -54,9 +54,7 @@ impl AttemptKey {
     /// `None` if the game wasn't on a daily board.
     pub fn of_game(identity: Identity, game: &GameSummary) -> Option<Self> {
         let day = game.daily.as_ref()?.parse().ok()?;
-        let shape = (Size::new(game.rows, game.cols), game.mines);
-        let presets = [Preset::Beginner, Preset::Intermediate, Preset::Expert];
-        let preset = presets.into_iter().find(|preset| preset.shape() == shape)?;
+        let preset = Preset::of_shape(Size::new(game.rows, game.cols), game.mines)?;
         Some(Self { identity, board: DailyBoard { day, preset } })
     }
 

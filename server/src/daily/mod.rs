@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use cosweep_engine::{Game, Seed};
 use cosweep_protocol::{Board, BoardSpec, Lives, Mode, Preset, Refusal, Whole};
-use cosweep_room::{DailyAttempt, lay_daily_board};
+use cosweep_room::{DailySetup, lay_daily_board};
 
 use crate::archive::writes::to_json;
 use crate::archive::{Archive, json};
@@ -32,7 +32,12 @@ pub(crate) struct DailyBoard {
 impl DailyBoard {
     /// The preset's key in the tables.
     fn preset_name(self) -> String {
-        format!("{:?}", self.preset)
+        let name = match self.preset {
+            Preset::Beginner => "beginner",
+            Preset::Intermediate => "intermediate",
+            Preset::Expert => "expert",
+        };
+        name.to_owned()
     }
 
     /// Its mines. The first to ask lays them at random, so nobody can work them out beforehand.
@@ -60,7 +65,7 @@ impl DailyBoard {
 }
 
 /// How long the day of `attempt` lasts after `unix_time`.
-pub(crate) fn time_left(attempt: &DailyAttempt, unix_time: Duration) -> Duration {
+pub(crate) fn time_left(attempt: &DailySetup, unix_time: Duration) -> Duration {
     attempt.day.parse().map_or(Duration::ZERO, |day: Day| day.time_left(unix_time))
 }
 

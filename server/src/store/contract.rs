@@ -9,7 +9,7 @@ use cosweep_protocol::request::Create;
 use cosweep_protocol::results::Unranked;
 use cosweep_protocol::{BoardSpec, Command, Move, Pos, Preset, Request, RoomCode, Start};
 use cosweep_room::{
-    Analysis, ArchiveWrite, DailyAttempt, Guest, Identity, Leaderboard, Room, Storage,
+    Analysis, ArchiveWrite, DailySetup, Guest, Identity, Leaderboard, Room, Storage,
 };
 use uuid::Uuid;
 
@@ -256,7 +256,7 @@ pub(crate) async fn only_a_timely_win_in_the_room_that_began_an_attempt_gets_a_p
     for (day, is_timely) in [(Day(today.0 - 1), false), (Day(today.0 + 1), true)] {
         let secret = Uuid::new_v4();
         let identity = Identity::of(secret);
-        let attempt = DailyAttempt {
+        let attempt = DailySetup {
             day: day.to_string(),
             preset: Preset::Expert,
             identity,

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use crate::board::LiveBoard;
 use crate::millis;
-use crate::modes::{COUNTDOWN, Context, Wins, check_running};
+use crate::modes::{COUNTDOWN, Context, DISCONNECTED, Wins, check_running};
 use crate::permissions::{allow, not_allowed};
 use crate::roster::Seat;
 use crate::side::{self, Finish, Side};
@@ -184,9 +184,14 @@ impl Turns {
         }
     }
 
-    /// `loser` is an index into the sides.
+    /// Ends the duel because the side with the index `loser` has left or walked away.
     pub fn forfeit(&mut self, board: &mut LiveBoard, loser: usize, cx: &Context<'_>) {
-        self.end(board, Some(1 - loser), Ending::Forfeit, cx);
+        // In a tournament, someone who has gone too must not earn a win's points.
+        if cx.setup.rounds.is_some() && self.has_gone(1 - loser, cx) {
+            self.end(board, None, Ending::Abandoned, cx);
+        } else {
+            self.end(board, Some(1 - loser), Ending::Forfeit, cx);
+        }
     }
 
     /// Ends the duel because `host` wants it ended.
@@ -195,7 +200,7 @@ impl Turns {
         let own = self.side_of_host(host, cx);
         let scores = self.scores(board);
         match own.filter(|&own| scores[own] < scores[1 - own]) {
-            Some(own) => self.forfeit(board, own, cx),
+            Some(own) => self.end(board, Some(1 - own), Ending::Forfeit, cx),
             None => self.end(board, None, Ending::Abandoned, cx),
         }
     }
@@ -226,24 +231,27 @@ impl Turns {
     fn miss_turn(&mut self, board: &mut LiveBoard, cx: &Context<'_>) {
         self.duellists[0].missed_turns += 1;
         let missed_turns = self.duellists[0].missed_turns;
-        let [is_mover_away, is_opponent_away] = self.sides().map(|side| {
-            let seat = cx.roster.get(side.captain().player);
-            seat.is_none_or(|seat| seat.has_been_away(TURN / 2, cx.now))
-        });
-        let is_round = cx.setup.rounds.is_some();
-        let has_walked_away = match is_round {
-            true => is_mover_away || missed_turns >= MISSES_TO_FORFEIT_A_ROUND,
+        // When every player is disconnected, the fault is the network's, and nobody is kept waiting.
+        let is_holding_up_a_round = cx.setup.rounds.is_some()
+            && cx
+                .roster
+                .players_connected_since()
+                .is_some_and(|since| since + DISCONNECTED <= cx.now);
+        let has_walked_away = match is_holding_up_a_round {
+            true => self.has_gone(0, cx) || missed_turns >= MISSES_TO_FORFEIT_A_ROUND,
             false => missed_turns >= MISSES_TO_FORFEIT,
         };
-        if !has_walked_away {
-            self.duellists.reverse();
-            self.start_turn(cx);
-        } else if is_round && is_opponent_away {
-            // Someone who has gone too must not earn a win's points.
-            self.end(board, None, Ending::Abandoned, cx);
-        } else {
-            self.forfeit(board, 0, cx);
+        if has_walked_away {
+            return self.forfeit(board, 0, cx);
         }
+        self.duellists.reverse();
+        self.start_turn(cx);
+    }
+
+    /// Whether the side with this index has left, or been disconnected for a while.
+    fn has_gone(&self, index: usize, cx: &Context<'_>) -> bool {
+        let seat = cx.roster.get(self.sides()[index].captain().player);
+        seat.is_none_or(|seat| seat.has_been_away(DISCONNECTED, cx.now))
     }
 
     /// `winner` is an index into the sides.

@@ -191,7 +191,9 @@ impl Race {
         setup.rounds?;
         // Until someone has played their game to its end, nobody is kept waiting.
         self.racers().find(|(_, board)| board.game.status().is_over())?;
-        self.still_racing().map(|(side, board)| walks_away_at(side, board, roster)).max()
+        // When every player is disconnected, the fault is the network's.
+        let since = roster.players_connected_since()?;
+        self.still_racing().map(|(side, board)| walks_away_at(side, board, roster, since)).max()
     }
 }
 
@@ -314,14 +316,8 @@ impl Rules for Race {
     }
 
     fn after_move(&mut self, board: usize, _: Pos, cx: &mut Context<'_>) {
+        let lines = self.racers().map(|(side, _)| side.entrants.len()).sum::<usize>();
         let board = &self.boards[board];
-        if !board.status().is_over() {
-            let lines = self.racers().map(|(side, _)| side.entrants.len()).sum::<usize>();
-            let sent_lines = cx.roster.seats.len() * lines.max(MOST_RACERS);
-            let intervals = sent_lines.div_ceil(LINES_PER_INTERVAL) as u32;
-            self.progress_due.get_or_insert(cx.now + PROGRESS_INTERVAL * intervals);
-            return;
-        }
         if let (Status::Won, RacePhase::Racing, Some(side)) =
             (board.status(), &self.phase, &board.owner)
         {
@@ -332,9 +328,19 @@ impl Rules for Race {
             };
             cx.changes.state = true;
         }
-        self.progress_due = None;
-        cx.changes.standings = true;
-        self.end_if_all_are_done(cx);
+        let is_over = board.status().is_over();
+        // In a large field, someone finishes too often to tell everyone at once.
+        if cx.changes.state || is_over && lines <= MOST_RACERS {
+            self.progress_due = None;
+            cx.changes.standings = true;
+        } else {
+            let sent_lines = cx.roster.seats.len() * lines.max(MOST_RACERS);
+            let intervals = sent_lines.div_ceil(LINES_PER_INTERVAL) as u32;
+            self.progress_due.get_or_insert(cx.now + PROGRESS_INTERVAL * intervals);
+        }
+        if is_over {
+            self.end_if_all_are_done(cx);
+        }
     }
 
     fn after_departure(&mut self, _: PlayerId, departure: Departure, cx: &mut Context<'_>) {

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use crate::board::LiveBoard;
+use crate::modes::DISCONNECTED;
 use crate::roster::{Roster, Seat};
 use crate::side::Side;
 
 /// A side that makes no move for this long is out of any race.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
-/// In a tournament, a side has walked away once it has been disconnected, has left its opening
-/// untouched, or has made no further move, for this long. That puts it out only when nobody else is
-/// still racing, so a player with a bad connection or a hard position can carry on until then.
-const DISCONNECTED: Duration = Duration::from_secs(15);
+/// In a tournament, a side has walked away once it has left its opening untouched, or has made no
+/// further move, for this long. That puts it out only when nobody else is still racing, so a player
+/// with a bad connection or a hard position can carry on until then.
 const BEFORE_THE_FIRST_MOVE: Duration = Duration::from_secs(30);
 const BETWEEN_MOVES: Duration = Duration::from_secs(45);
 
@@ -27,14 +27,19 @@ pub(super) fn has_moved(board: &LiveBoard) -> bool {
 }
 
 /// From when a tournament's round no longer waits for `side`, unless it moves or returns first.
-pub(super) fn walks_away_at(side: &Side, board: &LiveBoard, roster: &Roster) -> Duration {
+/// Time before `since` doesn't count.
+pub(super) fn walks_away_at(
+    side: &Side,
+    board: &LiveBoard,
+    roster: &Roster,
+    since: Duration,
+) -> Duration {
     let patience = if has_moved(board) { BETWEEN_MOVES } else { BEFORE_THE_FIRST_MOVE };
-    let idle_at = board.game.last_move_at() + patience;
+    let idle_at = board.game.last_move_at().max(since) + patience;
     let seats = || side.players().filter_map(|player| roster.get(player));
-    // When everyone is disconnected, the fault is the network's, and nobody is kept waiting.
-    if seats().any(Seat::is_connected) || !roster.has_connection() {
+    if seats().any(Seat::is_connected) {
         return idle_at;
     }
-    let away_since = seats().filter_map(|seat| seat.away_since).max().unwrap_or_default();
+    let away_since = seats().filter_map(|seat| seat.away_since).fold(since, Duration::max);
     idle_at.min(away_since + DISCONNECTED)
 }
