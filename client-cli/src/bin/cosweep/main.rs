@@ -33,6 +33,7 @@ mod table;
 mod tile;
 mod transfer;
 mod tui;
+mod width;
 
 use std::process::ExitCode;
 

@@ -9,7 +9,7 @@ use cosweep_protocol::{Mode, PlayerId};
 
 use super::results::{ordinal, word};
 use super::{count, rough_seconds, seconds};
-use crate::tui::column;
+use crate::width::column;
 
 /// The columns of a row without its name and its rounds.
 const FIXED_WIDTH: usize = 37;

@@ -21,6 +21,11 @@ pub fn is_round_over(room: &RoomView) -> bool {
     room.is_over() && last.is_none_or(|round| round.over)
 }
 
+/// Whether a tournament has had its first round, and has yet to finish its last.
+pub fn is_under_way(room: &RoomView) -> bool {
+    room.table.as_ref().is_some_and(|it| !it.finished && !it.played.is_empty())
+}
+
 /// The round in hand, and how many there are.
 pub fn round(room: &RoomView) -> Option<(usize, u32)> {
     let table = room.table.as_ref()?;

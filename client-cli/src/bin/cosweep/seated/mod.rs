@@ -226,8 +226,7 @@ impl Seated {
             }
             return;
         };
-        let is_between_rounds =
-            self.room.table.as_ref().is_some_and(|it| !it.finished && !it.played.is_empty());
+        let is_between_rounds = news::tournament::is_under_way(&self.room);
         let is_racing = self.room.standings.as_ref().is_some_and(|it| it.phase == Phase::Running);
         game.is_kept = is_playing || is_racing || is_between_rounds;
         if game.is_kept {

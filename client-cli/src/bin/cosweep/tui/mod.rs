@@ -23,7 +23,6 @@ use crate::seated::Seated;
 use terminal::Terminal;
 use theme::Theme;
 pub use theme::for_locale;
-pub use widgets::column;
 
 /// Asks what to play, and plays it.
 pub async fn start(config: &Config) -> Result<(), Failure> {

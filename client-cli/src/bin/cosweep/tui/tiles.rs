@@ -11,8 +11,8 @@ use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
 use super::theme::{self, Theme};
-use super::widgets::column;
 use crate::tile::Tile;
+use crate::width::column;
 
 /// The columns for a short name and its progress.
 const LEAST_WIDTH: u32 = 12;

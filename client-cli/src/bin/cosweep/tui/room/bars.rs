@@ -10,7 +10,7 @@ use super::pane::Pane;
 use super::state::RoomState;
 use crate::config::{Bindings, KeyAction};
 use crate::tui::theme;
-use crate::tui::widgets::shortened;
+use crate::width::shortened;
 use crate::{invitation, news};
 
 /// Below this width, the header has two lines.

@@ -12,7 +12,8 @@ use super::sidebar::roles;
 use super::state::RoomState;
 use super::teams;
 use crate::tui::terminal::Input;
-use crate::tui::widgets::{Menu, column, frame_with};
+use crate::tui::widgets::{Menu, frame_with};
+use crate::width::column;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Entry {

@@ -45,9 +45,7 @@ pub enum Change {
 
 impl Change {
     pub fn of(restart: &Restart, room: &RoomView) -> Self {
-        let is_under_way =
-            room.table.as_ref().is_some_and(|it| !it.finished && !it.played.is_empty());
-        if is_under_way && restart.rounds.is_some() {
+        if news::tournament::is_under_way(room) && restart.rounds.is_some() {
             Self::EndsTournament
         } else {
             Self::KeepsTournament

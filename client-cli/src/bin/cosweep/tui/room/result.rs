@@ -13,7 +13,8 @@ use super::state::RoomState;
 use crate::link::Kind;
 use crate::news::{self, Side, results};
 use crate::tui::theme::Theme;
-use crate::tui::widgets::{column, shortened, wrapped};
+use crate::tui::widgets::wrapped;
+use crate::width::{column, shortened};
 
 const BAR_WIDTH: u16 = 10;
 

@@ -13,7 +13,7 @@ use super::state::RoomState;
 use super::teams;
 use crate::news::{self, Side};
 use crate::tui::theme::{self, Theme};
-use crate::tui::widgets::{column, shortened};
+use crate::width::{column, shortened};
 
 /// A flag in a player's colour, and the space after it.
 const SWATCH_WIDTH: usize = 4;

@@ -4,7 +4,8 @@ use cosweep_protocol::RoomView;
 use ratatui::text::Line;
 
 use crate::tui::theme::{self, team_colour};
-use crate::tui::widgets::{shortened, wrapped};
+use crate::tui::widgets::wrapped;
+use crate::width::shortened;
 
 /// The names of the players in `team`.
 pub fn names(room: &RoomView, team: u8) -> String {

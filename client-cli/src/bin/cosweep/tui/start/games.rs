@@ -21,7 +21,8 @@ use crate::news::{self, results};
 use crate::tui::game_settings::{BOARDS, STARTS};
 use crate::tui::playback::{self, Subject};
 use crate::tui::terminal::{Input, Terminal};
-use crate::tui::widgets::{Choice, Menu, column, frame_with, is_scrolling, wrapped};
+use crate::tui::widgets::{Choice, Menu, frame_with, is_scrolling, wrapped};
+use crate::width::column;
 
 const SIDES: [(&str, bool); 2] = [("Solo", false), ("Team", true)];
 /// The next page is fetched when the selection is this close to the end of the list.

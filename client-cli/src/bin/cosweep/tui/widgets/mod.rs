@@ -10,7 +10,7 @@ mod targets;
 
 use crossterm::event::KeyCode;
 use ratatui::style::Stylize;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Padding};
 
 use crate::config::Key;
@@ -33,23 +33,6 @@ pub fn frame_with(title: &str, keys: &str) -> Block<'static> {
 
 pub fn wrapped(text: &str, width: u16) -> Vec<Line<'static>> {
     textwrap::wrap(text, usize::from(width)).into_iter().map(|it| it.into_owned().into()).collect()
-}
-
-/// `text` in at most `width` columns.
-pub fn shortened(text: &str, width: usize) -> String {
-    if Span::raw(text).width() <= width {
-        return text.to_owned();
-    }
-    let mut kept = text.to_owned();
-    while Span::raw(&kept).width() >= width && kept.pop().is_some() {}
-    kept + "…"
-}
-
-/// `text` in exactly `width` columns, for a table.
-pub fn column(text: &str, width: usize) -> String {
-    let text = shortened(text, width);
-    let gap = width.saturating_sub(Span::raw(&text).width());
-    text + &" ".repeat(gap)
 }
 
 /// Whether `key` only moves through a list or a text, and so may repeat while it is held.
