@@ -301,6 +301,29 @@ fn an_identity_moves_with_a_code_and_the_earlier_ones_can_be_had_back() {
 fn a_result_reaches_the_record_once_that_can_be_opened_again() {
     let home = folder(&[("cosweep/record", "")]);
     run(&mut at_home(&home, ONE_CLICK), "r 1 1\n");
+    assert_eq!(run(&mut at_home(&home, &["play", "--continue"]), "").status, 2);
     fs::remove_file(home.path().join("cosweep/record")).unwrap();
     assert_eq!(games_and_wins(&home, &[]), [1, 1]);
+    assert_eq!(fs::read_dir(home.path().join("cosweep/solo")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_race_that_only_bots_still_play_is_recorded_after_a_quit_or_a_kill() {
+    // A bot needs minutes for a board of this size.
+    let layout = format!("..*{}\n", ".".repeat(97)) + &format!("{}\n", ".".repeat(100)).repeat(2);
+    let layout = layout + &format!("{}\n{}\n", "*....".repeat(20), ".".repeat(100)).repeat(10);
+    for is_killed in [false, true] {
+        let home = folder(&[("board.txt", &layout)]);
+        let mut command = at_home(&home, &["play", "--mode", "race", "--bot", "easy", "--layout"]);
+        let mut game = Running::start(command.arg(home.path().join("board.txt")));
+        game.type_in("begin\nr 1 3\n");
+        game.stderr.line_with("out of the race");
+        if is_killed {
+            drop(game);
+        } else {
+            assert!(!game.finish().stderr.contains("The game is saved"));
+        }
+        assert_eq!(games_and_wins(&home, &[]), [1, 0]);
+        assert_eq!(run(&mut at_home(&home, &["play", "--continue"]), "").status, 2);
+    }
 }

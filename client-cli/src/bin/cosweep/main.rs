@@ -33,6 +33,7 @@ mod table;
 mod tile;
 mod transfer;
 mod tui;
+mod unfinished;
 mod width;
 
 use std::process::ExitCode;

@@ -7,15 +7,18 @@ use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::thread;
 
-use cosweep_protocol::Preset;
+use cosweep::Session;
 use cosweep_protocol::request::Resume;
+use cosweep_protocol::{Command, Preset, RoomView, ServerUrl};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::built_in::{Audience, BuiltIn};
+use crate::failure::Failure;
 use crate::record::Record;
+use crate::{block_on, unfinished};
 
 /// Starting one more deletes the one that was played longest ago, once its results are in the record.
 const MOST_KEPT: usize = 200;
@@ -29,9 +32,13 @@ pub struct Note {
     pub port: u16,
     #[serde(default)]
     pub daily: Option<DailyBoard>,
-    /// Its finished games are in the record. A save of release 0.1.0 has them in its own store.
+    /// Its finished games are known to be in the record. That isn't so while it is open, after a
+    /// crash, or in a save of release 0.1.0.
     #[serde(default)]
     pub is_recorded: bool,
+    /// It has nothing to continue, and is kept only until its results are in the record.
+    #[serde(default)]
+    pub is_finished: bool,
 }
 
 /// Which daily board a game is an attempt at.
@@ -60,7 +67,7 @@ impl SavedGame {
     pub fn create() -> io::Result<Self> {
         let root = root()?;
         for mut old in folders(&root).into_iter().skip(MOST_KEPT - 1).flat_map(Self::open) {
-            old.is_kept = old.record_results().is_err();
+            old.is_kept = old.record_results(unfinished::waits_for_rivals).is_err();
         }
         let folder = root.join(Uuid::new_v4().to_string());
         cosweep_server::create_private_folder(&folder)?;
@@ -71,12 +78,12 @@ impl SavedGame {
 
     /// The game that was played last, among those that aren't open.
     pub fn latest() -> Result<(Self, Note), NothingToContinue> {
-        Self::find(|_| true)
+        Self::find(|note| !note.is_finished)
     }
 
     /// The unfinished attempt at `board`.
     pub fn daily(board: &DailyBoard) -> Result<(Self, Note), NothingToContinue> {
-        Self::find(|note| note.daily.as_ref() == Some(board))
+        Self::find(|note| !note.is_finished && note.daily.as_ref() == Some(board))
     }
 
     fn find(is_wanted: impl Fn(&Note) -> bool) -> Result<(Self, Note), NothingToContinue> {
@@ -97,27 +104,35 @@ impl SavedGame {
         Err(reason)
     }
 
-    /// Moves into the record the finished games that saves still have in their own stores.
+    /// Moves into the record the finished games that saves still hold.
     pub fn record_all_results() {
         let all = root().map(|root| folders(&root)).unwrap_or_default().into_iter();
         let unrecorded = all.filter(|folder| peek(folder).is_some_and(|note| !note.is_recorded));
         for mut game in unrecorded.flat_map(Self::open) {
             // A save that fails keeps its games for the next attempt.
-            _ = game.record_results();
+            _ = game.record_results(unfinished::waits_for_bots);
         }
     }
 
-    fn record_results(&mut self) -> io::Result<()> {
-        let Some(note) = self.read_note().filter(|note| !note.is_recorded) else { return Ok(()) };
-        // A server moves them when it starts.
+    /// A race that `should_end` is ended first, so that it has a result.
+    fn record_results(&mut self, should_end: fn(&RoomView) -> bool) -> Result<(), Failure> {
+        let Some(mut note) = self.read_note() else { return Ok(()) };
+        // A server moves the finished games when it starts.
         let folder = Some(self.folder.clone());
-        drop(BuiltIn::start(Audience::ThisMachine, None, folder, Some(Record::open()?))?);
+        let server = BuiltIn::start(Audience::ThisMachine, None, folder, Some(Record::open()?))?;
+        let ending = end_any_race(server.url.clone(), note.seat.clone(), should_end);
+        // The caller's thread is running a runtime already.
+        note.is_finished |= thread::spawn(|| block_on(ending)).join().expect("it doesn't panic")?;
+        drop(server);
+        note.is_recorded = true;
         let last_played = self.note.metadata()?.modified()?;
-        self.keep(&Note { is_recorded: true, ..note })?;
-        self.note.set_modified(last_played)
+        self.keep(&note)?;
+        self.is_kept = !note.is_finished;
+        Ok(self.note.set_modified(last_played)?)
     }
 
     fn read_note(&self) -> Option<Note> {
+        (&self.note).rewind().ok()?;
         serde_json::from_reader(BufReader::new(&self.note)).ok()
     }
 
@@ -137,9 +152,15 @@ impl SavedGame {
         self.note.sync_all()
     }
 
-    /// Puts it first among the games to continue.
-    pub fn touch(&self) {
-        _ = self.note.set_modified(SystemTime::now());
+    /// Notes how the player left the game, which puts it first among the games to continue. It is
+    /// deleted if it holds nothing more.
+    pub fn close(&mut self, is_finished: bool, is_recorded: bool) {
+        if is_finished && is_recorded {
+            self.is_kept = false;
+        } else if let Some(note) = self.read_note() {
+            // Without the change, the save is treated as after a crash.
+            _ = self.keep(&Note { is_recorded, is_finished, ..note });
+        }
     }
 }
 
@@ -149,6 +170,25 @@ impl Drop for SavedGame {
             _ = fs::remove_dir_all(&self.folder);
         }
     }
+}
+
+/// Ends the race in the room of `seat` if `should_end` says so. Returns whether that finished the room.
+async fn end_any_race(
+    server: ServerUrl,
+    seat: Resume,
+    should_end: fn(&RoomView) -> bool,
+) -> Result<bool, Failure> {
+    let (mut session, joined) = match Session::enter(server, Command::Resume(seat)).await {
+        Err(cosweep::Error::Refused(refusal)) if refusal.is_final() => return Ok(false),
+        entered => entered?,
+    };
+    let mut room = RoomView::new(&joined)?;
+    let ends = should_end(&room);
+    if ends {
+        unfinished::end_race(&mut session, &mut room).await?;
+    }
+    session.disconnect().await;
+    Ok(ends && !unfinished::can_be_continued(&room))
 }
 
 /// Reads a game's note without locking it.

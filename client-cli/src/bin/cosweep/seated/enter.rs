@@ -131,13 +131,13 @@ impl Seated {
             Session::enter(server.url.clone(), command(server.identity)).await?;
         let Hosting { audience, mut game, daily, .. } = hosting;
         if let Some(game) = &mut game {
-            let is_recorded = server.identity.is_some();
             game.keep(&Note {
                 seat: joined.resume(),
                 audience,
                 port: server.port,
                 daily,
-                is_recorded,
+                is_recorded: false,
+                is_finished: false,
             })?;
         }
         Ok(Self { game, warning, ..Self::new((session, joined), Some(server), None)? })

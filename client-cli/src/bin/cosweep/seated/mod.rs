@@ -9,7 +9,6 @@ use cosweep::Session;
 use cosweep_protocol::event::{Diff, Joined};
 use cosweep_protocol::game::Repeat;
 use cosweep_protocol::request::{AskHint, Restart};
-use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{
     Command, Event, Invitation, Mode, RoomView, ServerUrl, Status, ViewError, Whole,
 };
@@ -20,9 +19,9 @@ use crate::built_in::{Audience, BuiltIn};
 use crate::challenge::Challenge;
 use crate::failure::say;
 use crate::link::Kind;
-use crate::news;
 use crate::saved_game::SavedGame;
 use crate::saved_seat::SavedSeat;
+use crate::{news, unfinished};
 use comparison::Comparison;
 
 /// A seat, and what a user interface shows around it.
@@ -216,6 +215,10 @@ impl Seated {
             }
             return;
         }
+        if self.game.is_some() && unfinished::waits_for_bots(&self.room) {
+            // If this fails, the race is saved as it is.
+            _ = unfinished::end_race(&mut self.session, &mut self.room).await;
+        }
         // A first reveal that is still on its way starts the game, and uses up a daily attempt.
         let is_revealing = !self.session.shown(&self.room).pressed.is_empty();
         let is_playing = self.room.game.status == Status::Playing || is_revealing;
@@ -226,15 +229,13 @@ impl Seated {
             }
             return;
         };
-        let is_between_rounds = news::tournament::is_under_way(&self.room);
-        let is_racing = self.room.standings.as_ref().is_some_and(|it| it.phase == Phase::Running);
-        game.is_kept = is_playing || is_racing || is_between_rounds;
-        if game.is_kept {
-            game.touch();
+        let is_unfinished = is_revealing || unfinished::can_be_continued(&self.room);
+        // Without the record, the save has the only copy of its results, and hands them over later.
+        let has_results =
+            self.warning.is_some() && (self.room.is_over() || self.room.game.number > 1);
+        game.close(!is_unfinished, !has_results);
+        if is_unfinished {
             say("The game is saved. To continue it: cosweep play --continue");
         }
-        // Without the record, the save has the only copy of its results, and hands them over later.
-        game.is_kept |=
-            self.warning.is_some() && (self.room.is_over() || self.room.game.number > 1);
     }
 }
