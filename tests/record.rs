@@ -327,3 +327,25 @@ fn a_race_that_only_bots_still_play_is_recorded_after_a_quit_or_a_kill() {
         assert_eq!(run(&mut at_home(&home, &["play", "--continue"]), "").status, 2);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_result_that_a_damaged_record_refuses_is_kept_for_a_sound_one() {
+    let home = tempdir().unwrap();
+    assert_eq!(games_and_wins(&home, &[]), [0, 0]);
+    let path = home.path().join("cosweep/record/rooms.db");
+    let sql = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size
+        WHERE sqlite_schema.name = 'games'";
+    let database = rusqlite::Connection::open(&path).unwrap();
+    let start: u32 = database.query_row(sql, [], |row| row.get(0)).unwrap();
+    drop(database);
+    let sound = fs::read(&path).unwrap();
+    let mut damaged = sound.clone();
+    damaged[start as usize..][..100].fill(0xff);
+    fs::write(&path, damaged).unwrap();
+
+    let said = run(&mut at_home(&home, ONE_CLICK), "r 1 1\n").stderr;
+    assert!(said.contains("Your record is damaged"), "{said}");
+    fs::write(&path, sound).unwrap();
+    assert_eq!(games_and_wins(&home, &[]), [1, 1]);
+}

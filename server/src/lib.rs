@@ -50,4 +50,4 @@ pub use limits::Limits;
 pub use postgres::{DatabaseError, DatabaseUrl, Imported};
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
-pub use sqlite::OpenError;
+pub use sqlite::{OpenError, has_own_games};

@@ -34,6 +34,7 @@ use crate::store::{
 };
 pub use open::OpenError;
 pub(crate) use shared_archive::SharedArchive;
+pub use shared_archive::has_own_games;
 use writer::{Job, Writer};
 
 struct Sqlite {

@@ -81,6 +81,13 @@ impl SharedArchive {
     }
 }
 
+/// Whether the store in `folder` has finished games that haven't moved to a shared archive. Its server
+/// may be running.
+pub fn has_own_games(folder: &Path) -> Result<bool, OpenError> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM games)";
+    Ok(open::connect(folder)?.query_row(sql, [], |row| row.get(0))?)
+}
+
 /// One archived game, as a match of its own.
 fn read_game(own: &Connection, row: &Row<'_>) -> Result<FinishedMatch, OpenError> {
     let damaged = || corrupt("a game");

@@ -332,11 +332,16 @@ impl Writer {
         else {
             return Ok(());
         };
-        let written = archive.write(&std::mem::take(&mut commit.archive).concat());
+        let writes = std::mem::take(&mut commit.archive);
+        let written = archive.write(&writes.concat());
         let report = |it| OpenError::from(it).report("can't change the archive", &self.metrics);
         match written.map_err(report) {
-            // Damage in the archive must not stop every game.
-            Err(StoreError::Corrupt) => Ok(()),
+            // Damage in the shared archive must neither stop a game nor lose it. The game waits in
+            // this database, and moves over at a later start.
+            Err(StoreError::Corrupt) => {
+                writes.iter().for_each(|statements| _ = self.change_archive(statements));
+                Ok(())
+            }
             outcome => outcome,
         }
     }

@@ -122,13 +122,22 @@ impl SavedGame {
         let server = BuiltIn::start(Audience::ThisMachine, None, folder, Some(Record::open()?))?;
         let ending = end_any_race(server.url.clone(), note.seat.clone(), should_end);
         // The caller's thread is running a runtime already.
-        note.is_finished |= thread::spawn(|| block_on(ending)).join().expect("it doesn't panic")?;
+        let is_ended = thread::spawn(|| block_on(ending)).join().expect("it doesn't panic")?;
         drop(server);
+        if is_ended && self.holds_results() {
+            return Err(io::Error::other("the record didn't take the race").into());
+        }
+        note.is_finished |= is_ended;
         note.is_recorded = true;
         let last_played = self.note.metadata()?.modified()?;
         self.keep(&note)?;
         self.is_kept = !note.is_finished;
         Ok(self.note.set_modified(last_played)?)
+    }
+
+    /// Whether it has finished games that the record couldn't take. If in doubt, it has.
+    pub fn holds_results(&self) -> bool {
+        cosweep_server::has_own_games(&self.folder).unwrap_or(true)
     }
 
     fn read_note(&self) -> Option<Note> {
@@ -154,7 +163,8 @@ impl SavedGame {
 
     /// Notes how the player left the game, which puts it first among the games to continue. It is
     /// deleted if it holds nothing more.
-    pub fn close(&mut self, is_finished: bool, is_recorded: bool) {
+    pub fn close(&mut self, is_finished: bool) {
+        let is_recorded = !self.holds_results();
         if is_finished && is_recorded {
             self.is_kept = false;
         } else if let Some(note) = self.read_note() {

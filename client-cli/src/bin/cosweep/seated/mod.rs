@@ -47,12 +47,24 @@ pub struct Seated {
 impl Seated {
     /// Takes in the next event from the server.
     pub fn apply(&mut self, event: &Event) -> Result<(), ViewError> {
+        let was_over = self.room.is_over();
         self.room.apply(event)?;
+        if self.room.is_over() && !was_over {
+            self.warn_of_unrecorded_result();
+        }
         if let Event::Joined(_) | Event::Diff(Diff { lives_left: Some(0), .. }) = event {
             self.review_any_loss();
         }
         self.compare_any_result();
         Ok(())
+    }
+
+    fn warn_of_unrecorded_result(&mut self) {
+        if self.warning.is_none() && self.game.as_ref().is_some_and(SavedGame::holds_results) {
+            let warning =
+                "Your record is damaged, so this game is kept aside until that is mended.";
+            self.warning = Some(warning.to_owned());
+        }
     }
 
     /// Keeps the unanswered requests with the seat, so that they are sent even if this process is killed.
@@ -230,10 +242,7 @@ impl Seated {
             return;
         };
         let is_unfinished = is_revealing || unfinished::can_be_continued(&self.room);
-        // Without the record, the save has the only copy of its results, and hands them over later.
-        let has_results =
-            self.warning.is_some() && (self.room.is_over() || self.room.game.number > 1);
-        game.close(!is_unfinished, !has_results);
+        game.close(!is_unfinished);
         if is_unfinished {
             say("The game is saved. To continue it: cosweep play --continue");
         }
