@@ -349,3 +349,18 @@ fn a_result_that_a_damaged_record_refuses_is_kept_for_a_sound_one() {
     fs::write(&path, sound).unwrap();
     assert_eq!(games_and_wins(&home, &[]), [1, 1]);
 }
+
+#[cfg(unix)]
+#[test]
+fn on_a_full_disk_the_game_is_played_in_memory() {
+    let home = tempdir().unwrap();
+    let play = at_home(&home, ONE_CLICK);
+    // With this limit, files can be created but not written to.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh"]);
+    limited.arg(play.get_program()).args(play.get_args());
+    limited.envs(play.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let finished = run(&mut limited, "r 1 1\n");
+    assert_eq!((finished.status, last_grid(&finished.stdout)), (0, "1F\n"), "{finished:?}");
+    assert!(finished.stderr.contains("won't be saved or kept"), "{}", finished.stderr);
+}

@@ -56,6 +56,14 @@ impl Hosting {
     }
 }
 
+/// Whether a built-in server may have failed only because it couldn't write its folder.
+fn may_be_full_disk(failure: &Failure) -> bool {
+    match failure {
+        Failure::Server(cosweep::Error::Refused(refusal)) => !refusal.is_final(),
+        other => matches!(other, Failure::Io(_)),
+    }
+}
+
 impl Seated {
     /// `chosen_name` is a name that the user gave for this game. It outranks their usual name.
     pub async fn enter(
@@ -78,13 +86,19 @@ impl Seated {
 
     async fn create(room: NewRoom, name: String) -> Result<Self, Failure> {
         let NewRoom { create, bots, server, audience, earlier } = room;
-        let command = |identity| Command::Create(Create { name, identity, ..create });
+        let command =
+            |identity| Command::Create(Create { name: name.clone(), identity, ..create.clone() });
         let mut seated = match server {
             Some(server) => {
                 let command = command(identity::for_server(&server));
                 Self::visit(server, command).await?
             }
-            None => Self::host(Hosting::new(audience), command).await?,
+            None => match Self::host(Hosting::new(audience), command).await {
+                Err(failure) if may_be_full_disk(&failure) => {
+                    Self::host(Hosting { audience, ..Hosting::default() }, command).await?
+                }
+                seated => seated?,
+            },
         };
         seated.earlier = earlier;
         for strength in bots {
