@@ -144,6 +144,9 @@ impl Seated {
         let (session, joined) =
             Session::enter(server.url.clone(), command(server.identity)).await?;
         let Hosting { audience, mut game, daily, .. } = hosting;
+        // The day may have changed since the board was chosen.
+        let daily =
+            daily.zip(joined.game.daily.clone()).map(|(board, day)| DailyBoard { day, ..board });
         if let Some(game) = &mut game {
             game.keep(&Note {
                 seat: joined.resume(),
