@@ -133,3 +133,26 @@ fn the_start_screen_offers_teams_and_rounds_only_for_a_contest() {
     terminal.sees("[3]").click_on("Organise with the wall", 1).press("\r");
     terminal.sees("Wall on").sees("Team 3 (0)");
 }
+
+/// An organiser's terminal and the only two players, in the one round of a tournament.
+fn last_round(server: &Server) -> (Terminal, [Client; 2]) {
+    let mut terminal =
+        Terminal::host(&server.address, &["..*.", "..**"], &["--rounds", "1", "--watch", "--wall"]);
+    let ann = terminal.invite(server, "ann");
+    let mut players = [server.join(&ann), ann];
+    terminal.sees("2 players are here").press(" ");
+    players.iter_mut().for_each(|player| _ = player.standings("running"));
+    terminal.sees("80%");
+    (terminal, players)
+}
+
+#[test]
+fn consent_to_end_a_round_that_has_ended_meanwhile_leaves_the_final_table() {
+    let server = Server::start();
+    let (mut terminal, mut players) = last_round(&server);
+    terminal.press("n");
+    terminal.sees("ends this round as it stands");
+    players.iter_mut().for_each(|player| _ = player.reveal(1, 3));
+    terminal.sees("Points").lacks("80%").press(YES);
+    terminal.sees("nothing was changed").sees("Points");
+}

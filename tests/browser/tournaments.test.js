@@ -206,3 +206,15 @@ test("a change of mode and lives shows before its answer, and the host can hand 
   await shows(page, "#players", /hosthost$/);
   await isGone(page, "#new-game");
 });
+
+test("the question about ending the last round goes when the round ends", async () => {
+  const page = await hostGroup("race", { rounds: 1, organise: true });
+  const players = await joinAll(world, page, ["ann", "bob"]);
+  await page.click("#begin");
+  await Promise.all(players.map(untilRunning));
+  await page.click("#end-round");
+  await shows(page, "dialog", /^End the/);
+  for (const player of players) revealAll(player, SAFE);
+  await shows(page, "#headline", /won the tournament/);
+  await isGone(page, "#confirm");
+});

@@ -52,7 +52,10 @@ export function askToGoOn(visit) {
   const onYes = () => playAgain(visit, game);
   if (room.isRoundRunning) {
     const endRound = () => session.send({ type: "restart", game });
-    askFirst({ title: "End the round?", text: describeRestartCost(room), yes: "End the round", onYes: endRound });
+    // Once the last round is over, the same request would replace the final table.
+    const stillApplies = () => visit.client.room.isRoundRunning && visit.client.room.game.number === game;
+    const title = "End the round?";
+    askFirst({ title, text: describeRestartCost(room), yes: "End the round", onYes: endRound, stillApplies });
   } else if (room.table?.finished) {
     askFirst({
       title: "Start a new tournament?",

@@ -7,7 +7,7 @@ import { change, refresh, state } from "../state/store.js";
 import { describeEvent, describeObstacle } from "../text/events.js";
 import { isolated, sentence } from "../text/words.js";
 import { addToLog } from "./chat.js";
-import { notify, openDialog } from "./dialogs.js";
+import { closeDialog, notify, openDialog } from "./dialogs.js";
 import { dialogOfBoard } from "./hosting.js";
 
 /** @param {Visit} visit */
@@ -20,6 +20,7 @@ export function followEvents(visit) {
   };
   client.onevent = (event, answered) => {
     react(visit, event, answered);
+    if (state.dialog?.kind === "question" && state.dialog.stillApplies?.() === false) closeDialog();
     state.deferred?.compareResult(visit);
     refresh();
   };

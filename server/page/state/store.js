@@ -52,7 +52,10 @@ import { currentRoute } from "./route.js";
  * @property {string} [error]
  */
 
-/** @typedef {{ kind: "question", title: string, text: string, yes: string, onYes: () => void }} Question */
+/**
+ * A question closes by itself once `stillApplies` is false.
+ * @typedef {{ kind: "question", title: string, text: string, yes: string, onYes: () => void, stillApplies?: () => boolean }} Question
+ */
 /** @typedef {BoardForm & { kind: "new game", choice: BoardChoice, rules: RulesChoice, replaces: number }} NewGameDialog */
 /** @typedef {{ kind: "settings", awaitsKeyFor?: string, identity: IdentityForm, showsIdentity?: boolean }} SettingsDialog */
 /** @typedef {{ kind: "challenge", link: string, isLocal: boolean }} ChallengeDialog */

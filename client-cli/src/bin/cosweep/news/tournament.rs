@@ -26,6 +26,10 @@ pub fn is_under_way(room: &RoomView) -> bool {
     room.table.as_ref().is_some_and(|it| !it.finished && !it.played.is_empty())
 }
 
+pub fn is_round_running(room: &RoomView) -> bool {
+    room.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over)
+}
+
 /// The round in hand, and how many there are.
 pub fn round(room: &RoomView) -> Option<(usize, u32)> {
     let table = room.table.as_ref()?;

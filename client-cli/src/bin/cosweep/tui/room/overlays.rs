@@ -22,7 +22,7 @@ impl RoomScreen<'_> {
             Focus::Question(question) if code != Some(KeyCode::Esc) => {
                 let answer = question
                     .handle(input, self.state.seated.has_company())
-                    .then(|| question.answer(&self.state))?;
+                    .then(|| question.answer(&mut self.state))?;
                 self.focus = Focus::Board;
                 return Some(answer.map_or(Flow::Stay, |proposal| self.carry_out(proposal)));
             }

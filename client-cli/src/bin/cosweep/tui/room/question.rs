@@ -73,12 +73,30 @@ impl Proposal {
     }
 }
 
+/// The game that a question is about, and how far a tournament's round has come.
+#[derive(PartialEq)]
+struct Stage {
+    game_number: u32,
+    is_round_running: bool,
+    is_own_round_over: bool,
+}
+
+impl Stage {
+    fn of(state: &RoomState) -> Self {
+        let room = state.room();
+        Self {
+            game_number: state.shown().game.number,
+            is_round_running: news::tournament::is_round_running(room),
+            is_own_round_over: room.table.is_some() && room.is_over(),
+        }
+    }
+}
+
 pub struct Question {
     text: String,
     /// `None` is No.
     answers: Choice<Option<Proposal>>,
-    /// The game that the question is about.
-    game_number: u32,
+    asked_at: Stage,
     pub is_about_quitting: bool,
 }
 
@@ -106,7 +124,7 @@ impl Question {
         Some(Self {
             text: text(proposal, state)?,
             answers: Choice::new(&answers),
-            game_number: state.shown().game.number,
+            asked_at: Stage::of(state),
             is_about_quitting: proposal == Proposal::Quit,
         })
     }
@@ -127,10 +145,14 @@ impl Question {
         is_clicked || input.code() == Some(KeyCode::Enter)
     }
 
-    /// What the player agreed to. Consent to end one game doesn't pass to a game that replaced it.
-    pub fn answer(&self, state: &RoomState) -> Option<Proposal> {
-        let is_same_game = state.shown().game.number == self.game_number;
-        self.answers.value().filter(|it| is_same_game || !it.replaces_game())
+    /// What the player agreed to. Consent to end one game or round doesn't pass to what followed it.
+    pub fn answer(&self, state: &mut RoomState) -> Option<Proposal> {
+        let proposal = self.answers.value()?;
+        if proposal.replaces_game() && Stage::of(state) != self.asked_at {
+            state.notify("The game moved on meanwhile, so nothing was changed.");
+            return None;
+        }
+        Some(proposal)
     }
 
     /// Draws the question along the bottom of `screen`.
@@ -201,10 +223,8 @@ fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
 /// What a new game would do to this one, or to other people.
 fn cost_of_restarting(state: &RoomState) -> Option<&'static str> {
     let room = state.room();
-    let is_round_running =
-        room.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over);
     Some(match (state.shown().game.status == Status::Playing, state.seated.has_company()) {
-        _ if is_round_running => "That ends this round as it stands.",
+        _ if news::tournament::is_round_running(room) => "That ends this round as it stands.",
         _ if is_match_under_way(state) && room.is_watching() => {
             "That ends this match for everyone."
         }
