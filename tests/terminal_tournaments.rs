@@ -151,7 +151,7 @@ fn consent_to_end_a_round_that_has_ended_meanwhile_leaves_the_final_table() {
     let server = Server::start();
     let (mut terminal, mut players) = last_round(&server);
     terminal.press("n");
-    terminal.sees("ends this round as it stands");
+    terminal.sees("End the last round?");
     players.iter_mut().for_each(|player| _ = player.reveal(1, 3));
     terminal.sees("Points").lacks("80%").press(YES);
     terminal.sees("nothing was changed").sees("Points");

@@ -212,8 +212,9 @@ test("the question about ending the last round goes when the round ends", async 
   const players = await joinAll(world, page, ["ann", "bob"]);
   await page.click("#begin");
   await Promise.all(players.map(untilRunning));
-  await page.click("#end-round");
-  await shows(page, "dialog", /^End the/);
+  await page.waitForSelector("#end-round");
+  await page.click("#new-game");
+  await shows(page, "dialog", /^End the last round\?/);
   for (const player of players) revealAll(player, SAFE);
   await shows(page, "#headline", /won the tournament/);
   await isGone(page, "#confirm");

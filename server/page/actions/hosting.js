@@ -54,7 +54,7 @@ export function askToGoOn(visit) {
     const endRound = () => session.send({ type: "restart", game });
     // Once the last round is over, the same request would replace the final table.
     const stillApplies = () => visit.client.room.isRoundRunning && visit.client.room.game.number === game;
-    const title = "End the round?";
+    const title = room.isLastRoundRunning ? "End the last round?" : "End the round?";
     askFirst({ title, text: describeRestartCost(room), yes: "End the round", onYes: endRound, stillApplies });
   } else if (room.table?.finished) {
     askFirst({

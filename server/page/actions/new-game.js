@@ -6,10 +6,12 @@ import { changedRules, isMidTournament, rulesChoiceOf } from "../model/rules-cho
 import { explain } from "../net/failure.js";
 import { change } from "../state/store.js";
 import { askFirst, closeDialog, openDialog } from "./dialogs.js";
-import { dialogOfBoard } from "./hosting.js";
+import { askToGoOn, dialogOfBoard } from "./hosting.js";
 
 /** @param {Visit} visit */
-export function openNewGameDialog({ client }) {
+export function openNewGameDialog(visit) {
+  const { client } = visit;
+  if (client.room.isLastRoundRunning) return askToGoOn(visit);
   const { game } = client.shown;
   openDialog({ kind: "new game", choice: choiceOf(game), rules: rulesChoiceOf(client.room), replaces: game.number });
 }

@@ -63,6 +63,11 @@ export class Room {
     return Boolean(this.table) && (this.isUnderWay || this.table?.played.at(-1)?.over === false);
   }
 
+  /** While the last round runs, a `restart` only ends it, and changes nothing else. */
+  get isLastRoundRunning() {
+    return this.table?.played[this.table.rounds - 1]?.over === false;
+  }
+
   /** Whether a race or a tournament's round is under way without this member, who then has only a closed board. */
   get isSittingOut() {
     return (this.mode === "race" || Boolean(this.table)) && this.isUnderWay && !this.standingOf(this.you);

@@ -30,6 +30,12 @@ pub fn is_round_running(room: &RoomView) -> bool {
     room.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over)
 }
 
+/// While the last round runs, a `restart` only ends it, and changes nothing else.
+pub fn is_last_round_running(room: &RoomView) -> bool {
+    is_round_running(room)
+        && room.table.as_ref().is_some_and(|it| it.played.len() == it.rounds as usize)
+}
+
 /// The round in hand, and how many there are.
 pub fn round(room: &RoomView) -> Option<(usize, u32)> {
     let table = room.table.as_ref()?;

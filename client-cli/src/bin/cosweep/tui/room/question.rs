@@ -196,6 +196,9 @@ fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
         Proposal::ChangeGame(Change::KeepsTournament) => {
             format!("Change the game? {}", cost_of_restarting(state)?)
         }
+        Proposal::NewGame(_) if news::tournament::is_last_round_running(room) => {
+            "End the last round? It counts as it stands, and the table is then final.".to_owned()
+        }
         Proposal::NewGame(preset) => {
             let board = preset.map(|it| format!("{} ", news::preset(it))).unwrap_or_default();
             let next = match &room.table {
