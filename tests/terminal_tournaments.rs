@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::common::input::*;
-use crate::common::{Client, Server, Terminal, cosweep};
+use crate::common::{Client, Server, Terminal, cosweep, run};
+use crate::record::word_with;
 
 fn guests(server: &Server, room: &str, count: usize) -> Vec<Client> {
     let join = |number| json!({"room": room, "name": format!("p{number}")});
@@ -155,4 +156,21 @@ fn consent_to_end_a_round_that_has_ended_meanwhile_leaves_the_final_table() {
     players.iter_mut().for_each(|player| _ = player.reveal(1, 3));
     terminal.sees("Points").lacks("80%").press(YES);
     terminal.sees("nothing was changed").sees("Points");
+}
+
+#[test]
+fn a_final_table_is_replaced_only_after_a_question_and_can_be_exported_after_quitting() {
+    let server = Server::start();
+    let (mut terminal, mut players) = last_round(&server);
+    players.iter_mut().for_each(|player| _ = player.reveal(1, 3));
+    terminal.sees("Points").lacks("80%");
+    players.iter_mut().for_each(|player| _ = player.send("leave", json!({})));
+    players.iter_mut().for_each(|player| _ = player.close_code());
+    terminal.press("n");
+    terminal.sees("That replaces the final table").press(YES);
+    terminal.lacks("That replaces").lacks("Points").press("\x03");
+    terminal.sees("To export it: cosweep table");
+    let shell = terminal.screen().contents();
+    let exported = run(&mut cosweep(&["table", word_with(&shell, "/t/"), "--csv"]), "");
+    assert!(exported.stdout.contains("ann"), "{exported:?}");
 }

@@ -207,7 +207,7 @@ test("a change of mode and lives shows before its answer, and the host can hand 
   await isGone(page, "#new-game");
 });
 
-test("the question about ending the last round goes when the round ends", async () => {
+test("the question about ending the last round goes when the round ends, and its table stays findable", async () => {
   const page = await hostGroup("race", { rounds: 1, organise: true });
   const players = await joinAll(world, page, ["ann", "bob"]);
   await page.click("#begin");
@@ -218,4 +218,8 @@ test("the question about ending the last round goes when the round ends", async 
   for (const player of players) revealAll(player, SAFE);
   await shows(page, "#headline", /won the tournament/);
   await isGone(page, "#confirm");
+
+  await page.click("#new-tournament");
+  await page.click("#confirm");
+  await shows(page, "#log", /The last tournament's table stays at http\S+\/t\/[\w-]{36}/);
 });

@@ -3,6 +3,7 @@
 /** @import { Event as ServerEvent } from "../protocol" */
 /** @import { Room } from "../model/room.js" */
 /** @import { Obstacle } from "../model/room-client.js" */
+import { linkTo } from "../state/route.js";
 import { describePlaces, describeWinner } from "./results.js";
 import { describeRules, isolated, teamName } from "./words.js";
 
@@ -35,8 +36,10 @@ export function describeEvent(event, room) {
       if (Boolean(event.wall) !== Boolean(room.settings.wall))
         return event.wall ? `The wall is on. ${WALL_NOTICE}` : "The wall is off.";
       return event.public ? "The room is now public." : "The room is no longer public.";
+    case "table":
+      return event.tournament === room.table?.tournament ? "" : whereToFindTable(room);
     case "rules":
-      return `The game is now: ${describeRules(event)}.`;
+      return `The game is now: ${describeRules(event)}. ${event.rounds ? "" : whereToFindTable(room)}`.trim();
     case "lock":
       return event.locked ? "The room is locked, so nobody new can join." : "The room is unlocked.";
     case "left":
@@ -55,6 +58,12 @@ export function describeEvent(event, room) {
     default:
       return "";
   }
+}
+
+/** A note on the room's table, which is about to be replaced. @param {Room} room */
+function whereToFindTable({ table }) {
+  if (!table?.stored || table.played.length === 0) return "";
+  return `The last tournament's table stays at ${linkTo({ screen: "table", id: table.tournament })}`;
 }
 
 /**

@@ -219,11 +219,13 @@ impl Seated {
             comparison: Comparison::default(),
             built_in: built_in.map(Arc::new),
             earlier: None,
+            tournaments: Vec::new(),
             saved,
             game: None,
         };
         seated.review_any_loss();
         seated.compare_any_result();
+        seated.note_any_table();
         Ok(seated)
     }
 }

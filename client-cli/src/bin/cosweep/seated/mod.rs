@@ -39,6 +39,8 @@ pub struct Seated {
     pub built_in: Option<Arc<BuiltIn>>,
     /// The earlier game on a board that came from a recording's file.
     earlier: Option<Repeat>,
+    /// The tournaments in this room whose tables can be looked up.
+    tournaments: Vec<Uuid>,
     saved: Option<SavedSeat>,
     /// Declared after the server, which must be done with the folder first.
     game: Option<SavedGame>,
@@ -56,6 +58,7 @@ impl Seated {
             self.review_any_loss();
         }
         self.compare_any_result();
+        self.note_any_table();
         Ok(())
     }
 
@@ -208,8 +211,28 @@ impl Seated {
 
     /// The link to the tournament's table, once that works.
     pub fn table_reference(&self) -> Option<String> {
+        Some(self.reference(Kind::Table, self.stored_tournament()?))
+    }
+
+    fn stored_tournament(&self) -> Option<Uuid> {
         let table = self.room.table.as_ref().filter(|it| it.stored && !it.played.is_empty())?;
-        Some(self.reference(Kind::Table, table.tournament))
+        Some(table.tournament)
+    }
+
+    fn note_any_table(&mut self) {
+        let new = self.stored_tournament().filter(|it| !self.tournaments.contains(it));
+        self.tournaments.extend(new);
+    }
+
+    /// Says how to find and export each table that this seat has seen.
+    pub fn say_tables(&self) {
+        for &tournament in self.tournaments.iter().filter(|_| self.warning.is_none()) {
+            let reference = self.reference(Kind::Table, tournament);
+            let argument =
+                if self.built_in.is_some() { tournament.to_string() } else { reference.clone() };
+            say(format!("Table: {reference}"));
+            say(format!("To export it: {} {argument} --csv", Kind::Table.command()));
+        }
     }
 
     /// The recording, if it can be opened now and later. A daily board's is closed until its day ends.

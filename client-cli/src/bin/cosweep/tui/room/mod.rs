@@ -47,6 +47,27 @@ const INPUT_FRAME: Duration = Duration::from_millis(2);
 
 pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Result<(), Failure> {
     let mut screen = RoomScreen::new(seated, config);
+    let exit = play(&mut terminal, &mut screen).await;
+    drop(terminal);
+    let seated = screen.state.seated;
+    // In the shell, these can be selected even if the terminal refuses to copy them.
+    seated.say_tables();
+    let daily = seated.comparison.answer.daily.as_deref();
+    daily.into_iter().flat_map(news::daily::share).for_each(say);
+    if let Exit::Quit = exit? {
+        seated.leave().await;
+    }
+    Ok(())
+}
+
+enum Exit {
+    Quit,
+    /// The seat is kept, as after a crash.
+    Signal,
+}
+
+async fn play(terminal: &mut Terminal, screen: &mut RoomScreen<'_>) -> Result<Exit, Failure> {
+    let config = screen.config;
     // When the screen is to be drawn, if it is out of date.
     let mut due = Some(Instant::now());
     let mut drawn = Instant::now();
@@ -57,7 +78,7 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
             // Whatever the screen shows as waiting has been saved.
             screen.state.seated.save_waiting();
             terminal.ask_for(screen.focus.reports())?;
-            terminal.draw(|frame, theme| layout::draw(frame, theme, &mut screen))?;
+            terminal.draw(|frame, theme| layout::draw(frame, theme, screen))?;
             due = None;
             drawn = now;
         }
@@ -69,12 +90,11 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
             }
             () = screen.state.seated.comparison.arrival() => FRAME,
             input = terminal.timed_input(|key| screen.focus.may_repeat(key, &config.keys)) => {
-                // After a signal the seat is kept, as after a crash.
-                let Some((input, at)) = input else { return Ok(()) };
+                let Some((input, at)) = input else { return Ok(Exit::Signal) };
                 match screen.handle_input(&input, at) {
                     Flow::Stay => {}
-                    Flow::PlayBack(subject) => play_back(&mut terminal, &mut screen, subject).await?,
-                    Flow::Quit => break,
+                    Flow::PlayBack(subject) => play_back(terminal, screen, subject).await?,
+                    Flow::Quit => return Ok(Exit::Quit),
                 }
                 INPUT_FRAME
             }
@@ -82,12 +102,6 @@ pub async fn run(mut terminal: Terminal, seated: Seated, config: &Config) -> Res
         };
         due = due.into_iter().chain([drawn + gap]).min();
     }
-    drop(terminal);
-    // In the shell, a daily result can be selected even if the terminal refuses to copy it.
-    let daily = screen.state.seated.comparison.answer.daily.as_deref();
-    daily.into_iter().flat_map(news::daily::share).for_each(say);
-    screen.state.seated.leave().await;
-    Ok(())
 }
 
 /// The room is followed meanwhile, so that nothing is missed and no ping goes unanswered.

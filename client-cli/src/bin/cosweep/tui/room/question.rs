@@ -228,6 +228,9 @@ fn cost_of_restarting(state: &RoomState) -> Option<&'static str> {
     let room = state.room();
     Some(match (state.shown().game.status == Status::Playing, state.seated.has_company()) {
         _ if news::tournament::is_round_running(room) => "That ends this round as it stands.",
+        _ if room.table.as_ref().is_some_and(|it| it.finished) => {
+            "That replaces the final table. Its link is printed when you quit."
+        }
         _ if is_match_under_way(state) && room.is_watching() => {
             "That ends this match for everyone."
         }
