@@ -149,3 +149,18 @@ test("the daily board has one attempt, no controls that it refuses, and a result
   await page.reload();
   await shows(page, "#detail", "Daily board · Expert");
 });
+
+test("typing at the daily board makes no move until Esc", async () => {
+  const page = await world.home();
+  await page.click("#to-daily");
+  await page.click("#play-daily");
+  await shows(page, "#headline", "Open the marked cell to start");
+  await page.focus("#board");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("hello off for lunch\n");
+  await shows(page, "#notice", /looks like typing/);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("f");
+  await shows(page, "#mines", "9");
+  await shows(page, "#headline", "Open the marked cell to start");
+});

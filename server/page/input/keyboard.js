@@ -11,7 +11,7 @@ import { ZOOM_STEP } from "../board/camera.js";
 import { canOpen } from "../model/game.js";
 import { characterOf, KEY_ACTION_NAMES, keysOf, REPEATABLE_ACTIONS } from "../state/keys.js";
 import { state } from "../state/store.js";
-import { noteFocusMoved, takeAsText, undoIfText, unlessText } from "./typing.js";
+import { discardAsText, noteFocusMoved, takeAsText, undoIfText, unlessText } from "./typing.js";
 
 /** Further than any board reaches. */
 const FAR = 10_000;
@@ -80,9 +80,9 @@ function onKey(event, visit) {
   const character = characterOf(event);
   const isBound = (/** @type {KeyAction} */ it) => keysOf(it, state.preferences.keys).includes(character ?? "");
   const action = FIXED_KEYS[event.key] ?? KEY_ACTION_NAMES.find(isBound);
-  const hasChat = !visit.client.room.game.daily;
-  if (hasChat && !event.repeat && takeAsText(event, action, visit)) return;
   const isOnControl = event.target instanceof Element && event.target.matches("button, a, summary, input");
+  if (!isOnControl && discardAsText(event, visit)) return;
+  if (!event.repeat && takeAsText(event, action, visit)) return;
   // The wall has no board for the keys, which may scroll it instead.
   if (visit.client.room.seesWall && !WALL_ACTIONS.includes(action)) return;
   if (state.dialog || (isOnControl && [" ", "Enter"].includes(event.key))) return;

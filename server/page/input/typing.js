@@ -1,5 +1,5 @@
 // Tells a message that is typed at the board from keys that are meant as moves, and sends the message
-// to the chat box.
+// to the chat box. The daily board has no chat, so there the message is discarded.
 //
 // A character that has no action always starts a message. So does any second character in a row, unless the
 // player has said that they move with letter keys.
@@ -38,7 +38,7 @@ let doubtfulText = "";
 export function takeAsText(event, action, visit) {
   // Someone who has pointed at another cell since the last key is playing.
   if (event.timeStamp - run.at > TYPING_GAP_MS || run.focus !== String(board.focus)) endRun();
-  const character = [...event.key].length === 1 ? event.key : "";
+  const character = typedBy(event);
   const isText = looksLikeText(event.key, character, action);
   const text = run.text + character;
   if (!isText) {
@@ -53,10 +53,47 @@ export function takeAsText(event, action, visit) {
   for (const undo of undos.toReversed()) undo();
   endRun();
   doubtfulText = action && !state.dialog ? text : "";
+  if (visit.client.room.game.daily) {
+    holdBack(visit, text);
+    return true;
+  }
   if (doubtfulText) notify("Your typing went to the chat. If you meant those keys as moves, press Esc.");
   closeDialog();
   startChat(visit, text);
   return true;
+}
+
+/** @param {KeyboardEvent} event */
+const typedBy = ({ key }) => ([...key].length === 1 ? key : "");
+
+/**
+ * Once typing has begun at a daily board, discards it until Esc. Returns whether this key was part of that.
+ * @param {KeyboardEvent} event
+ * @param {Visit} visit
+ */
+export function discardAsText(event, visit) {
+  if (!visit.client.room.game.daily || !visit.draft || state.dialog) return false;
+  if (event.key === "Escape") {
+    notify("");
+    leaveChat(visit);
+    change(visit, { draft: "" });
+  } else if (typedBy(event) || event.key === "Enter") {
+    holdBack(visit, typedBy(event));
+  } else {
+    return false;
+  }
+  event.preventDefault();
+  return true;
+}
+
+/**
+ * Adds text to the draft of a room that has no chat box to show it in.
+ * @param {Visit} visit
+ * @param {string} text
+ */
+function holdBack(visit, text) {
+  change(visit, { draft: visit.draft + text });
+  notify("That looks like typing, so it makes no moves. Press Esc to play on.");
 }
 
 /**
