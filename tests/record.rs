@@ -223,8 +223,10 @@ fn a_retry_has_the_same_mines_and_a_time_to_beat() {
 fn a_challenge_goes_by_link_from_a_server_and_by_file_from_this_machine() {
     let (server, home) = (Server::start(), tempdir().unwrap());
     let play = |options: &[&str]| {
-        let mut command =
-            at_home(&home, &["play", "--size", "9x9", "--mines", "80", "--name", "ada"]);
+        let mut command = at_home(
+            &home,
+            &["play", "--size", "9x9", "--mines", "80", "--lives", "3", "--name", "ada"],
+        );
         run(command.args(options), "r 3 4\nchallenge\n").stderr
     };
     let on_server = play(&["--server", &server.address]);
@@ -240,7 +242,9 @@ fn a_challenge_goes_by_link_from_a_server_and_by_file_from_this_machine() {
         at_home(&home, &["play", "--challenge", game]),
     ] {
         let said = run(&mut friend, "r 3 4\n").stderr;
-        for text in ["s, by ada.", "Start at row 3, column 4", "Game won", "Not ranked"] {
+        for text in
+            ["s, by ada.", "Lives: 3.", "Start at row 3, column 4", "Game won", "Not ranked"]
+        {
             assert!(said.contains(text), "{said}");
         }
     }

@@ -37,6 +37,11 @@ impl GameLog {
         self.0.setup.board()?.start()
     }
 
+    /// How many lives the game started with.
+    pub fn lives(&self) -> u32 {
+        self.0.setup.lives
+    }
+
     /// Whether some cell was certain to be safe when the game's last move hit a mine. This runs the
     /// solver. `None` if the game was too long or its position too hard to judge.
     pub fn was_loss_avoidable(&self) -> Option<bool> {

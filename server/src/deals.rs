@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use cosweep_protocol::game::Repeat;
-use cosweep_protocol::{BoardSpec, ErrorCode, Mode, Refusal, Status};
+use cosweep_protocol::request::Create;
+use cosweep_protocol::{BoardSpec, ErrorCode, Mode, Refusal, Status, Whole};
 use cosweep_room::Deal;
 use uuid::Uuid;
 
@@ -13,17 +14,21 @@ use crate::recordings::public_game;
 use crate::server::Shared;
 use crate::solver_pool::Lane;
 
-/// `None` for a board that the room can lay by itself.
+/// `None` for a board that the room can lay by itself. A challenge also gives `create` the recorded
+/// game's lives, unless it names its own.
 pub(crate) async fn resolve(
-    spec: &BoardSpec,
+    create: &mut Create,
     shared: &Shared,
     payer: &Arc<Budget>,
 ) -> Result<Option<Deal>, Refusal> {
+    let spec = &create.board;
     if let Some(game) = spec.challenge {
         if *spec != (BoardSpec { challenge: Some(game), ..BoardSpec::default() }) {
             return Err(bad_board("a challenge is a whole board, so it takes no other field"));
         }
-        return challenge(game, shared, payer).await.map(Some);
+        let (deal, lives) = challenge(game, shared, payer).await?;
+        create.lives = create.lives.or(lives.filter(|_| create.mode != Some(Mode::Duel)));
+        return Ok(Some(deal));
     }
     let Some(seed) = spec.seed else { return Ok(None) };
     if spec.layout.is_some() || spec.first.is_some() {
@@ -41,7 +46,12 @@ pub(crate) async fn resolve(
         .map(Some)
 }
 
-async fn challenge(game: Uuid, shared: &Shared, payer: &Arc<Budget>) -> Result<Deal, Refusal> {
+/// The board of a recorded game, and its lives. A duel has none.
+async fn challenge(
+    game: Uuid,
+    shared: &Shared,
+    payer: &Arc<Budget>,
+) -> Result<(Deal, Option<Whole>), Refusal> {
     payer.check_debt().map_err(|exceeded| exceeded.refusal(&shared.metrics))?;
     let ArchivedGame { log, summary, result, .. } = public_game(shared, payer, game).await?;
     // Winning a duel doesn't take clearing the board.
@@ -52,10 +62,11 @@ async fn challenge(game: Uuid, shared: &Shared, payer: &Arc<Budget>) -> Result<D
         time_ms: was_cleared.then_some(summary.time_ms),
         name: main_player.map(|share| share.name),
     };
+    let lives = (summary.mode != Mode::Duel).then(|| Whole(log.lives()));
     let lane = Lane::for_board(summary.rows as usize * summary.cols as usize);
     let deal =
         shared.solver_pool.run(lane, Arc::clone(payer), move || Deal::challenge(&log, earlier));
-    deal.await?.ok_or_else(|| {
+    deal.await?.map(|deal| (deal, lives)).ok_or_else(|| {
         bad_board("that game ended before its mines were laid, so it can't be played again")
     })
 }

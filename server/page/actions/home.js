@@ -77,20 +77,18 @@ export const enterDaily = (preset) =>
  * Opens a room with the board of a recording that the server has.
  * @param {Recording} recording
  */
-export const acceptChallenge = (recording) => playAlone({ challenge: recording.summary.game }, recording);
+export const acceptChallenge = (recording) => playAlone({ challenge: recording.summary.game });
 
-/** A recording from a file may be another server's, so its layout is sent along. @param {Playback} playback */
-export const retryFile = ({ recording, firstCell }) =>
-  playAlone({ layout: recording.layout, first: firstCell }, recording);
+/** A recording from a file may be another server's, so its layout and lives are sent along. @param {Playback} playback */
+export const retryFile = ({ recording: { layout, summary, lives }, firstCell }) =>
+  playAlone({ layout, first: firstCell }, summary.mode === "duel" ? 1 : lives);
 
 /**
  * @param {BoardSpec} board
- * @param {Recording} recording
+ * @param {number} [lives]
  */
-function playAlone(board, { summary, lives }) {
-  const request = { board, lives: summary.mode === "duel" ? 1 : lives, ...credentials() };
-  return enter(() => enterBy({ type: "create", ...request }), state.content);
-}
+const playAlone = (board, lives) =>
+  enter(() => enterBy({ type: "create", board, lives, ...credentials() }), state.content);
 
 /** @param {Mode} mode */
 export const quickPlay = (mode) =>

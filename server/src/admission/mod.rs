@@ -87,8 +87,9 @@ impl Entry<'_> {
     }
 
     async fn open(&self, create: &Create, creator: &Arc<Budget>) -> Result<Box<NewRoom>, Refusal> {
-        let deal = deals::resolve(&create.board, self.shared, creator).await?;
-        self.open_with(create, deal, creator).await
+        let mut create = create.clone();
+        let deal = deals::resolve(&mut create, self.shared, creator).await?;
+        self.open_with(&create, deal, creator).await
     }
 
     /// A `deal` takes the place of the board in `create`.

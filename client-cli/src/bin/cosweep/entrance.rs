@@ -61,8 +61,9 @@ impl NewRoom {
             time_ms: summary.rates.map(|_| summary.time_ms),
             name: summary.players.first().map(|player| player.name.clone()),
         };
+        let lives = (summary.mode != Mode::Duel).then_some(Whole(recording.lives));
         Self {
-            create: Create { board, ..Create::default() },
+            create: Create { board, lives, ..Create::default() },
             earlier: Some(earlier),
             ..Self::default()
         }
@@ -104,7 +105,10 @@ impl Entrance {
         let room = NewRoom::for_board(args, mode, config)?;
         let create = Create {
             mode: Some(mode),
-            lives: Some(Whole(args.lives.get())),
+            lives: args
+                .lives
+                .map(|it| Whole(it.get()))
+                .or(room.create.lives.filter(|_| mode != Mode::Duel)),
             teams: args.teams.map(Whole),
             rounds: args.rounds.map(Whole),
             hints: args.hints,

@@ -90,9 +90,9 @@ pub struct PlayArgs {
     /// How the members play together [default: race with --teams, --rounds or --wall, else coop]
     #[arg(long, value_parser = one_of::<Mode>(&["coop", "race", "duel"]))]
     pub mode: Option<Mode>,
-    /// How many mines it takes to lose
-    #[arg(long, value_name = "N", default_value = "1", value_parser = lives)]
-    pub lives: Lives,
+    /// How many mines it takes to lose [default: 1, or as in the game of --challenge]
+    #[arg(long, value_name = "N", value_parser = lives)]
+    pub lives: Option<Lives>,
     /// Play the board in this file: rows of * and ., or MBF
     #[arg(long, value_name = "FILE", conflicts_with_all = ["preset", "custom", "start"])]
     pub layout: Option<PathBuf>,
