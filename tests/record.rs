@@ -2,6 +2,8 @@
 //! board and identities.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -367,4 +369,21 @@ fn on_a_full_disk_the_game_is_played_in_memory() {
     let finished = run(&mut limited, "r 1 1\n");
     assert_eq!((finished.status, last_grid(&finished.stdout)), (0, "1F\n"), "{finished:?}");
     assert!(finished.stderr.contains("won't be saved or kept"), "{}", finished.stderr);
+}
+
+#[test]
+fn a_recording_is_asked_for_again_when_the_server_is_busy() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let game = "00000000-0000-4000-8000-000000000001";
+    let link = format!("http://{}/g/{game}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for (code, message) in [("overloaded", "first answer"), ("no_such_game", "second answer")] {
+            let (mut stream, _) = listener.accept().unwrap();
+            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+            let body = json!({"type": "error", "code": code, "message": message});
+            write!(stream, "HTTP/1.0 503 Refused\r\n\r\n{body}").unwrap();
+        }
+    });
+    let said = run(&mut cosweep(&["playback", &link, "--json"]), "").stderr;
+    assert!(said.contains("second answer"), "{said}");
 }

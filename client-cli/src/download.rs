@@ -1,15 +1,16 @@
 //! Fetches a recording over HTTP. A long game's is too large for one message on the socket.
 
 use std::error::Error as StdError;
+use std::time::Duration;
 
 use cosweep_protocol::records::Recording;
-use cosweep_protocol::{Event, ServerUrl};
+use cosweep_protocol::{ErrorCode, Event, ServerUrl};
 use http_body_util::{BodyExt, Limited};
 use hyper_rustls::HttpsConnectorBuilder;
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::{Connect, HttpConnector};
 use hyper_util::rt::TokioExecutor;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
 use crate::Error;
@@ -17,11 +18,25 @@ use crate::connection::{ANSWER_TIMEOUT, CONNECT_TIMEOUT};
 
 /// About ten million moves.
 const LARGEST_RECORDING: usize = 1 << 30;
+const ATTEMPTS: u32 = 4;
+const PAUSE: Duration = Duration::from_millis(500);
 
 type Cause = Box<dyn StdError + Send + Sync>;
 
-/// The recording of `game`.
+/// The recording of `game`. A server that is busy is asked again a few times.
 pub async fn download_recording(server: &ServerUrl, game: Uuid) -> Result<Box<Recording>, Error> {
+    for _ in 1..ATTEMPTS {
+        match download_once(server, game).await {
+            Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Overloaded => {
+                sleep(PAUSE).await;
+            }
+            outcome => return outcome,
+        }
+    }
+    download_once(server, game).await
+}
+
+async fn download_once(server: &ServerUrl, game: Uuid) -> Result<Box<Recording>, Error> {
     let json = get(&format!("{server}/v1/recordings/{game}")).await.map_err(|error| {
         let causes = std::iter::successors(Some(&*error as &dyn StdError), |&it| it.source());
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
