@@ -114,6 +114,9 @@ fn the_host_changes_the_game_and_hands_over_only_after_a_question() {
     terminal
         .click_on("Change the mode", 1)
         .click_on("Race", 1)
+        .sees("Rounds")
+        .sees("1x4")
+        .click_on("Intermediate", 1)
         .click_on("Rounds", 1)
         .press("\x1b[C\x1b[C\x1b[C\r");
     terminal.sees("Change the game?").press(YES);

@@ -88,7 +88,7 @@ impl GameSettings {
         let (size, mines) = (room.game.board.size(), room.game.mines);
         let preset = news::preset_of(size, mines).map(BoardSpec::preset);
         let board = preset.unwrap_or_else(|| BoardSpec::custom(size, mines));
-        let mut settings = Self::new(&board);
+        let mut settings = Self { is_board_chosen: true, ..Self::new(&board) };
         let usual_start = board.to_board(room.mode).ok().and_then(|board| board.start());
         settings.start.choose(room.game.start.filter(|&start| Some(start) != usual_start));
         settings.mode.choose(room.mode);
