@@ -1,6 +1,6 @@
 //! The daily boards.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
@@ -11,11 +11,17 @@ const ADA: &str = "00000000-0000-4000-8000-00000000000a";
 const BOB: &str = "00000000-0000-4000-8000-00000000000b";
 
 /// Waits for the next day if this one would end during the test.
-pub fn with_time_left(server: Server) -> Server {
-    let seconds_left = server.json("/v1/daily?preset=expert")["seconds_left"].as_u64().unwrap();
+pub fn avoid_midnight() {
+    const DAY: u64 = 24 * 60 * 60;
+    let seconds_left = DAY - UNIX_EPOCH.elapsed().unwrap().as_secs() % DAY;
     if seconds_left < 120 {
         std::thread::sleep(Duration::from_secs(seconds_left + 1));
     }
+}
+
+/// `server`, once the day has time left for a test.
+pub fn with_time_left(server: Server) -> Server {
+    avoid_midnight();
     server
 }
 

@@ -254,6 +254,7 @@ fn a_challenge_goes_by_link_from_a_server_and_by_file_from_this_machine() {
 
 #[test]
 fn a_daily_attempt_is_found_again_and_then_shows_its_result() {
+    crate::daily::avoid_midnight();
     let server = Server::start();
     for place in [&[][..], &["--server", &server.address]] {
         let home = tempdir().unwrap();

@@ -70,6 +70,7 @@ fn the_start_screen_lists_the_games_on_this_computer() {
 
 #[test]
 fn the_daily_board_offers_no_second_game_and_ends_in_a_result_to_copy() {
+    crate::daily::avoid_midnight();
     let home = tempdir().unwrap();
     let mut terminal = Terminal::open(&at_home(&home, &[]));
     terminal

@@ -230,3 +230,10 @@ function startTerminal(args) {
     },
   };
 }
+
+/** Waits for the next day if this one would end during a test of the daily board. */
+export async function avoidMidnight() {
+  const dayMs = 24 * 60 * 60 * 1000;
+  const msLeft = dayMs - (Date.now() % dayMs);
+  if (msLeft < 120_000) await sleep(msLeft + 1000);
+}

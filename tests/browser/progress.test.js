@@ -2,7 +2,17 @@
 
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
-import { clickCell, eventually, hostOnPage, isGone, PHONE, shows, startWorld, textOf } from "./harness.js";
+import {
+  avoidMidnight,
+  clickCell,
+  eventually,
+  hostOnPage,
+  isGone,
+  PHONE,
+  shows,
+  startWorld,
+  textOf,
+} from "./harness.js";
 import { clickerFor, identityOf, playBeginner, playDaily, solve, winRanked } from "./players.js";
 
 const world = await startWorld();
@@ -120,6 +130,7 @@ test("a board is retried, and a challenge hides it until the friend plays agains
 });
 
 test("the daily board has one attempt, no controls that it refuses, and a result to copy", async () => {
+  await avoidMidnight();
   const { first } = await playDaily(world, "early bird");
   const page = await world.home();
   const click = clickerFor(page);
@@ -151,6 +162,7 @@ test("the daily board has one attempt, no controls that it refuses, and a result
 });
 
 test("typing at the daily board makes no move until Esc", async () => {
+  await avoidMidnight();
   const page = await world.home();
   await page.click("#to-daily");
   await page.click("#play-daily");
