@@ -7,6 +7,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, afterEach } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import WebSocket from "ws";
@@ -236,4 +237,12 @@ export async function avoidMidnight() {
   const dayMs = 24 * 60 * 60 * 1000;
   const msLeft = dayMs - (Date.now() % dayMs);
   if (msLeft < 120_000) await sleep(msLeft + 1000);
+}
+
+/** A world for one file of tests. Each test's pages close after it, so that a loaded machine keeps up. */
+export async function startTestWorld() {
+  const world = await startWorld();
+  afterEach(() => world.closePages());
+  after(() => world.close());
+  return world;
 }

@@ -1,7 +1,7 @@
 // The mouse, fingers and pens on the board. A cell opens only from a gesture that can't mean anything else.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import {
   boxOf,
   clickCell,
@@ -11,12 +11,11 @@ import {
   PHONE,
   shows,
   spot,
-  startWorld,
+  startTestWorld,
   textOf,
 } from "./harness.js";
 
-const world = await startWorld();
-after(() => world.close());
+const world = await startTestWorld();
 
 const LAYOUT = ["*....*", "......", "*....*"];
 const HUGE = { type: "create", name: "host", board: { rows: 1000, cols: 1000, mines: 200_000 } };

@@ -1,7 +1,7 @@
 // A player's own record: statistics, identity codes, retries, challenges and the daily board.
 
 import assert from "node:assert/strict";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 import {
   avoidMidnight,
   clickCell,
@@ -10,14 +10,12 @@ import {
   isGone,
   PHONE,
   shows,
-  startWorld,
+  startTestWorld,
   textOf,
 } from "./harness.js";
 import { clickerFor, identityOf, playBeginner, playDaily, solve, winRanked } from "./players.js";
 
-const world = await startWorld();
-afterEach(() => world.closePages());
-after(() => world.close());
+const world = await startTestWorld();
 
 const fitsWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth <= 360);
 

@@ -1,7 +1,7 @@
 // What a room shows around its board.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import readQrCode from "jsqr";
 import {
   boxOf,
@@ -14,12 +14,11 @@ import {
   PHONE,
   shows,
   spot,
-  startWorld,
+  startTestWorld,
   textOf,
 } from "./harness.js";
 
-const world = await startWorld();
-after(() => world.close());
+const world = await startTestWorld();
 
 const WALL = ["..*..", "..*..", "..*.."];
 

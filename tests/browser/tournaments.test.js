@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 import {
   boxOf,
   clickCell,
@@ -13,14 +13,12 @@ import {
   PHONE,
   shows,
   spot,
-  startWorld,
+  startTestWorld,
   textOf,
 } from "./harness.js";
 import { cellsOf, joinAll, revealAll, untilRunning } from "./players.js";
 
-const world = await startWorld();
-afterEach(() => world.closePages());
-after(() => world.close());
+const world = await startTestWorld();
 
 /** A race on this board opens its first two cells, and leaves three safe ones. */
 const STRIP = ["..*.*.*."];
