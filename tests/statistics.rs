@@ -105,7 +105,8 @@ fn a_result_has_its_place_among_the_players_own_games_and_on_the_leaderboard() {
     let bob_is_ahead = u64::from(number(&first["time_ms"]) <= fast);
     let best = json!({"personal_best": true, "other_best_ms": slow, "rank": 1 + bob_is_ahead});
     assert_contains(&placing(&server, ADA, &wins[0]), &best);
-    let second = json!({"own_rank": 1 + u64::from(fast < slow), "other_best_ms": fast});
+    let second =
+        json!({"own_rank": 1 + u64::from(fast < slow), "other_best_ms": fast, "rank": null});
     assert_contains(&placing(&server, ADA, &wins[1]), &second);
 
     let unfair = win(&mut [&mut beginner(&server, json!({"identity": ADA, "lives": 2}))]);

@@ -140,8 +140,8 @@ pub struct Placing {
     /// The time of the fastest of the player's other games on this kind of board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other_best_ms: Option<u64>,
-    /// For a ranked game: the place that its time earns on its leaderboard, from 1. Absent if the
-    /// leaderboard is full of faster games.
+    /// Its place on its leaderboard, from 1. A leaderboard has only each player's best game, so
+    /// a slower one has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<u32>,
 }

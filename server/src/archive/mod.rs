@@ -72,10 +72,9 @@ impl Archive {
         Ok(Page::of(page, self.read(query, entry).await?))
     }
 
-    /// The place that a ranked win's time earns, unless its leaderboard is full of faster games.
+    /// The place of a game that is on a leaderboard.
     pub async fn rank(&self, game: Uuid) -> Result<Option<u32>, StoreError> {
-        let sql =
-            "SELECT board, time_ms, id FROM games JOIN ranked_wins ON game = id WHERE uuid = $1";
+        let sql = "SELECT board, time_ms, id FROM games JOIN leaders ON game = id WHERE uuid = $1";
         let wins = self.read(statement!(sql, game), |[board, time_ms, id]| {
             Some(leaderboards::entries_ahead(
                 board.text()?.to_owned(),
