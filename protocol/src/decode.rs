@@ -78,6 +78,7 @@ fn decode_request(text: &str) -> Result<Request, Refusal> {
         "recording" => request(text, Command::Recording),
         "daily" => request(text, Command::Daily),
         "host" => request(text, Command::Host),
+        "watch" => request(text, Command::Watch),
         "team" => request(text, Command::Team),
         "match" => request(text, Command::Match),
         "stats" => request(text, Command::Stats),

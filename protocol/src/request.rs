@@ -74,6 +74,8 @@ pub enum Command {
     Settings(ChangeSettings),
     /// The host hands the role to another member.
     Host(HandOver),
+    /// Makes the sender a watcher, or a player again.
+    Watch(SetWatch),
     /// Moves the sender to another team.
     Team(PickTeam),
     /// The host deals the players into even teams at random.
@@ -359,6 +361,13 @@ pub struct Remove {
 pub struct HandOver {
     /// The new host, who must be connected. They may be a watcher.
     pub player: PlayerId,
+}
+
+/// The fields of `watch`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SetWatch {
+    /// Whether the sender makes no moves from now on. A host who watches stays the host.
+    pub watch: bool,
 }
 
 /// The fields of `team`.

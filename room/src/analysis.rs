@@ -158,7 +158,9 @@ impl Analyzer {
             return Ok(None);
         }
         let risk = self.position.risk(&cells, &mut self.work)?;
-        let safe_instead = risk.safe_instead.map(Into::into);
+        // A layout's first cell is shown to its players as safe.
+        let marked = self.first.filter(|_| game.status() == Status::Ready);
+        let safe_instead = marked.or(risk.safe_instead).map(Into::into);
         Ok((risk.mine > 0.0).then_some(Risk { mine: risk.mine, safe_instead }))
     }
 }

@@ -124,14 +124,10 @@ impl Match {
         has_started.then(|| PlayedRound { race, results: self.rules().round_results() })
     }
 
-    pub fn is_last_round(&self) -> bool {
-        let round = self.tournament.as_ref().map(|tournament| tournament.past.len() as u32 + 1);
-        round.is_some() && round >= self.setup.rounds
-    }
-
     /// Whether the match is the last round of a tournament, and is over.
     pub fn ends_tournament(&self) -> bool {
-        self.is_last_round() && self.phase() == Phase::Over
+        let round = self.tournament.as_ref().map(|tournament| tournament.past.len() as u32 + 1);
+        self.phase() == Phase::Over && round.is_some() && round >= self.setup.rounds
     }
 
     /// The standings that the viewers of board number `board` get. Once the match is over, they list

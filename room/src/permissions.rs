@@ -1,8 +1,8 @@
 //! Which member may make which request. The mode decides whose turn it is.
 
-use cosweep_protocol::request::{Restart, Target};
+use cosweep_protocol::request::Restart;
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{Command, ErrorCode, PlayerId, Pos, Refusal};
+use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId, Pos, Refusal};
 
 use crate::board::SHARED;
 use crate::matches::Match;
@@ -27,7 +27,10 @@ pub(crate) fn check(
     let is_host = roster.host == Some(sender.player);
     let is_quick = current.auto_start.is_some();
     if current.setup.daily().is_some() {
-        check_daily(command, current)?;
+        check_daily(command)?;
+    }
+    if let Command::Reveal(target) = command {
+        check_first_reveal(Pos::new(target.row.0, target.col.0), current)?;
     }
     match command {
         Command::Reveal(_) | Command::Chord(_) | Command::Mark(_) => {
@@ -94,6 +97,16 @@ pub(crate) fn check(
             allow(!heir.is_server_bot(), "a bot can't be the host")?;
             allow(heir.is_connected(), "that person is away, so they can't be the host")
         }
+        Command::Watch(choice) if choice.watch == sender.watch => Ok(()),
+        Command::Watch(choice) => {
+            allow(!is_quick, "in quick play, you can't switch between playing and watching")?;
+            let is_competing = current.is_under_way() && current.profile().is_competitive;
+            if choice.watch {
+                allow(!is_competing, "you can stop playing when this game is over")
+            } else {
+                allow(is_host || !roster.is_locked, "the host has locked the room")
+            }
+        }
         Command::Team(_) => {
             allow(!sender.watch, "you are watching, so you aren't on a team")?;
             check_change_of_teams(current)
@@ -139,20 +152,29 @@ fn changes_rules(Restart { mode, lives, teams, rounds, .. }: &Restart) -> bool {
     mode.is_some() || lives.or(*teams).or(*rounds).is_some()
 }
 
+/// Where times are compared, everyone starts at the same cell, and a stray click costs nothing.
+fn check_first_reveal(pos: Pos, current: &Match) -> Result<(), Refusal> {
+    let setup = &current.setup;
+    let is_compared =
+        setup.daily().is_some() || setup.repeat().is_some_and(|it| it.time_ms.is_some());
+    match setup.board.first() {
+        Some(first)
+            if is_compared && setup.mode == Mode::Coop && current.phase() == Phase::Waiting =>
+        {
+            allow(pos == first, &format!("start at the marked cell, at {first}"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// A daily board's room is for one player's one attempt, which no slip of a finger should waste.
-fn check_daily(command: &Command, current: &Match) -> Result<(), Refusal> {
-    let is_unopened = current.phase() == Phase::Waiting;
+fn check_daily(command: &Command) -> Result<(), Refusal> {
     match command {
         Command::Restart(_) => Err(not_allowed("you have one attempt at each daily board")),
         Command::Pause(_) => Err(not_allowed("a daily board can't be paused")),
         Command::Hint(_) => Err(not_allowed("a daily board has no hints")),
-        Command::Settings(_) | Command::AddBot(_) | Command::Lock(_) => {
+        Command::Settings(_) | Command::AddBot(_) | Command::Lock(_) | Command::Watch(_) => {
             Err(not_allowed("a daily board is played alone, and its settings are fixed"))
-        }
-        Command::Reveal(Target { row, col, .. })
-            if is_unopened && let Some(first) = current.setup.board.first() =>
-        {
-            allow(Pos::new(row.0, col.0) == first, &format!("start at the marked cell, at {first}"))
         }
         _ => Ok(()),
     }

@@ -17,12 +17,12 @@ use crate::setup::{self, Setup, random_uuid};
 use crate::tournament::{self, Tournament};
 use crate::{ArchiveWrite, millis, publish};
 
-/// Whether `restart` is to do no more than end a tournament's last round. Going straight on to a
-/// new tournament would take the final table away before anyone had seen it.
-pub(crate) fn only_ends_last_round(current: &Match, restart: &Restart) -> bool {
-    let names_no_other =
+/// Whether `restart` is to do no more than end a tournament's running round. Going straight on would
+/// take the round's result, or the final table, away before anyone had seen it.
+pub(crate) fn only_ends_round(current: &Match, restart: &Restart) -> bool {
+    let keeps_tournament =
         restart.rounds.is_none() && restart.mode.is_none_or(|it| it == current.setup.mode);
-    current.phase() == Phase::Running && current.is_last_round() && names_no_other
+    current.phase() == Phase::Running && current.tournament.is_some() && keeps_tournament
 }
 
 /// What `restart` doesn't name stays as it is, as far as it suits the mode.

@@ -366,7 +366,7 @@ impl Room {
             }
             Command::Review(ask) => return advice::review(current, sender, ask, solved, call),
             Command::Pause(request) => return pause::request(current, player, *request, call),
-            Command::Restart(restart) if restart::only_ends_last_round(current, restart) => {
+            Command::Restart(restart) if restart::only_ends_round(current, restart) => {
                 current.update(call, |rules, cx| rules.abandon(player, cx));
                 self.roster.note_request(player, id);
             }
@@ -397,6 +397,10 @@ impl Room {
             Command::Lock(lock) => self.roster.lock(*lock, out),
             Command::Settings(change) => settings::change(&mut self.settings, *change, out),
             Command::Host(heir) => self.roster.hand_over(heir.player, now, out),
+            Command::Watch(choice) => {
+                self.roster.set_watching(player, choice.watch, current.setup.teams, now, out);
+                self.follow_roster(now, out);
+            }
             Command::Team(pick) => {
                 teams::pick(&mut self.roster, player, pick.team, &current.setup, out)?;
                 self.follow_roster(now, out);
@@ -476,8 +480,8 @@ impl Room {
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         self.current.schedule_start(call);
         self.bots.schedule(&self.current, call);
-        tournament::send_table(&mut self.current, call);
         self.wall.release(self.settings, &self.current, call);
+        tournament::send_table(&mut self.current, call);
         let effects = &mut out.effects;
         if self.is_stored()
             && (out.needs_snapshot || self.needs_snapshot && effects.records.is_some())

@@ -196,11 +196,12 @@ impl Roster {
         self.note_return_of_players(now);
         self.arrivals += 1;
         let player = PlayerId(self.arrivals);
+        let (colour, team) = self.colour_and_team(watch, teams);
         let seat = Seat {
             player,
             name,
-            colour: (!watch).then(|| self.rarest_colour()),
-            team: teams.filter(|_| !watch).and_then(|teams| teams::smallest(self, teams)),
+            colour,
+            team,
             watch,
             token_hash: hash(token),
             last_id: None,
@@ -217,6 +218,14 @@ impl Roster {
         }
         self.refresh(now, out);
         player
+    }
+
+    /// What a member who starts to play gets. A watcher has neither.
+    fn colour_and_team(&self, watch: bool, teams: Option<u8>) -> (Option<u8>, Option<u8>) {
+        if watch {
+            return (None, None);
+        }
+        (Some(self.rarest_colour()), teams.and_then(|teams| teams::smallest(self, teams)))
     }
 
     fn rarest_colour(&self) -> u8 {
@@ -292,6 +301,25 @@ impl Roster {
             seat.name = name.to_owned();
             seat.announce_and_record(out);
         }
+    }
+
+    /// Makes a player a watcher, or a watcher a player. `teams` is how many the room has.
+    pub fn set_watching(
+        &mut self,
+        player: PlayerId,
+        watch: bool,
+        teams: Option<u8>,
+        now: Duration,
+        out: &mut Outbox,
+    ) {
+        let (colour, team) = self.colour_and_team(watch, teams);
+        if let Some(seat) = self.get_mut(player).filter(|seat| seat.watch != watch) {
+            seat.watch = watch;
+            seat.colour = colour;
+            seat.team = team;
+            seat.announce_and_record(out);
+        }
+        self.refresh(now, out);
     }
 
     pub fn set_team(&mut self, player: PlayerId, team: Option<u8>, out: &mut Outbox) {

@@ -101,6 +101,10 @@ impl WallRelay {
         let versions = started_boards(current).iter().map(|it| (it.moves.count, it.status()));
         if !versions.clone().eq(self.sent.iter().copied()) {
             self.throttle.send_soon();
+            // A result must not be shown beside boards that are out of date.
+            if current.phase() == Phase::Over && !self.sent.is_empty() {
+                self.throttle.send_now();
+            }
         }
         if !self.throttle.is_due(call.now) {
             return;

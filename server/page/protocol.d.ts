@@ -76,6 +76,9 @@ export type Request = {
   | (HandOver & {
       type: "host";
     })
+  | (SetWatch & {
+      type: "watch";
+    })
   | (PickTeam & {
       type: "team";
     })
@@ -880,6 +883,15 @@ export interface HandOver {
    * The new host, who must be connected. They may be a watcher.
    */
   player: PlayerId;
+}
+/**
+ * The fields of `watch`.
+ */
+export interface SetWatch {
+  /**
+   * Whether the sender makes no moves from now on. A host who watches stays the host.
+   */
+  watch: boolean;
 }
 /**
  * The fields of `team`.
@@ -2439,8 +2451,8 @@ export interface Placing {
    */
   personal_best?: boolean;
   /**
-   * For a ranked game: the place that its time earns on its leaderboard, from 1. Absent if the
-   * leaderboard is full of faster games.
+   * Its place on its leaderboard, from 1. A leaderboard has only each player's best game, so
+   * a slower one has none.
    */
   rank?: number | null;
 }

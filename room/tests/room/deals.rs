@@ -102,6 +102,21 @@ fn a_seed_and_a_challenge_repeat_their_boards() {
 }
 
 #[test]
+fn a_start_away_from_the_marked_cell_is_an_avoidable_risk_or_is_refused_if_there_is_a_time_to_beat()
+{
+    let mut room = Harness::new(&create(Mode::Coop, STRIP), 1);
+    room.reveal(ADA, &[1, 3]);
+    room.accepted(ADA, retry());
+    room.reveal(ADA, &[3]);
+    assert_eq!(room.archive[1].games[0].log.was_loss_avoidable(), Some(true));
+
+    room.accepted(ADA, retry());
+    room.reveal(ADA, &[1, 4, 6, 8]);
+    room.accepted(ADA, retry());
+    assert_eq!(room.refused(ADA, reveal(3)), ErrorCode::NotAllowed);
+}
+
+#[test]
 fn a_daily_board_is_one_attempt_that_nobody_else_sees() {
     let mut room = daily();
     for stranger in [guest("bob"), Join { watch: true, ..guest("ada") }] {

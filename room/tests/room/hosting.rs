@@ -1,6 +1,6 @@
 //! What a host can do: change the rules, hand the role over, and organise with the wall.
 
-use cosweep_protocol::request::{ChangeSettings, Create, HandOver, Join, Restart};
+use cosweep_protocol::request::{ChangeSettings, Create, HandOver, Join, Restart, SetWatch};
 use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId, Whole};
 
 use crate::harness::{ADA, BOB, CY, Harness, STRIP, create, guest, remove};
@@ -91,6 +91,23 @@ fn only_an_organiser_sees_the_wall_and_only_if_the_players_knew() {
     room.accepted(watcher, hand_over(CY));
     room.wait(1);
     assert!(room.views.values().all(|view| view.wall.is_empty()));
+}
+
+#[test]
+fn members_switch_between_playing_and_watching_but_not_out_of_a_running_race() {
+    let watch = |watch| Command::Watch(SetWatch { watch });
+    let mut room = Harness::new(&Create { wall: true, ..create(Mode::Race, STRIP) }, 3);
+    room.accepted(ADA, watch(true));
+    room.accepted(CY, watch(true));
+    room.begin();
+    room.wait(1);
+    assert_eq!(wall_of(&room, ADA), ["01"]);
+    assert_eq!(room.refused(BOB, watch(true)), ErrorCode::NotAllowed);
+
+    room.accepted(CY, watch(false));
+    room.accepted(ADA, Command::Restart(Restart::default()));
+    room.begin();
+    room.reveal(CY, &[4]);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use cosweep_protocol::request::{
-    AddBot, AskHint, ChangeSettings, Create, HandOver, Join, PickTeam, Restart,
+    AddBot, AskHint, ChangeSettings, Create, HandOver, Join, PickTeam, Restart, SetWatch,
 };
 use cosweep_protocol::results::Outcome;
 use cosweep_protocol::{BoardSpec, Command, Mark, Mode, Move, PlayerId, Size, Strength, Whole};
@@ -31,7 +31,12 @@ fn reorganise(room: &mut Harness) {
     let rng = &mut room.rng;
     let Some(view) = room.views.values().choose(rng) else { return };
     let (member, host) = (view.you, view.host.filter(|host| room.views.contains_key(host)));
-    let command = match rng.random_range(0..6) {
+    let command = match rng.random_range(0..7) {
+        6 => {
+            let watch = Command::Watch(SetWatch { watch: rng.random_bool(0.4) });
+            room.ask(member, watch);
+            return;
+        }
         0 => Command::Host(HandOver { player: member }),
         1 => Command::Team(PickTeam { team: Whole(rng.random_range(1..4)) }),
         2 => Command::Shuffle,

@@ -178,19 +178,37 @@ fn three_duellists_each_get_one_bye_and_meet_once() {
 }
 
 #[test]
-fn a_duellist_who_is_not_there_forfeits_after_one_turn() {
-    let mut room = Harness::new(&tournament(Mode::Duel, 2), 2);
+fn a_duel_does_not_wait_for_someone_who_is_not_there_and_idling_earns_nothing() {
+    let mut room = Harness::new(&tournament(Mode::Duel, 4), 2);
+    let latest = |room: &Harness, player: PlayerId| {
+        let own = room.table().rows.into_iter().find(|row| row.player == player).unwrap();
+        own.results.last().unwrap().map(|it| (it.points, it.forfeit)).unwrap()
+    };
     room.begin();
-    let absent = mover(&room, ADA);
+    room.wait(60);
+    assert!(room.table().played[0].over);
+    assert_eq!([latest(&room, ADA), latest(&room, BOB)], [(0, false); 2]);
+
+    next_round(&mut room);
+    let idle = mover(&room, ADA);
     room.wait(30);
-    let loser = room.table().rows.pop().unwrap();
-    assert_eq!((loser.player, loser.results[0].unwrap().forfeit), (absent, true));
+    let present = mover(&room, ADA);
+    room.reveal(present, &[4]);
+    room.wait(30);
+    assert_eq!([latest(&room, idle), latest(&room, present)], [(0, true), (2, false)]);
+
+    next_round(&mut room);
+    let gone = mover(&room, ADA);
+    room.disconnect(gone);
+    room.wait(30);
+    assert_eq!(latest(&room, gone), (0, true));
+    room.resume(gone);
 
     next_round(&mut room);
     room.disconnect(ADA);
     room.wait(15);
     room.accepted(BOB, Command::Leave);
-    let outcomes: Vec<_> = room.table().rows.iter().map(|it| it.results[1].unwrap()).collect();
+    let outcomes: Vec<_> = room.table().rows.iter().map(|it| it.results[3].unwrap()).collect();
     assert!(outcomes.iter().all(|it| it.outcome == Some(Outcome::Abandoned) && it.points == 0));
 }
 
@@ -219,12 +237,15 @@ fn an_organiser_can_end_a_round_but_a_host_who_is_playing_it_cannot() {
     room.begin();
     let leader = mover(&room, BOB);
     room.reveal(leader, &[3]);
-    next_round(&mut room);
-    assert_eq!((room.table().rows[0].player, room.table().rows[0].points), (leader, 2));
-    // Ending the last round leaves the final table on show.
+    // That leaves the round's result on show.
     room.accepted(ADA, restart());
-    let points: Vec<_> = room.table().rows.iter().map(|row| row.points).collect();
-    assert_eq!((points, room.table().finished), (vec![3, 1], true));
+    assert!(room.views[&leader].is_over());
+    next_round(&mut room);
+    room.reveal(mover(&room, BOB), &[4]);
+    room.accepted(ADA, restart());
+    let points: Vec<_> =
+        room.table().rows.iter().map(|row| (row.player == leader, row.points)).collect();
+    assert_eq!((points, room.table().finished), (vec![(true, 3), (false, 1)], true));
 }
 
 #[test]

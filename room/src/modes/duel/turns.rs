@@ -50,9 +50,7 @@ enum DuelPhase {
 impl Turns {
     /// Starts the countdown. The first of `sides` gets the first turn.
     pub fn new(id: Uuid, sides: [Side; 2], cx: &Context<'_>) -> Self {
-        // In a tournament, someone who misses their very first turn isn't there.
-        let missed_turns = cx.setup.rounds.map_or(0, |_| MISSES_TO_FORFEIT_A_ROUND - 1);
-        let duellists = sides.map(|side| Duellist { side, missed_turns });
+        let duellists = sides.map(|side| Duellist { side, missed_turns: 0 });
         Self { id, duellists, phase: DuelPhase::Countdown { ends_at: cx.now + COUNTDOWN } }
     }
 
@@ -211,8 +209,12 @@ impl Turns {
         self.index_of(own.captain().player)
     }
 
-    /// Ends the duel early, and lets the mines that have been found so far decide it.
+    /// Ends the duel early, and lets the mines that have been found so far decide it. If nobody
+    /// has moved, nobody earns a tie's points.
     pub fn end_on_time(&mut self, board: &mut LiveBoard, cx: &Context<'_>) {
+        if board.moves.count == 0 {
+            return self.end(board, None, Ending::Abandoned, cx);
+        }
         let [first, second] = self.scores(board);
         let winner = (first != second).then_some(usize::from(first < second));
         self.end(board, winner, Ending::Time, cx);
@@ -237,6 +239,9 @@ impl Turns {
                 .roster
                 .players_connected_since()
                 .is_some_and(|since| since + DISCONNECTED <= cx.now);
+        if is_holding_up_a_round && self.duellists[1].missed_turns > 0 {
+            return self.end_on_time(board, cx);
+        }
         let has_walked_away = match is_holding_up_a_round {
             true => self.has_gone(0, cx) || missed_turns >= MISSES_TO_FORFEIT_A_ROUND,
             false => missed_turns >= MISSES_TO_FORFEIT,
