@@ -167,7 +167,9 @@ test("a round of duels names the opponent or the bye, and the host can end it", 
   await shows(organiser, "#detail", /^Round 2 of 3/);
   await organiser.click("#end-round");
   await organiser.click("#confirm");
-  await shows(resting, "#detail", /^Round 3 of 3/);
+  await shows(resting, "#own-round", "In round 2, you earned 0 points.");
+  await shows(resting, "#detail", /^Round 2 of 3/);
+  await organiser.waitForSelector("#next-round");
 
   await organiser.click("#new-game");
   await organiser.click("#change-rules summary");

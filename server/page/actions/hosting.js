@@ -51,8 +51,9 @@ export function askToGoOn(visit) {
   const game = room.game.number;
   const onYes = () => playAgain(visit, game);
   if (room.isRoundRunning) {
+    if (!room.mayEndRound) return notify("You can end the round once your own game is over and has a winner.");
     const endRound = () => session.send({ type: "restart", game });
-    // Once the last round is over, the same request would replace the final table.
+    // Once the round is over, the same request would replace its result.
     const stillApplies = () => visit.client.room.isRoundRunning && visit.client.room.game.number === game;
     const title = room.isLastRoundRunning ? "End the last round?" : "End the round?";
     askFirst({ title, text: describeRestartCost(room), yes: "End the round", onYes: endRound, stillApplies });

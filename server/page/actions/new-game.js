@@ -11,7 +11,7 @@ import { askToGoOn, dialogOfBoard } from "./hosting.js";
 /** @param {Visit} visit */
 export function openNewGameDialog(visit) {
   const { client } = visit;
-  if (client.room.isLastRoundRunning) return askToGoOn(visit);
+  if (client.room.isRoundRunning) return askToGoOn(visit);
   const { game } = client.shown;
   openDialog({ kind: "new game", choice: choiceOf(game), rules: rulesChoiceOf(client.room), replaces: game.number });
 }

@@ -63,9 +63,15 @@ export class Room {
     return Boolean(this.table) && (this.isUnderWay || this.table?.played.at(-1)?.over === false);
   }
 
-  /** While the last round runs, a `restart` only ends it, and changes nothing else. */
   get isLastRoundRunning() {
     return this.table?.played[this.table.rounds - 1]?.over === false;
+  }
+
+  /** A host who plays in the round can't end it until their own game is over and has a winner. */
+  get mayEndRound() {
+    const isUndecided = this.isUnderWay && this.standings?.winner == null;
+    const hasStake = this.isCompeting(this.you) || (this.standingOf(this.you) !== undefined && isUndecided);
+    return this.isHost && this.isRoundRunning && !hasStake;
   }
 
   /** Whether a race or a tournament's round is under way without this member, who then has only a closed board. */

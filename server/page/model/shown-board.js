@@ -17,16 +17,17 @@ export class ShownBoard {
   /**
    * @param {Game} game
    * @param {Request[]} waiting
-   * @param {{ mode: Mode, lives: number }} rules The room's, which a waiting restart may change.
+   * @param {{ mode: Mode, lives: number, isRoundRunning?: boolean }} rules The room's, which a waiting restart may change.
    */
-  constructor(game, waiting = [], { mode, lives } = { mode: "coop", lives: 1 }) {
+  constructor(game, waiting = [], { mode, lives, isRoundRunning } = { mode: "coop", lives: 1 }) {
     this.game = game;
     this.mode = mode;
     this.lives = lives;
     this.isPaused = game.isPaused;
     for (const request of waiting) {
       const meantFor = ("game" in request && request.game) || this.game.number;
-      if (meantFor === this.game.number) this.#add(request);
+      const onlyEndsRound = isRoundRunning && request.type === "restart" && request.rounds === undefined;
+      if (meantFor === this.game.number && !onlyEndsRound) this.#add(request);
     }
   }
 

@@ -140,7 +140,8 @@ export function explainSittingOut(room) {
 
 /** What a new game would cost, if anything. @param {Room} room */
 export function describeRestartCost(room) {
-  if (room.isRoundRunning) return "This ends the round for everyone, as it stands.";
+  if (room.isRoundRunning)
+    return "This ends the round for everyone. It counts as it stands, and its result stays on show.";
   if (!room.isUnderWay) return "";
   const forfeit = room.isCompeting(room.you) ? " If you are behind, you forfeit." : "";
   return `This ends the current game${room.hasOtherPeople ? " for everyone" : ""}.${forfeit}`;

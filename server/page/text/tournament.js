@@ -49,3 +49,11 @@ export function describeOwnStanding({ table, ownRow, round, isWatching }) {
   if (result?.bye) return `${place} You have a bye in round ${round}.`;
   return result?.opponent != null && !result.outcome ? `${place} You play ${nameIn(table, result.opponent)}.` : place;
 }
+
+/** What the round that has just ended earned this member. @param {Room} room */
+export function describeOwnRound({ ownRow, round, isOver, isRoundRunning }) {
+  const result = ownRow?.results[round - 1];
+  if (!isOver || isRoundRunning || !result?.outcome) return "";
+  const place = result.place ? `placed ${ordinal(result.place)} and ` : "";
+  return `In round ${round}, you ${place}earned ${count(result.points, "point")}.`;
+}

@@ -4,7 +4,7 @@
 import { openDialog } from "../../actions/dialogs.js";
 import { askToGoOn } from "../../actions/hosting.js";
 import { h } from "../../lib/dom.js";
-import { describeOwnStanding, describeScoring } from "../../text/tournament.js";
+import { describeOwnRound, describeOwnStanding, describeScoring } from "../../text/tournament.js";
 import { button } from "../controls.js";
 import { podium } from "../tournament/podium.js";
 import { shortTable } from "../tournament/table.js";
@@ -15,7 +15,7 @@ export function tournamentCard(visit) {
   const { table } = room;
   if (!table) return undefined;
   const hasStarted = table.played.length > 0;
-  const mayEndRound = room.isHost && table.played.at(-1)?.over === false && !room.isCompeting(room.you);
+  const mayEndRound = room.mayEndRound && table.played.at(-1)?.over === false;
   return h(
     "section#tournament.card",
     {},
@@ -26,8 +26,9 @@ export function tournamentCard(visit) {
       hasStarted && button("#open-table.link", "Full table…", () => openDialog({ kind: "table" })),
     ),
     table.finished && !room.seesWall && podium(table),
+    h("p#own-round", {}, describeOwnRound(room)),
     h("p#own-standing", {}, describeOwnStanding(room)),
     hasStarted ? shortTable(table, room.you) : h("p#scoring-rules.quiet", {}, describeScoring(table)),
-    mayEndRound && button("#end-round.link", "End the round now…", () => askToGoOn(visit)),
+    mayEndRound && button("#end-round", "End the round…", () => askToGoOn(visit)),
   );
 }
