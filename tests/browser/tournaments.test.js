@@ -223,3 +223,29 @@ test("the question about ending the last round goes when the round ends, and its
   await page.click("#confirm");
   await shows(page, "#log", /The last tournament's table stays at http\S+\/t\/[\w-]{36}/);
 });
+
+test("members switch between playing and watching, keep their seats, and a host's address stays plain", async () => {
+  const host = await hostGroup("race", { rounds: 2 });
+  const room = await textOf(host, "#code");
+  const guest = await world.visit(`${room}?watch`);
+  await shows(host, "#switch-role", "Organise, not play");
+  await host.click("#switch-role");
+  await host.check("#wall");
+  await shows(host, "#arrivals", "Nobody is here yet");
+  assert.equal(host.url(), `${world.url}/r/${room}`);
+  await host.reload();
+  await shows(host, "#own-role", "you, host, watching");
+
+  await guest.click("#switch-role");
+  await shows(host, "#arrivals", "1 player here");
+  await eventually(() => guest.url(), `${world.url}/r/${room}`);
+  await guest.reload();
+  await shows(guest, "#own-role", "you");
+  await guest.click("#switch-role");
+  await eventually(() => guest.url(), `${world.url}/r/${room}?watch`);
+  await guest.reload();
+  await shows(guest, "#own-role", "you, watching");
+  assert.equal(await host.locator("#players li").count(), 1);
+  await host.click("#switch-role");
+  await shows(host, "#own-role", "you, host");
+});

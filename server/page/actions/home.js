@@ -45,7 +45,7 @@ async function enter(arrive, form) {
     const arrival = await arrive();
     if (state.route.screen !== screen) return abandon(arrival);
     const { room, session } = startVisit(arrival).client;
-    navigate({ screen: "room", room: room.code, watch: room.isWatching });
+    navigate({ screen: "room", room: room.code, watch: room.hasWatchLink });
     // A seat from an earlier visit still has the name from that visit.
     const { name } = state.preferences;
     if (room.nameOf(room.you) !== name) session.send({ type: "rename", name });

@@ -3,6 +3,7 @@
 /** @import { At, Diff, Event as ServerEvent, Refused, Request, Run } from "../protocol" */
 /** @import { Visit } from "../state/store.js" */
 import { board } from "../board/board.js";
+import { linkTo } from "../state/route.js";
 import { change, refresh, state } from "../state/store.js";
 import { describeEvent, describeObstacle } from "../text/events.js";
 import { isolated, sentence } from "../text/words.js";
@@ -20,10 +21,21 @@ export function followEvents(visit) {
   };
   client.onevent = (event, answered) => {
     react(visit, event, answered);
+    followRole(visit);
     if (state.dialog?.kind === "question" && state.dialog.stillApplies?.() === false) closeDialog();
     state.deferred?.compareResult(visit);
     refresh();
   };
+}
+
+/** Keeps the address and the saved seat in line with the member's role. @param {Visit} visit */
+function followRole({ client, seat }) {
+  const { code, hasWatchLink } = client.room;
+  const { route } = state;
+  seat.moveToLink(hasWatchLink, client.unsent);
+  if (route.screen !== "room" || route.room.toUpperCase() !== code || route.watch === hasWatchLink) return;
+  change(route, { room: code, watch: hasWatchLink });
+  history.replaceState(null, "", linkTo(route));
 }
 
 /**

@@ -5,6 +5,7 @@
 /** @import { Visit } from "../state/store.js" */
 import { board } from "../board/board.js";
 import { invitationTo } from "../model/invitation.js";
+import { Room } from "../model/room.js";
 import { RoomClient } from "../model/room-client.js";
 import { Failure, Refusal } from "../net/failure.js";
 import { connect } from "../net/socket.js";
@@ -75,8 +76,7 @@ async function resume(room, saved, onlyIfAway) {
 /** Keeps the seat for later, since the player has gone elsewhere while it was being taken. @param {Arrival} arrival */
 export function abandon({ socket, joined, saved }) {
   socket.close();
-  const isWatching = joined.players.some(({ player, watch }) => player === joined.you && watch);
-  new HeldSeat(joined, isWatching).vacate(saved?.waiting ?? []);
+  new HeldSeat(joined, new Room(joined).hasWatchLink).vacate(saved?.waiting ?? []);
 }
 
 /** Shows a room that has just let the player in. @param {Arrival} arrival */
@@ -85,7 +85,7 @@ export function startVisit({ socket, joined, saved }) {
   const isStale = saved !== undefined && Date.now() - saved.savedAt > WAITING_LIFETIME_MS;
   if (isStale && waiting.length > 0) notify("What you did while you were disconnected was too long ago to be sent.");
   const client = new RoomClient(joined, connect, isStale ? [] : waiting);
-  const seat = new HeldSeat(joined, client.room.isWatching);
+  const seat = new HeldSeat(joined, client.room.hasWatchLink);
   const invitation = invitationTo(joined);
   /** @type {Visit} */
   const visit = { client, seat, invitation, log: [], draft: "", isFlagging: false, botStrength: "medium" };
@@ -126,9 +126,9 @@ export function endVisit() {
   if (!visit) return;
   visit.client.session.close();
   visit.seat.vacate(visit.client.unsent);
-  const { code, isWatching } = visit.client.room;
+  const { code, hasWatchLink } = visit.client.room;
   change(state, { visit: undefined, notice: "" });
-  change(state.home, { lastRoom: { screen: "room", room: code, watch: isWatching } });
+  change(state.home, { lastRoom: { screen: "room", room: code, watch: hasWatchLink } });
 }
 
 /** Gives up the seat. @param {Visit} visit */

@@ -98,6 +98,18 @@ export class Room {
     return this.members.get(this.you)?.watch === true;
   }
 
+  /** Whether this member's address is the link for watchers. A host's never is, since others copy it to join. */
+  get hasWatchLink() {
+    return this.isWatching && !this.isHost;
+  }
+
+  /** Whether to offer this member the switch between playing and watching. */
+  get maySwitchRole() {
+    if (this.isQuick || this.game.daily) return false;
+    if (this.isWatching) return this.isHost || !this.isLocked;
+    return this.mode === "coop" || !(this.isUnderWay || this.isRoundRunning);
+  }
+
   /** Whether anyone is here but this member and bots. */
   get hasOtherPeople() {
     return [...this.members.values()].some(({ player, bot }) => player !== this.you && !bot);

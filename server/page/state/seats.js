@@ -68,8 +68,9 @@ async function tokensOfOpenTabs() {
 export class HeldSeat {
   #channel = new BroadcastChannel("seats");
   #token;
-  #ownKey;
-  #sharedKey;
+  #room;
+  #player;
+  #key;
   #savedIds = "";
 
   /**
@@ -78,16 +79,31 @@ export class HeldSeat {
    */
   constructor({ room, token, you }, watch) {
     this.#token = token;
-    this.#ownKey = keyOf(room, watch);
-    this.#sharedKey = `${this.#ownKey} ${you}`;
+    this.#room = room;
+    this.#player = you;
+    this.#key = keyOf(room, watch);
     this.#channel.onmessage = ({ data }) => data.isQuestion && this.#channel.postMessage({ token });
-    forgetSeats(({ savedAt }) => Date.now() - savedAt > SEAT_LIFETIME_MS);
+    // The seat may have been saved for the room's other link.
+    forgetSeats((seat) => seat.token === token || Date.now() - seat.savedAt > SEAT_LIFETIME_MS);
     this.#save([], false);
   }
 
   /** @param {Waiting[]} waiting */
   keep(waiting) {
     if (this.#savedIds !== String(waiting.map(({ id }) => id))) this.#save(waiting, false);
+  }
+
+  /**
+   * Saves the seat for the watchers' link or for the plain one, whichever a reload will now open.
+   * @param {boolean} watch
+   * @param {Waiting[]} waiting
+   */
+  moveToLink(watch, waiting) {
+    const key = keyOf(this.#room, watch);
+    if (key === this.#key) return;
+    forgetSeats(({ token }) => token === this.#token);
+    this.#key = key;
+    this.#save(waiting, false);
   }
 
   /** Leaves the seat for a later visit. @param {Waiting[]} waiting */
@@ -114,8 +130,8 @@ export class HeldSeat {
     this.#savedIds = String(waiting.map(({ id }) => id));
     const seat = JSON.stringify({ token: this.#token, savedAt: Date.now(), isVacated, waiting });
     ifStorageWorks(() => {
-      sessionStorage.setItem(this.#ownKey, seat);
-      localStorage.setItem(this.#sharedKey, seat);
+      sessionStorage.setItem(this.#key, seat);
+      localStorage.setItem(`${this.#key} ${this.#player}`, seat);
     });
   }
 }

@@ -51,6 +51,8 @@ export function describeEvent(event, room) {
     case "member": {
       const known = room.members.get(event.player);
       if (!known) return `${isolated(event.name)} ${event.watch ? "is watching" : "joined"}.`;
+      if (Boolean(event.watch) !== Boolean(known.watch))
+        return `${name(event.player)} switched to ${event.watch ? "watching" : "playing"}.`;
       if (event.player === room.you && event.team && event.team !== known.team)
         return `You are now in ${teamName(event.team)}.`;
       return known.name === event.name ? "" : `${isolated(known.name)} is now called ${isolated(event.name)}.`;

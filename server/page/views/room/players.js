@@ -31,6 +31,7 @@ export function playersCard(visit) {
       button("#leave.link", "Leave", () => askToLeave(visit)),
     ),
     me && h("div.member", {}, swatch(me), ownName, h("span#own-role.quiet", {}, rolesOf(me, room))),
+    room.maySwitchRole && roleSwitch(visit),
     h(
       "ul#players",
       {},
@@ -38,6 +39,14 @@ export function playersCard(visit) {
       unlisted > 0 && h("li.quiet", { key: "more" }, `and ${unlisted} more`),
     ),
     room.isHost && state.deferred?.hostControls(visit),
+  );
+}
+
+/** @param {Visit} visit */
+function roleSwitch({ client: { room, session } }) {
+  const stop = room.isHost && room.mode !== "coop" ? "Organise, not play" : "Watch, not play";
+  return button("#switch-role.link", room.isWatching ? "Join in and play" : stop, () =>
+    session.send({ type: "watch", watch: !room.isWatching }),
   );
 }
 
