@@ -219,9 +219,16 @@ test("the question about ending the last round goes when the round ends, and its
   await shows(page, "#headline", /won the tournament/);
   await isGone(page, "#confirm");
 
+  await page.click("#new-game");
+  await shows(page, "#restart-cost", /^This replaces the finished tournament\. The table stays/);
+  await page.keyboard.press("Escape");
   await page.click("#new-tournament");
   await page.click("#confirm");
   await shows(page, "#log", /The last tournament's table stays at http\S+\/t\/[\w-]{36}/);
+  await page.goto(world.url);
+  await page.click("#past-tables summary");
+  await page.click("#past-tables a");
+  await shows(page, "#stage-of-table", "Final table, after 1 round");
 });
 
 test("members switch between playing and watching, keep their seats, and a host's address stays plain", async () => {

@@ -2,7 +2,7 @@
 
 /** @import { BoardSpec, Member, Strength } from "../protocol" */
 /** @import { NewGameDialog, Visit } from "../state/store.js" */
-import { describeRestartCost } from "../text/status.js";
+import { describeRestartCost, describeTableKeeping } from "../text/status.js";
 import { isolated } from "../text/words.js";
 import { askFirst, notify } from "./dialogs.js";
 
@@ -60,7 +60,7 @@ export function askToGoOn(visit) {
   } else if (room.table?.finished) {
     askFirst({
       title: "Start a new tournament?",
-      text: "Everyone starts again from no points.",
+      text: `Everyone starts again from no points. ${describeTableKeeping(room)}`,
       yes: "New tournament",
       onYes,
     });

@@ -5,6 +5,7 @@ import { boardOf, choiceOf } from "../model/board-choice.js";
 import { changedRules, isMidTournament, rulesChoiceOf } from "../model/rules-choice.js";
 import { explain } from "../net/failure.js";
 import { change } from "../state/store.js";
+import { describeTableKeeping } from "../text/status.js";
 import { askFirst, closeDialog, openDialog } from "./dialogs.js";
 import { askToGoOn, dialogOfBoard } from "./hosting.js";
 
@@ -28,7 +29,7 @@ export function startChosenGame({ client }, dialog) {
     const restart = () => client.session.send({ type: "restart", board, ...rules, game: dialog.replaces });
     closeDialog();
     if (rules.rounds === undefined || !isMidTournament(client.room)) return restart();
-    const text = "Its table stays as it is now, and no more rounds can be added to it.";
+    const text = `No more rounds can be added to it. ${describeTableKeeping(client.room)}`;
     askFirst({ title: "End this tournament?", text, yes: "End the tournament", onYes: restart });
   } catch (error) {
     change(dialog, { error: explain(error) });

@@ -23,7 +23,7 @@ export function followEvents(visit) {
     react(visit, event, answered);
     followRole(visit);
     if (state.dialog?.kind === "question" && state.dialog.stillApplies?.() === false) closeDialog();
-    state.deferred?.compareResult(visit);
+    state.deferred?.followResults(visit);
     refresh();
   };
 }

@@ -84,7 +84,7 @@ import { currentRoute } from "./route.js";
  * @property {(visit: Visit) => Child[]} matchPanels
  * @property {(visit: Visit) => Child} hostControls
  * @property {(visit: Visit) => Child} wallView
- * @property {(visit: Visit) => void} compareResult
+ * @property {(visit: Visit) => void} followResults Compares a finished game, and keeps the link to a tournament's table.
  */
 
 export const state = {

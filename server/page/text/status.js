@@ -138,10 +138,15 @@ export function explainSittingOut(room) {
   return ["This round started without you", isLast ? "It is the last one." : "You play from the next round."];
 }
 
+/** Where a tournament's table is once a new game has replaced it. @param {Room} room */
+export const describeTableKeeping = ({ table }) =>
+  table?.stored ? "The table stays under Your tournaments, on the home page." : "This server doesn't keep the table.";
+
 /** What a new game would cost, if anything. @param {Room} room */
 export function describeRestartCost(room) {
   if (room.isRoundRunning)
     return "This ends the round for everyone. It counts as it stands, and its result stays on show.";
+  if (room.table?.finished) return `This replaces the finished tournament. ${describeTableKeeping(room)}`;
   if (!room.isUnderWay) return "";
   const forfeit = room.isCompeting(room.you) ? " If you are behind, you forfeit." : "";
   return `This ends the current game${room.hasOtherPeople ? " for everyone" : ""}.${forfeit}`;

@@ -14,6 +14,7 @@ import { pageFrame } from "../page-frame.js";
 import { contestFields, livesField, modeTiles } from "../rules-picker.js";
 import { illustration } from "./illustration.js";
 import { lobbyView } from "./lobby.js";
+import { pastTablesView } from "./past-tables.js";
 import { resultsView } from "./results.js";
 
 export function homeView() {
@@ -24,7 +25,7 @@ export function homeView() {
       h("div#home-error.alert", { role: "alert" }, h("p", {}, error), button("#retry", "Try again", followAddress)),
     lastRoom && link("#return", lastRoom, `◂ Back to your room, ${lastRoom.room}`),
     setupForm(),
-    h("div.panels", {}, h("div.column", {}, shortcuts(), joinForm(), lobbyView()), resultsView()),
+    h("div.panels", {}, h("div.column", {}, shortcuts(), joinForm(), pastTablesView(), lobbyView()), resultsView()),
   );
 }
 
