@@ -42,7 +42,10 @@ test("teammates share a board and their cursors, and the race plays back side by
   const page = await hostGroup("race", { teams: 2 });
   const [rival, mate] = await joinAll(world, page, ["rival", "mate"]);
   await shows(page, "#teams", /Team 1Your team.*host, mate.*Team 2Join.*rival/);
+  await shows(page, "#head-count", " (3)");
+  await shows(page, "#detail", "You are in Team 1");
   await page.click("#shuffle");
+  await page.click("#confirm");
   await page.click("#join-team-2");
   await shows(page, "#own-role", "you, host, team 2");
   rival.send({ type: "team", team: 1 });

@@ -6,7 +6,7 @@
 /** @import { ShownBoard } from "../model/shown-board.js" */
 import { hasPlayer, sidesOf } from "../model/sides.js";
 import { describeWinner } from "./results.js";
-import { count, describeBoard, describeGame, isolated, progress, seconds, sideName } from "./words.js";
+import { count, describeBoard, describeGame, isolated, progress, seconds, sideName, teamName } from "./words.js";
 
 export const RULES = {
   coop: "Open every cell that has no mine. A number counts the mines in the eight cells around it. Everyone in the room plays the same board and shares its lives.",
@@ -111,7 +111,11 @@ export function describeChampions({ rows }, you) {
  * @param {Room} room
  */
 function describeScore({ phase, players, goal, next }, room) {
-  if (phase === "waiting" || phase === "countdown") return room.mode === "duel" ? "Find mines to score" : "";
+  if (phase === "waiting" || phase === "countdown") {
+    const team = room.members.get(room.you)?.team;
+    if (team) return `You are in ${teamName(team)}`;
+    return room.mode === "duel" ? "Find mines to score" : "";
+  }
   if (phase === "over" && room.isRoundRunning && room.mode === "duel") return "Other duels are still running";
   /** @param {number} score */
   const figure = (score) => (room.mode === "duel" ? score : progress(score / goal));

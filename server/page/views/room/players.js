@@ -27,7 +27,7 @@ export function playersCard(visit) {
     h(
       "div.row.spaced",
       {},
-      h("h2", {}, "Players"),
+      h("h2", {}, "Players", others.length > 0 && h("span#head-count.quiet", {}, ` ${countMembers(room)}`)),
       button("#leave.link", "Leave", () => askToLeave(visit)),
     ),
     me && h("div.member", {}, swatch(me), ownName, h("span#own-role.quiet", {}, rolesOf(me, room))),
@@ -40,6 +40,12 @@ export function playersCard(visit) {
     ),
     room.isHost && state.deferred?.hostControls(visit),
   );
+}
+
+/** Such as "(28, and 1 watching)". @param {Room} room */
+function countMembers({ members }) {
+  const watchers = [...members.values()].filter(({ watch }) => watch).length;
+  return `(${members.size - watchers}${watchers > 0 ? `, and ${watchers} watching` : ""})`;
 }
 
 /** @param {Visit} visit */

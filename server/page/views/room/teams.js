@@ -1,6 +1,7 @@
 // Who is in which team, and the way to another team between races.
 
 /** @import { Visit } from "../../state/store.js" */
+import { askFirst } from "../../actions/dialogs.js";
 import { teamColour } from "../../board/palette.js";
 import { h } from "../../lib/dom.js";
 import { namesOf, teamName } from "../../text/words.js";
@@ -8,7 +9,7 @@ import { button, tint } from "../controls.js";
 
 /** @param {Visit} visit */
 export function teamsCard(visit) {
-  const { room, session } = visit.client;
+  const { room } = visit.client;
   if (!room.teams || room.isUnderWay) return undefined;
   const teams = Array.from({ length: room.teams }, (_, index) => teamEntry(index + 1, visit));
   return h(
@@ -17,9 +18,18 @@ export function teamsCard(visit) {
     { open: !room.isOver },
     h("summary", {}, "Teams"),
     h("ul", {}, teams),
-    room.isHost && button("#shuffle", "Shuffle the teams", () => session.send({ type: "shuffle" })),
+    room.isHost && button("#shuffle", "Shuffle the teams", () => askToShuffle(visit)),
   );
 }
+
+/** @param {Visit} visit */
+const askToShuffle = ({ client }) =>
+  askFirst({
+    title: "Shuffle the teams?",
+    text: "Everyone is put in a team at random, even those who have picked one.",
+    yes: "Shuffle",
+    onYes: () => client.session.send({ type: "shuffle" }),
+  });
 
 /**
  * @param {number} team
