@@ -123,8 +123,11 @@ test("a board is retried, and a challenge hides it until the friend plays agains
   await friend.goto(link.replace("/c/", "/g/"));
   await friend.click("#retry-board");
   await shows(friend, "#detail", /^To beat/);
-  await clickCell(friend, 1, 3);
+  for (const col of [1, 3]) await clickCell(friend, 1, col);
   await shows(friend, "#beaten", `You didn't beat ada's time of ${time}.`);
+  await shows(friend, "#again", "Retry");
+  await friend.click("#again");
+  await shows(friend, "#detail", new RegExp(`^To beat: ${time} by ada`));
 });
 
 test("the daily board has one attempt, no controls that it refuses, and a result to copy", async () => {

@@ -34,14 +34,14 @@ export function retry({ client }, game) {
 /** A key may have been pressed by accident, so it asks unless nothing can be lost. @param {Visit} visit */
 export function askToPlayAgain(visit) {
   const { room, shown } = visit.client;
-  const start = () => playAgain(visit, shown.game.number);
+  const start = () => (room.hasMissedTime ? retry : playAgain)(visit, shown.game.number);
   if (room.game.daily) return notify("The daily board has only one attempt.");
   if (!room.mayPlayAgain || !(room.isOver || room.mayChooseGame)) {
     return notify("Only the host can start a new game now.");
   }
   if (room.table) return askToGoOn(visit);
   if (!room.hasOtherPeople && !room.isUnderWay) return start();
-  const text = describeRestartCost(room) || "Everyone in the room gets the new board.";
+  const text = describeRestartCost(room) || "It starts for everyone in the room.";
   askFirst({ title: "Start a new game?", text, yes: "Start a new game", onYes: start });
 }
 

@@ -140,6 +140,13 @@ export class Room {
     return this.isOver && this.mayPlayAgain && !this.isQuick && !this.table;
   }
 
+  /** Whether a finished co-op game had a time to beat and didn't beat it, so that a retry is what comes next. */
+  get hasMissedTime() {
+    const { repeat, status, result } = this.game;
+    if (this.mode !== "coop" || !this.mayRetry || repeat?.time_ms == null || !result) return false;
+    return status !== "won" || result.time_ms >= repeat.time_ms;
+  }
+
   /** The recording of a finished game that this member has played in. */
   get ownRecording() {
     if (this.isWatching) return undefined;

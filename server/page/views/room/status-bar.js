@@ -4,7 +4,7 @@
 /** @import { ShownBoard } from "../../model/shown-board.js" */
 /** @import { Visit } from "../../state/store.js" */
 import { notify } from "../../actions/dialogs.js";
-import { addBot, askToGoOn, playAgain } from "../../actions/hosting.js";
+import { addBot, askToGoOn, playAgain, retry } from "../../actions/hosting.js";
 import { h } from "../../lib/dom.js";
 import { presetOf } from "../../model/presets.js";
 import { DAILY } from "../../state/route.js";
@@ -64,6 +64,8 @@ function nextStep(visit, { game, mode }) {
       return button("#new-tournament", ["New", h("span.wide", {}, " tournament")], () => askToGoOn(visit));
     return button("#next-round.primary", "Next round", () => playAgain(visit, game.number));
   }
+  if (room.hasMissedTime && game === room.game)
+    return button("#again.primary", "Retry", () => retry(visit, game.number));
   if (room.isOver && room.mayPlayAgain && game === room.game) {
     return button("#again.primary", standings ? "Rematch" : "Play again", () => playAgain(visit, game.number));
   }
