@@ -66,7 +66,7 @@ test("teammates share a board and their cursors, and the race plays back side by
     [1, 4],
     [1, 6],
   ]);
-  await shows(page, "#detail", "Your team 80% · Team 1 40%");
+  await shows(page, "#detail", "Your team: 80% · Team 1: 40%");
   await clickCell(page, 1, 8);
   await shows(page, "#verdict", "Your team won");
   await shows(page, "#summary", "Your team cleared the board, and placed 1st of 2.");
@@ -258,4 +258,23 @@ test("members switch between playing and watching, keep their seats, and a host'
   assert.equal(await host.locator("#players li").count(), 1);
   await host.click("#switch-role");
   await shows(host, "#own-role", "you, host");
+});
+
+test("the wall's lobby lists the teams, and namesakes get their numbers", async () => {
+  const page = await hostGroup("race", { teams: 2, rounds: 1, wall: true });
+  await joinAll(world, page, ["sam", "sam", "kim"]);
+  await shows(page, "#wall-lobby", /Team 1samkimTeam 2sam$/);
+  await page.click("#begin");
+  await shows(page, "#boards", /Team 1: sam #2, kim.*Team 2: sam #3/);
+  const names = async () => (await rowsOf(page, "#short-table")).map(([, name]) => name).sort();
+  await eventually(names, ["kim", "sam #2", "sam #3"]);
+});
+
+test("the wall shows a forfeited duel as such", async () => {
+  const page = await hostGroup("duel", { rounds: 2, wall: true });
+  const [, leaver] = await joinAll(world, page, ["ann", "bob"]);
+  await page.click("#begin");
+  await untilRunning(leaver);
+  leaver.send({ type: "leave" });
+  await shows(page, "#boards", /bob✕ forfeit/);
 });

@@ -3,7 +3,7 @@
 /** @import { RoundResult, Table } from "../protocol" */
 /** @import { Room } from "../model/room.js" */
 import { ordinal } from "./results.js";
-import { count, isolated, seconds } from "./words.js";
+import { count, distinctName, isolated, seconds } from "./words.js";
 
 /** How points are earned, and how ties are broken. @param {Table} table */
 export const describeScoring = ({ mode }) =>
@@ -24,7 +24,10 @@ export function describeStage({ played, rounds, finished }) {
  * @param {Table} table
  * @param {number | null | undefined} wanted
  */
-export const nameIn = ({ rows }, wanted) => isolated(rows.find(({ player }) => player === wanted)?.name ?? "Someone");
+export function nameIn({ rows }, wanted) {
+  const row = rows.find(({ player }) => player === wanted);
+  return isolated(row ? distinctName(row, rows) : "Someone");
+}
 
 /**
  * What lies behind a player's points in one round, in a few words.

@@ -34,6 +34,14 @@ export const isolated = (name) => `\u2068${name}\u2069`;
 /** @param {{ name: string }[]} people */
 export const namesOf = (people) => people.map(({ name }) => isolated(name)).join(", ");
 
+/**
+ * A player's name, with their number if someone else has the same name.
+ * @param {{ player: number, name: string }} person
+ * @param {{ player: number, name: string }[]} everyone
+ */
+export const distinctName = ({ player, name }, everyone) =>
+  everyone.some((other) => other.name === name && other.player !== player) ? `${name} #${player}` : name;
+
 /** @param {number} team */
 export const teamName = (team) => `Team ${team}`;
 

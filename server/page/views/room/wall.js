@@ -1,16 +1,18 @@
 // The screen of an organiser who sees every board, made to be read from across a room.
 
-/** @import { WallBoard } from "../../protocol" */
+/** @import { Standing, WallBoard } from "../../protocol" */
 /** @import { Room } from "../../model/room.js" */
 /** @import { Visit } from "../../state/store.js" */
 /** @import { GridEntry } from "../board-grid.js" */
 import { openNewGameDialog } from "../../actions/new-game.js";
+import { teamColour } from "../../board/palette.js";
 import { h } from "../../lib/dom.js";
 import { Game } from "../../model/game.js";
+import { sidesOf } from "../../model/sides.js";
 import { change } from "../../state/store.js";
-import { count } from "../../text/words.js";
+import { count, distinctName, teamName } from "../../text/words.js";
 import { boardGrid, racerEntry } from "../board-grid.js";
-import { brand, button, errorMessage, newTabLink, settingsButton } from "../controls.js";
+import { brand, button, errorMessage, newTabLink, settingsButton, tint } from "../controls.js";
 import { qrCode } from "../qr-code.js";
 import { podium } from "../tournament/podium.js";
 import { chatCard } from "./chat.js";
@@ -109,11 +111,22 @@ function lobby({ client: { room }, invitation }) {
       { ariaLive: "polite" },
       players.length > 0 ? `${count(players.length, "player")} here` : "Nobody is here yet",
     ),
-    h(
-      "ul",
-      {},
-      players.map(({ player, name }) => h("li", { key: player }, h("bdi", {}, room.members.get(player)?.name ?? name))),
-    ),
+    room.teams ? sidesOf(players).map((side) => arrivals(side, room)) : arrivals(players, room),
+  );
+}
+
+/**
+ * The names of everyone who has come, or of one team.
+ * @param {Standing[]} players
+ * @param {Room} room
+ */
+function arrivals(players, room) {
+  const team = players[0]?.team;
+  return h(
+    "ul",
+    {},
+    team != null && h("li.team-name", { key: "team", vars: tint(teamColour(team)) }, teamName(team)),
+    players.map(({ player }) => h("li", { key: player }, h("bdi", {}, room.nameOf(player)))),
   );
 }
 
@@ -126,18 +139,18 @@ function gridEntry(board, room) {
   const { index: key, players, team, status, cells } = board;
   const game = games.get(board) ?? Game.still(room.game, { cells, status, time_ms: 0 });
   games.set(board, game);
+  const rows = room.table?.rows ?? [];
   if (room.mode === "duel") {
-    const results = players.map(
-      ({ player }) => room.table?.rows.find((row) => row.player === player)?.results[room.round - 1],
-    );
-    const lines = players.map(({ name, score }, at) => ({
-      name,
-      figure: `${results[at]?.outcome === "won" ? "✓ " : ""}${score}`,
-    }));
+    const lines = players.map((duellist) => {
+      const result = rows.find(({ player }) => player === duellist.player)?.results[room.round - 1];
+      const name = distinctName(duellist, rows);
+      if (result?.forfeit) return { name, figure: "✕", detail: " forfeit" };
+      return { name, figure: `${result?.outcome === "won" ? "✓ " : ""}${duellist.score}` };
+    });
     return { key, game, lines, status: game.isOver ? "over" : "playing" };
   }
   const [{ player, score }] = players;
-  const side = players.map(({ name }) => ({ name, team }));
+  const side = players.map((racer) => ({ name: distinctName(racer, rows), team }));
   const part = score / (game.cells.length - game.mines);
   const standing = status === "won" ? "won" : status === "lost" ? "out" : "playing";
   return racerEntry({ key, game, side }, { part, status: standing, timeMs: room.standingOf(player)?.time_ms });

@@ -6,7 +6,7 @@ import { linkToShare } from "../../actions/sharing.js";
 import { h } from "../../lib/dom.js";
 import { addressOf } from "../../net/http.js";
 import { describeRoundResult, describeScoring, describeStage } from "../../text/tournament.js";
-import { seconds } from "../../text/words.js";
+import { distinctName, seconds } from "../../text/words.js";
 import { newTabLink } from "../controls.js";
 import { copyBox } from "../copy-box.js";
 
@@ -60,7 +60,7 @@ function tableOf(id, table, columns, you) {
       h(
         "th.player",
         { scope: "row" },
-        h("div", {}, h("bdi", {}, row.name), row.player === you && h("mark", {}, "You")),
+        h("div", {}, h("bdi", {}, distinctName(row, table.rows)), row.player === you && h("mark", {}, "You")),
       ),
       columns.map(({ cell, className = "" }) => h("td", { className }, cell(row))),
     ),
