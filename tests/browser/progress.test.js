@@ -81,7 +81,7 @@ test("a code carries a record to another browser once, which can then switch bac
     await second.click("#claim-yes");
   }
   await claim();
-  await shows(second, "#identity-done", /now shares/);
+  await shows(second, "#identity-done", /now shares.*which has \d+ games?\./);
   await shows(second, "#board-totals", /Win rate100%/);
   await claim();
   await shows(second, "#identity .alert", /code/);
@@ -160,6 +160,8 @@ test("the daily board has one attempt, no controls that it refuses, and a result
   await shows(page, "#mines", "99");
   await page.reload();
   await shows(page, "#detail", "Daily board · Expert");
+  await page.goto(`${world.url}/?list=own`);
+  await shows(page, "#results", /^Won · Daily board · Beginner.*counts for the day's leaderboard/);
 });
 
 test("typing at the daily board makes no move until Esc", async () => {

@@ -6,6 +6,7 @@ import { ask } from "../net/socket.js";
 import { replaceIdentity } from "../state/earlier-identities.js";
 import { requireIdentity } from "../state/identity.js";
 import { change, state } from "../state/store.js";
+import { count } from "../text/words.js";
 import { reloadScreen } from "./screens.js";
 
 /**
@@ -41,8 +42,13 @@ export const claimIdentity = (form, { isConfirmed }) =>
     if (games > 0 && !isConfirmed) return change(form, { gamesAtStake: games });
     const { identity } = await ask({ type: "claim_identity", code: form.code.trim() }, "identity");
     change(form, { code: "" });
-    if (replaceIdentity(identity, games)) announce(form, "This browser now shares your other device's record.");
-    else change(form, { done: "This browser has that record already." });
+    if (!replaceIdentity(identity, games)) return change(form, { done: "This browser has that record already." });
+    // The code is spent and the record is taken, even if its games can't be counted now.
+    const size = await countOwnGames().then(
+      (taken) => `, which has ${count(taken, "game")}`,
+      () => "",
+    );
+    announce(form, `This browser now shares your other device's record${size}.`);
   });
 
 /**

@@ -7,6 +7,9 @@ import { clock, count, isolated, seconds } from "./words.js";
 export const DAILY_RULES =
   "Everyone gets the same board today, and one attempt at it. Start on the marked cell, which starts the clock. From there, no guess is needed.";
 
+export const WHERE_RECORDS_LIVE =
+  "Played before? A record belongs to one browser and one address of the server. A code from Your other devices, in the settings, brings it here.";
+
 /**
  * Whether a win is a personal best, and its rank.
  * @param {Placing} placing

@@ -86,13 +86,14 @@ export function describePlaces({ places = [] }, mode) {
 }
 
 /** Whether a game counts for a leaderboard. A recording that release 0.1.0 saved doesn't say. @param {BoardResult | GameSummary} game */
-export function describeRanking({ ranked, unranked }) {
-  if (!unranked) return ranked ? "This game counts for the leaderboard." : "";
+export function describeRanking({ ranked, unranked }, isDaily = false) {
+  if (!unranked) return ranked ? `This game counts for the ${isDaily ? "day's " : ""}leaderboard.` : "";
   return REASONS[unranked] ? `Not ranked: ${REASONS[unranked]}.` : "Not ranked.";
 }
 
 /** The places of a race or a duel, or whether a co-op game was ranked. @param {GameSummary} game */
-export const describeDetails = (game) => (game.places ? describePlaces(game, game.mode) : describeRanking(game));
+export const describeDetails = (game) =>
+  game.places ? describePlaces(game, game.mode) : describeRanking(game, Boolean(game.daily));
 
 /**
  * What a match was for one player, such as "lost, 2nd of 3". First place is no win if nobody cleared the board.

@@ -7,8 +7,9 @@ import { resultsQuery } from "../../actions/lists.js";
 import { h } from "../../lib/dom.js";
 import { navigate } from "../../state/route.js";
 import { state } from "../../state/store.js";
+import { WHERE_RECORDS_LIVE } from "../../text/progress.js";
 import { describeDetails, describeOutcome } from "../../text/results.js";
-import { capitalised, dateOf, describeGame } from "../../text/words.js";
+import { capitalised, dateOf, describeBoard, describeGame } from "../../text/words.js";
 import { PRESET_CHOICES, START_RULES } from "../board-picker.js";
 import { button, errorMessage, fileButton, menu } from "../controls.js";
 import { leaderboardEntry, pager, watchLink } from "../leaderboard.js";
@@ -28,7 +29,7 @@ export function resultsView() {
   const show = (fields) => navigate({ screen: "home", results: { ...query, page: 1, ...fields } }, "replaceState");
   const isOwn = query.list === "own";
   const emptyNote = isOwn
-    ? "Games that you finish in this browser are listed here."
+    ? `Games that you finish in this browser are listed here. ${WHERE_RECORDS_LIVE}`
     : "Nobody has set a time here yet.";
   const firstRank = (query.page - 1) * PAGE_LENGTH + 1;
   return h(
@@ -82,7 +83,11 @@ function rankedGame(game, rank) {
 
 /** @param {GameSummary} game */
 function ownGame(game) {
-  const title = h("span", {}, `${capitalised(describeOutcome(game, game))} · ${describeGame(game)}`);
+  const title = h(
+    "span",
+    {},
+    `${capitalised(describeOutcome(game, game))} · ${game.daily ? `Daily board · ${describeBoard(game)}` : describeGame(game)}`,
+  );
   return h(
     "li",
     { key: game.game },

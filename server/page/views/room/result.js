@@ -56,7 +56,10 @@ export function resultCard(visit) {
     h(
       "p#ranking.quiet",
       {},
-      !standings && status === "won" && !(result.ranked && visit.comparison?.placing?.rank) && describeRanking(result),
+      !standings &&
+        status === "won" &&
+        !(result.ranked && visit.comparison?.placing?.rank) &&
+        describeRanking(result, Boolean(room.game.daily)),
     ),
     room.game.daily ? dailyResult(visit) : !room.isRoundRunning && nextActions(visit, recording),
   );

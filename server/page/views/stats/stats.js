@@ -5,6 +5,7 @@
 import { openSettings } from "../../actions/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { HOME, navigate } from "../../state/route.js";
+import { WHERE_RECORDS_LIVE } from "../../text/progress.js";
 import { count, dateOf, describeGame, percentage, seconds } from "../../text/words.js";
 import { button, labelled, link, menu } from "../controls.js";
 import { watchLink } from "../leaderboard.js";
@@ -12,7 +13,12 @@ import { figuresTable, keyFigures, pageFrame } from "../page-frame.js";
 import { progressCard } from "./chart.js";
 
 /** What sets a board apart from one with the usual first click. */
-const START_NOTES = { opening: "", no_guess: " · no guessing", safe: " · safe first click", given: " · set boards" };
+const START_NOTES = {
+  opening: "",
+  no_guess: " · no guessing",
+  safe: " · safe first click",
+  given: " · given or repeated boards",
+};
 
 /** @param {BoardStatistics} board */
 const keyOf = ({ mode, rows, cols, mines, start }) => [mode, rows, cols, mines, start ?? "given"].join("-");
@@ -59,6 +65,7 @@ const emptyCard = () =>
     {},
     h("h2", {}, "No games yet"),
     h("p", {}, "Finish a game, and your win rate, best times and progress will show here. You need no account."),
+    h("p.quiet", {}, WHERE_RECORDS_LIVE),
     link(".button.primary", HOME, "Play a game"),
   );
 
