@@ -179,3 +179,20 @@ test("typing at the daily board makes no move until Esc", async () => {
   await shows(page, "#mines", "9");
   await shows(page, "#headline", "Open the marked cell to start");
 });
+
+test("the Join field opens the daily boards and the statistics, and a broken link offers no retry", async () => {
+  const page = await world.home();
+  for (const [path, title] of [
+    ["daily?board=expert", /^Daily board/],
+    ["stats", /^Your statistics/],
+  ]) {
+    await page.fill("#code-field", `${world.url}/${path}`);
+    await page.press("#code-field", "Enter");
+    await eventually(() => page.title(), title);
+    assert.equal(page.url(), `${world.url}/${path}`);
+    await page.goBack();
+  }
+  await page.goto(`${world.url}/g/6e8a0c2f`);
+  await shows(page, "#home-error", /That link is incomplete/);
+  await isGone(page, "#retry");
+});

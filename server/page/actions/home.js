@@ -103,8 +103,10 @@ export const joinPublicRoom = (room, watch) => enter(() => enterRoom(room, watch
 /** @param {boolean} onlyWatch */
 export function joinPasted(onlyWatch) {
   const { join } = state.home;
-  const { room = "", path, otherServer, watch } = readPasted(join.text);
-  const route = path ? routeOf(path) : { screen: /** @type {const} */ ("room"), room, watch: watch || onlyWatch };
+  const { room = "", path, search, otherServer, watch } = readPasted(join.text);
+  const route = path
+    ? routeOf(path, search)
+    : { screen: /** @type {const} */ ("room"), room, watch: watch || onlyWatch };
   if (otherServer) location.assign(otherServer + pathOf(route));
   else if (path) navigate(route);
   else void enter(() => enterRoom(room, watch || onlyWatch), join);

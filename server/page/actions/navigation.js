@@ -1,7 +1,7 @@
 // Brings the page in line with its address, on arrival, after a link and after Back or Forward.
 
 /** @import { Route } from "../state/route.js" */
-import { explain, Unreachable } from "../net/failure.js";
+import { explain, Failure, Refusal, Unreachable } from "../net/failure.js";
 import { currentRoute, linkTo } from "../state/route.js";
 import { change, state } from "../state/store.js";
 import { loadDeferred, preloadDeferred, RETRY_MS } from "./deferred-script.js";
@@ -20,14 +20,27 @@ export async function followAddress() {
   endVisit();
 
   if (route.screen !== "home") change(state, { loading: "Loading…" });
-  const error = await loadWhenReachable(route).then(() => "", explain);
+  const { error, canRetry } = await loadWhenReachable(route).then(
+    () => ({ error: "", canRetry: false }),
+    (failure) => ({ error: explain(failure), canRetry: mayPass(failure, route) }),
+  );
   preloadDeferred();
   if (state.route !== route) return;
   change(state, { loading: "" });
-  change(state.home, { error });
+  change(state.home, { error, canRetry });
   if (!error) return;
   change(state, { content: {} });
   state.deferred?.loadLists();
+}
+
+/**
+ * A room may be unlocked and a busy server may recover, but a broken link or a hidden recording stays as it is.
+ * @param {unknown} failure
+ * @param {Route} route
+ */
+function mayPass(failure, route) {
+  if (!(failure instanceof Refusal)) return !(failure instanceof Failure);
+  return route.screen === "room" || failure.code === "overloaded";
 }
 
 /** A reload during an outage should end up where the player was. @param {Route} route */

@@ -116,7 +116,8 @@ function onSeatLost({ client, seat }, reason) {
   // A server that is being restored may know the room again later.
   else seat.vacate(client.unsent);
   change(state, { visit: undefined, dialog: undefined });
-  change(state.home, { error: `You are no longer in room ${client.room.code}. ${why}` });
+  const where = client.room.game.daily ? "playing the daily board here" : `in room ${client.room.code}`;
+  change(state.home, { error: `You are no longer ${where}. ${why}`, canRetry: true });
   state.deferred?.loadLists();
 }
 

@@ -111,6 +111,8 @@ export const state = {
   home: {
     /** Why the player is here and not where they were going. */
     error: "",
+    /** Whether trying again could get past the error. */
+    canRetry: false,
     /** The room that the player last stepped out of without leaving it. @type {RoomRoute | undefined} */
     lastRoom: undefined,
     /** A way into a room has been chosen, and the server hasn't answered. */

@@ -18,11 +18,16 @@ import { pastTablesView } from "./past-tables.js";
 import { resultsView } from "./results.js";
 
 export function homeView() {
-  const { error, lastRoom } = state.home;
+  const { error, canRetry, lastRoom } = state.home;
   return pageFrame(
     "home",
     Boolean(error) &&
-      h("div#home-error.alert", { role: "alert" }, h("p", {}, error), button("#retry", "Try again", followAddress)),
+      h(
+        "div#home-error.alert",
+        { role: "alert" },
+        h("p", {}, error),
+        canRetry && button("#retry", "Try again", followAddress),
+      ),
     lastRoom && link("#return", lastRoom, `◂ Back to your room, ${lastRoom.room}`),
     setupForm(),
     h("div.panels", {}, h("div.column", {}, shortcuts(), joinForm(), pastTablesView(), lobbyView()), resultsView()),
