@@ -177,3 +177,18 @@ fn a_final_table_is_replaced_only_after_a_question_and_can_be_exported_after_qui
     let exported = run(&mut cosweep(&["table", word_with(&shell, "/t/"), "--csv"]), "");
     assert!(exported.stdout.contains("ann"), "{exported:?}");
 }
+
+#[test]
+fn ending_a_round_shows_its_result_and_starts_nothing() {
+    let server = Server::start();
+    let mut terminal =
+        Terminal::host(&server.address, &["..*.", "..**"], &["--rounds", "2", "--watch", "--wall"]);
+    let ann = terminal.invite(&server, "ann");
+    let mut player = Terminal::join(&server, &ann);
+    terminal.sees("2 players are here").press(" ");
+    terminal.sees("n end the round").press("1");
+    terminal.sees("can't change during a round").press("n");
+    terminal.sees("End the round?").press(YES);
+    terminal.sees("Round 1 of 2 is over").sees("n next round");
+    player.sees("Round 1 of 2 is over").sees("You are 1st");
+}

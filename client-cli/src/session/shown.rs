@@ -116,6 +116,11 @@ impl<'a> Shown<'a> {
             return None;
         }
         let mode = restart.mode.unwrap_or(self.room.mode);
+        // In mid-round, a restart that keeps the tournament only ends the round.
+        let round = self.room.table.as_ref().and_then(|table| table.played.last());
+        if round.is_some_and(|it| !it.over) && restart.rounds.is_none() && mode == self.room.mode {
+            return None;
+        }
         let (size, mines, start, first) = match &restart.board {
             Some(spec) => {
                 let board = spec.to_board(mode).ok()?;

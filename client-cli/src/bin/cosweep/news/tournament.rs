@@ -10,6 +10,8 @@ use super::{count, table};
 /// How many of the leaders a sentence names.
 const NAMED_LEADERS: usize = 3;
 
+pub const NO_CHANGE_IN_ROUND: &str = "the game can't change during a round. End the round first";
+
 /// Whether the next round has yet to start. The table has it only from then on.
 fn is_before_round(room: &RoomView) -> bool {
     room.standings.as_ref().is_some_and(|it| matches!(it.phase, Phase::Waiting | Phase::Countdown))
@@ -26,14 +28,9 @@ pub fn is_under_way(room: &RoomView) -> bool {
     room.table.as_ref().is_some_and(|it| !it.finished && !it.played.is_empty())
 }
 
+/// While a round runs, a `restart` that keeps the tournament only ends that round.
 pub fn is_round_running(room: &RoomView) -> bool {
     room.table.as_ref().and_then(|it| it.played.last()).is_some_and(|it| !it.over)
-}
-
-/// While the last round runs, a `restart` only ends it, and changes nothing else.
-pub fn is_last_round_running(room: &RoomView) -> bool {
-    is_round_running(room)
-        && room.table.as_ref().is_some_and(|it| it.played.len() == it.rounds as usize)
 }
 
 /// The round in hand, and how many there are.

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use cosweep::{Lines, Update};
-use cosweep_protocol::request::{HandOver, Remove};
+use cosweep_protocol::request::{HandOver, Remove, Restart};
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::{BoardView, Command, ErrorCode, Event, PlayerId, RoomView, Status};
 use cosweep_server::stop_signal;
@@ -125,10 +125,18 @@ impl Plain {
 
     fn carry_out(&mut self, order: Order) -> Result<(), String> {
         let seated = &mut self.seated;
+        let is_in_round = news::tournament::is_round_running(&seated.room);
         match order {
             Order::Move(pos, action) => {
                 seated.session.send(Command::for_move(pos, action, Some(seated.room.game.number)));
             }
+            Order::NewGame(restart)
+                if is_in_round && restart.rounds.is_none() && restart != Restart::default() =>
+            {
+                return Err(news::tournament::NO_CHANGE_IN_ROUND.to_owned());
+            }
+            Order::EndRound if !is_in_round => return Err("no round is under way".to_owned()),
+            Order::EndRound => seated.restart(Restart::default()),
             Order::NewGame(restart) => seated.restart(restart),
             Order::Send(command) => seated.session.send(command),
             Order::Remove(name) => {

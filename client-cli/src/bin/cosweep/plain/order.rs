@@ -18,7 +18,8 @@ retry      play the finished board again      challenge  show how to pass it on 
 team N     join a team                        table      show the tournament's table
 w begin    wait until the next game begins    wall       print every live board, for an organiser
 The host: begin, bot [easy|medium|hard], remove NAME, host NAME, shuffle, lock, unlock,
-  public on|off, hints on|off, wall on|off, and for a new game with other rules, any part of:
+  public on|off, hints on|off, wall on|off, end (a tournament's round),
+  and for a new game with other rules, any part of:
   n mode=race board=16x16/40 start=no-guess lives=3 teams=2 rounds=5";
 
 #[derive(Debug, PartialEq)]
@@ -31,6 +32,7 @@ pub enum Order {
     /// By name.
     HandOver(String),
     NewGame(Restart),
+    EndRound,
     Wait(Awaited),
     Challenge,
     Table,
@@ -64,6 +66,7 @@ pub fn parse(line: &str) -> Result<Option<Order>, String> {
         ("retry", []) => {
             return Ok(Some(Order::NewGame(Restart { retry: true, ..Restart::default() })));
         }
+        ("end", []) => return Ok(Some(Order::EndRound)),
         ("challenge", []) => return Ok(Some(Order::Challenge)),
         ("table", []) => return Ok(Some(Order::Table)),
         ("wall", []) => return Ok(Some(Order::Wall)),

@@ -117,6 +117,12 @@ impl Seated {
         !self.is_daily() && (anyone_may && !room.is_watching() || self.is_host() && !room.quick)
     }
 
+    /// Whether this member may end a tournament's round early. A host who plays must finish first.
+    pub fn may_end_round(&self) -> bool {
+        let room = &self.room;
+        self.is_host() && news::tournament::is_round_running(room) && !room.is_competing(room.you)
+    }
+
     /// Whether this member may start the finished board again.
     pub fn may_retry(&self) -> bool {
         let room = &self.room;

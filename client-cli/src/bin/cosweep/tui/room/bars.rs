@@ -163,6 +163,7 @@ pub fn keys(
         (game.paused, KeyAction::Pause, "continue"),
         (may_begin, KeyAction::Reveal, "begin"),
         (may_go_on, KeyAction::NewGame, new_game),
+        (seated.may_end_round(), KeyAction::NewGame, "end the round"),
         (room.table.is_some(), KeyAction::Table, "table"),
         (may_pick_team, KeyAction::Players, "teams"),
         (may_begin && !may_pick_team, KeyAction::Players, "settings"),

@@ -8,7 +8,7 @@ use super::players::Pick;
 use super::question::{Change, Proposal};
 use super::screen::{Flow, Focus, RoomScreen};
 use crate::config::KeyAction;
-use crate::news::tournament::is_last_round_running;
+use crate::news::tournament::is_round_running;
 use crate::tui::terminal::{Input, copy};
 use crate::tui::widgets::is_scrolling;
 
@@ -38,8 +38,8 @@ impl RoomScreen<'_> {
             Focus::Players(players) => match players.handle(input, &self.state) {
                 Some(Pick::Send(command)) => self.state.send(command),
                 Some(Pick::Propose(proposal)) => return Some(self.propose(proposal)),
-                Some(Pick::NextGame) if is_last_round_running(self.state.room()) => {
-                    return Some(self.propose(Proposal::NewGame(None)));
+                Some(Pick::NextGame) if is_round_running(self.state.room()) => {
+                    return Some(self.propose(Proposal::EndRound));
                 }
                 Some(Pick::NextGame) => {
                     self.focus = Focus::NextGame(NextGame::new(self.state.room()).into());

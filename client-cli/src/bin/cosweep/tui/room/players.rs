@@ -11,6 +11,7 @@ use super::question::Proposal;
 use super::sidebar::roles;
 use super::state::RoomState;
 use super::teams;
+use crate::news::tournament::is_round_running;
 use crate::tui::terminal::Input;
 use crate::tui::widgets::{Menu, frame_with};
 use crate::width::column;
@@ -75,6 +76,7 @@ impl Players {
         let room = state.room();
         let switch = |is_on, meaning| format!("[{}] {meaning}", if is_on { 'x' } else { ' ' });
         let line = |entry| match entry {
+            Entry::NextGame if is_round_running(room) => "End the round…".to_owned(),
             Entry::NextGame => "Change the mode, the board or the lives…".to_owned(),
             Entry::Wall => {
                 switch(room.settings.wall, "Wall: a host who doesn't play sees every board live")

@@ -24,6 +24,8 @@ use crate::tui::widgets::{Choice, wrapped};
 pub enum Proposal {
     /// On a preset, or else on the same kind of board.
     NewGame(Option<Preset>),
+    /// Ends a tournament's running round, and starts nothing.
+    EndRound,
     /// The finished board again.
     Retry,
     /// A new game with the settings in the host's form.
@@ -55,7 +57,7 @@ impl Change {
 
 impl Proposal {
     fn replaces_game(self) -> bool {
-        matches!(self, Self::NewGame(_) | Self::Retry | Self::ChangeGame(_))
+        matches!(self, Self::NewGame(_) | Self::EndRound | Self::Retry | Self::ChangeGame(_))
     }
 
     pub fn made_by(action: KeyAction) -> Option<Self> {
@@ -196,9 +198,10 @@ fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
         Proposal::ChangeGame(Change::KeepsTournament) => {
             format!("Change the game? {}", cost_of_restarting(state)?)
         }
-        Proposal::NewGame(_) if news::tournament::is_last_round_running(room) => {
+        Proposal::EndRound if news::tournament::round(room).is_some_and(|(round, last)| round == last as usize) => {
             "End the last round? It counts as it stands, and the table is then final.".to_owned()
         }
+        Proposal::EndRound => "End the round? It counts as it stands.".to_owned(),
         Proposal::NewGame(preset) => {
             let board = preset.map(|it| format!("{} ", news::preset(it))).unwrap_or_default();
             let next = match &room.table {
@@ -227,7 +230,6 @@ fn text(proposal: Proposal, state: &RoomState) -> Option<String> {
 fn cost_of_restarting(state: &RoomState) -> Option<&'static str> {
     let room = state.room();
     Some(match (state.shown().game.status == Status::Playing, state.seated.has_company()) {
-        _ if news::tournament::is_round_running(room) => "That ends this round as it stands.",
         _ if room.table.as_ref().is_some_and(|it| it.finished) => {
             "That replaces the final table. Its link is printed when you quit."
         }

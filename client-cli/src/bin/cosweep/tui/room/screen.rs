@@ -16,7 +16,7 @@ use super::next_game::NextGame;
 use super::pages::Topic;
 use super::pane::Pane;
 use super::players::Players;
-use super::question::{Proposal, Question, cost_of_quitting};
+use super::question::{Change, Proposal, Question, cost_of_quitting};
 use super::state::RoomState;
 use super::typing::Typing;
 use crate::config::{Bindings, Config, Key, KeyAction};
@@ -276,7 +276,16 @@ impl<'a> RoomScreen<'a> {
 
     pub fn propose(&mut self, proposal: Proposal) -> Flow {
         let seated = &self.state.seated;
+        let runs_round = seated.is_host() && news::tournament::is_round_running(&seated.room);
         match proposal {
+            Proposal::NewGame(None) if runs_round => return self.propose(Proposal::EndRound),
+            Proposal::NewGame(_) | Proposal::ChangeGame(Change::KeepsTournament) if runs_round => {
+                self.state.notify(news::sentence(news::tournament::NO_CHANGE_IN_ROUND));
+            }
+            Proposal::EndRound if !seated.may_end_round() => {
+                self.state
+                    .notify("You can end the round once your own game is over and has a winner.");
+            }
             _ if seated.is_daily() && proposal != Proposal::Quit => {
                 self.state.notify("The daily board has one attempt, which you play alone.");
             }
@@ -310,6 +319,7 @@ impl<'a> RoomScreen<'a> {
                     ..ChangeSettings::default()
                 }));
             }
+            Proposal::EndRound => self.state.seated.restart(Restart::default()),
             Proposal::Retry => {
                 self.state.seated.restart(Restart { retry: true, ..Restart::default() });
             }
