@@ -75,3 +75,17 @@ fn a_script_picks_a_team_and_the_host_changes_the_rules_and_hands_over() {
         "{finished:?}"
     );
 }
+
+#[test]
+fn a_script_switches_its_role_and_ends_a_round() {
+    let server = Server::start();
+    let (mut host, link) = organiser(&server, "..*.", &["--rounds", "2"]);
+    let _players = ["ada", "bob"].map(|name| player(&mut host, &link, name));
+    host.type_in("play\nwatch\nbegin\nw begin\n");
+    host.stderr.line_with("You are a player now.");
+    host.stderr.line_with("You are watching now.");
+    host.stderr.line_with("Round 1 of 2 is under way");
+    host.type_in("n board=expert\nend\n");
+    host.stderr.line_with("can't change during a round");
+    host.stderr.line_with("Round 1 of 2 is over");
+}

@@ -192,3 +192,19 @@ fn ending_a_round_shows_its_result_and_starts_nothing() {
     terminal.sees("Round 1 of 2 is over").sees("n next round");
     player.sees("Round 1 of 2 is over").sees("You are 1st");
 }
+
+#[test]
+fn a_host_becomes_the_organiser_and_a_watcher_joins_in() {
+    let server = Server::start();
+    let mut terminal = Terminal::host(&server.address, &["..*."], &["--mode", "race"]);
+    let ann = terminal.invite(&server, "ann");
+    terminal.sees("Players (2)").press("p");
+    terminal.click_on("Organise, not play", 1).sees("Join in and play");
+    terminal.click_on("Wall:", 1).sees("Switch the wall on?").press(YES);
+    terminal.sees("1 player is here");
+
+    let mut watcher = Terminal::at_board(&cosweep(&["join", &server.link(&ann), "--watch"]));
+    watcher.sees("p join in").press("p");
+    watcher.click_on("Join in and play", 1).sees("Watch, not play");
+    terminal.sees("2 players are here");
+}

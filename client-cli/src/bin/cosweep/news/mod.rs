@@ -39,6 +39,15 @@ pub fn of(event: &Event, room: &RoomView) -> Option<String> {
                 None if *watch => format!("{name} is watching."),
                 None => format!("{name} joined."),
                 Some(known) if known.name != name => format!("{} is now {name}.", known.name),
+                Some(known) if known.watch != *watch => {
+                    let who = if *player == room.you {
+                        "You are".to_owned()
+                    } else {
+                        format!("{name} is")
+                    };
+                    let team = team.map(|team| format!(", in team {team}")).unwrap_or_default();
+                    format!("{who} {} now{team}.", if *watch { "watching" } else { "a player" })
+                }
                 // The list of teams shows it, and a shuffle would fill the screen with such lines.
                 Some(known) if known.team != *team && known.away == *away => {
                     let team = team.filter(|_| *player == room.you)?;

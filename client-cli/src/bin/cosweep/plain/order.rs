@@ -1,7 +1,7 @@
 //! The lines that plain mode takes.
 
 use cosweep_protocol::request::{
-    AddBot, AskHint, ChangeSettings, Lock, PickTeam, Restart, Say, SetPause,
+    AddBot, AskHint, ChangeSettings, Lock, PickTeam, Restart, Say, SetPause, SetWatch,
 };
 use cosweep_protocol::text::is_invisible;
 use cosweep_protocol::{Command, Mark, Move, Pos, Strength, Whole};
@@ -16,6 +16,7 @@ hint       a hint      h  help               q  quit
 pause      stop the clock of a solo game and hide the board, until unpause or a move
 retry      play the finished board again      challenge  show how to pass it on to a friend
 team N     join a team                        table      show the tournament's table
+watch      stop playing, and watch            play       stop watching, and play
 w begin    wait until the next game begins    wall       print every live board, for an organiser
 The host: begin, bot [easy|medium|hard], remove NAME, host NAME, shuffle, lock, unlock,
   public on|off, hints on|off, wall on|off, end (a tournament's round),
@@ -129,6 +130,7 @@ fn command(verb: &str, operands: &[&str]) -> Option<Command> {
         ("pause" | "unpause", []) => {
             Command::Pause(SetPause { paused: verb == "pause", game: None })
         }
+        ("watch" | "play", []) => Command::Watch(SetWatch { watch: verb == "watch" }),
         ("begin", []) => Command::Begin,
         ("shuffle", []) => Command::Shuffle,
         ("team", [team]) => Command::Team(PickTeam { team: Whole(team.parse().ok()?) }),

@@ -155,7 +155,8 @@ pub fn keys(
         None => "rematch",
     };
     let may_go_on = is_over && seated.may_restart() && news::tournament::is_round_over(room);
-    let may_pick_team = room.teams.is_some() && (is_waiting || is_over);
+    let may_join_in = room.is_watching() && !seated.is_host() && !room.quick && !room.locked;
+    let may_pick_team = room.teams.is_some() && !may_join_in && (is_waiting || is_over);
     let is_kept = is_over && seated.lasting_recording().is_some();
     let offers = [
         (true, KeyAction::Help, "help"),
@@ -165,6 +166,7 @@ pub fn keys(
         (may_go_on, KeyAction::NewGame, new_game),
         (seated.may_end_round(), KeyAction::NewGame, "end the round"),
         (room.table.is_some(), KeyAction::Table, "table"),
+        (may_join_in, KeyAction::Players, "join in"),
         (may_pick_team, KeyAction::Players, "teams"),
         (may_begin && !may_pick_team, KeyAction::Players, "settings"),
         (may_begin, KeyAction::AddBot, "add a bot"),

@@ -1,7 +1,7 @@
-//! The screen with the room's settings, teams and members. Players pick a team here, and the host
-//! changes the rest.
+//! The screen with the room's settings, teams and members. Members pick a team here, or switch
+//! between playing and watching, and the host changes the rest.
 
-use cosweep_protocol::request::{ChangeSettings, Lock, PickTeam};
+use cosweep_protocol::request::{ChangeSettings, Lock, PickTeam, SetWatch};
 use cosweep_protocol::{Command, Mode, PlayerId, RoomView, Whole};
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -19,6 +19,8 @@ use crate::width::column;
 #[derive(Clone, Copy, PartialEq)]
 enum Entry {
     NextGame,
+    /// Switches between playing and watching.
+    Role,
     Wall,
     Lock,
     Hints,
@@ -55,6 +57,7 @@ impl Players {
             Entry::Team(team) if room.members.get(&room.you)?.team != Some(team) => {
                 Pick::Send(Command::Team(PickTeam { team: Whole(team.into()) }))
             }
+            Entry::Role => Pick::Send(Command::Watch(SetWatch { watch: !room.is_watching() })),
             _ if !state.seated.is_host() => return None,
             Entry::Member(player) if player != room.you => Pick::Propose(Proposal::Remove(player)),
             Entry::Member(_) | Entry::Team(_) => return None,
@@ -78,6 +81,12 @@ impl Players {
         let line = |entry| match entry {
             Entry::NextGame if is_round_running(room) => "End the round…".to_owned(),
             Entry::NextGame => "Change the mode, the board or the lives…".to_owned(),
+            Entry::Role => match (room.is_watching(), state.seated.is_host()) {
+                (true, _) => "Join in and play",
+                (false, true) => "Organise, not play",
+                (false, false) => "Watch, not play",
+            }
+            .to_owned(),
             Entry::Wall => {
                 switch(room.settings.wall, "Wall: a host who doesn't play sees every board live")
             }
@@ -94,8 +103,9 @@ impl Players {
             }
         };
         let keys = match self.0.selected() {
+            Some(Entry::Role) => "Enter switches · Esc goes back",
             Some(Entry::Team(_)) => "Enter joins the team · Esc goes back",
-            _ if !state.seated.is_host() => "Only the host can make changes · Esc goes back",
+            _ if !state.seated.is_host() => "Only the host can change this · Esc goes back",
             Some(Entry::Member(_)) => {
                 "Enter removes a member, or makes them the host · Esc goes back"
             }
@@ -112,6 +122,7 @@ fn entries(room: &RoomView) -> impl Iterator<Item = Entry> {
     let is_in_charge = room.host == Some(room.you) && !room.quick;
     let settings = [
         (is_in_charge, Entry::NextGame),
+        (!room.quick, Entry::Role),
         (room.settings.wall || room.mode != Mode::Coop && !room.quick, Entry::Wall),
         (true, Entry::Lock),
         (true, Entry::Hints),
