@@ -133,6 +133,22 @@ fn a_local_win_is_ranked_and_says_so_on_standard_error() {
     assert_eq!(top["entries"][0]["players"][0]["name"], "tester");
 }
 
+#[test]
+fn a_game_that_was_quit_and_continued_counts_as_paused() {
+    let home = tempdir().unwrap();
+    let mut first = Solver::start(&mut at_home(&home, &["play", "--start", "no-guess"]));
+    first.send("r 5 5");
+    // Now and then the first reveal clears the board.
+    while !first.grid.contains('#') {
+        first.send("n");
+        first.send("r 5 5");
+    }
+    first.game.finish();
+    let mut second = Solver::start(&mut at_home(&home, &["play", "--continue"]));
+    second.clear();
+    second.game.stderr.line_with("Not ranked: the game was paused.");
+}
+
 /// Makes a solo save that has a finished game in its own store, as release 0.1.0 left them.
 fn add_old_save(home: &TempDir) {
     let server = Server::on_sqlite(&[]);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use cosweep::{SavedRequests, Session};
+use cosweep::{SavedRequests, Session, Update};
 use cosweep_protocol::daily::EnterDaily;
 use cosweep_protocol::event::Joined;
-use cosweep_protocol::request::{AddBot, Create, Join, Quick};
-use cosweep_protocol::{Command, Invitation, RoomView, ServerUrl};
+use cosweep_protocol::request::{AddBot, Create, Join, Quick, SetPause};
+use cosweep_protocol::{Command, Invitation, Mode, RoomView, ServerUrl, Status};
 use uuid::Uuid;
 
 use super::Seated;
@@ -132,7 +132,31 @@ impl Seated {
     async fn resume((game, note): (SavedGame, Note)) -> Result<Self, Failure> {
         let Note { seat, audience, port, daily, .. } = note;
         let hosting = Hosting { audience, port: Some(port), game: Some(game), daily };
-        Self::host(hosting, |_| Command::Resume(seat)).await
+        let mut seated = Self::host(hosting, |_| Command::Resume(seat)).await?;
+        seated.count_absence_as_pause().await?;
+        Ok(seated)
+    }
+
+    /// A saved game's clock stands still, which must not give a ranked game free time to think.
+    /// A room that allows no pause refuses, and the game goes on as it is.
+    async fn count_absence_as_pause(&mut self) -> Result<(), Failure> {
+        if self.room.game.status != Status::Playing
+            || self.room.game.paused
+            || self.room.mode != Mode::Coop
+            || self.is_daily()
+        {
+            return Ok(());
+        }
+        for paused in [true, false] {
+            self.session.send(Command::Pause(SetPause { paused, game: None }));
+        }
+        while !self.session.is_idle() {
+            match self.session.next().await? {
+                Update::Event { event, .. } => self.apply(&event)?,
+                Update::Interrupted(cause) => return Err(cause.into()),
+            }
+        }
+        Ok(())
     }
 
     /// Enters a room on a server inside this process. `command` gets the user's identity there.
