@@ -17,7 +17,7 @@ use cosweep_protocol::game::{BoardResult, Hit, Run};
 use cosweep_protocol::records::Rates;
 use cosweep_protocol::standings::Phase;
 use cosweep_protocol::text::printable;
-use cosweep_protocol::{Cell, Event, Mark, Mode, PlayerId, Pos, Preset, RoomView, Size, Status};
+use cosweep_protocol::{Cell, Event, Mark, Mode, PlayerId, Pos, Preset, RoomView, Status};
 
 pub use solver::{advice, starting_hint, verdict};
 pub use standings::{Side, contest, progress, score, scores, sides};
@@ -120,13 +120,6 @@ pub fn preset(preset: Preset) -> &'static str {
         Preset::Intermediate => "intermediate",
         Preset::Expert => "expert",
     }
-}
-
-/// The preset that has this size and these mines.
-pub fn preset_of(size: Size, mines: u32) -> Option<Preset> {
-    [Preset::Beginner, Preset::Intermediate, Preset::Expert]
-        .into_iter()
-        .find(|it| it.shape() == (size, mines))
 }
 
 /// The day of a time in seconds since 1970, in the user's time zone.

@@ -1,16 +1,16 @@
 //! A player's statistics, in words.
 
 use cosweep_protocol::statistics::{BestGame, BoardStatistics, Performance, Totals};
-use cosweep_protocol::{Size, Start};
+use cosweep_protocol::{Preset, Size, Start};
 
-use super::{count, date, mode, preset, preset_of, seconds};
+use super::{count, date, mode, preset, seconds};
 
 pub const NO_GAMES: &str = "You have finished no game here yet.";
 
 /// Such as "expert, co-op, no guessing".
 pub fn board_name(board: &BoardStatistics) -> String {
     let size = Size::new(board.rows, board.cols);
-    let name = preset_of(size, board.mines)
+    let name = Preset::of_shape(size, board.mines)
         .map_or_else(|| format!("{size}/{}", board.mines), |it| preset(it).to_owned());
     let start = match board.start {
         Some(Start::Opening) => "with an opening",

@@ -10,7 +10,7 @@ use cosweep_protocol::event::{Diff, Joined};
 use cosweep_protocol::game::Repeat;
 use cosweep_protocol::request::{AskHint, Restart};
 use cosweep_protocol::{
-    Command, Event, Invitation, Mode, RoomView, ServerUrl, Status, ViewError, Whole,
+    Command, Event, Invitation, Mode, Preset, RoomView, ServerUrl, Status, ViewError, Whole,
 };
 use uuid::Uuid;
 
@@ -162,7 +162,7 @@ impl Seated {
             has_won && room.mode != Mode::Duel || self.is_daily()
         });
         if game != self.comparison.game() {
-            let preset = news::preset_of(room.game.board.size(), room.game.mines);
+            let preset = Preset::of_shape(room.game.board.size(), room.game.mines);
             let daily = preset.zip(room.game.daily.clone());
             let start = |game| Comparison::start(self.archive(), game, daily);
             self.comparison = game.map(start).unwrap_or_default();

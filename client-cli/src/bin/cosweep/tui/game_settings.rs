@@ -86,7 +86,7 @@ impl GameSettings {
     /// The settings of the game that `room` has now.
     pub fn of(room: &RoomView) -> Self {
         let (size, mines) = (room.game.board.size(), room.game.mines);
-        let preset = news::preset_of(size, mines).map(BoardSpec::preset);
+        let preset = Preset::of_shape(size, mines).map(BoardSpec::preset);
         let board = preset.unwrap_or_else(|| BoardSpec::custom(size, mines));
         let mut settings = Self { is_board_chosen: true, ..Self::new(&board) };
         let usual_start = board.to_board(room.mode).ok().and_then(|board| board.start());
