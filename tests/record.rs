@@ -231,9 +231,10 @@ fn a_seed_plays_the_first_board_that_generate_writes() {
 fn a_retry_has_the_same_mines_and_a_time_to_beat() {
     let home = tempdir().unwrap();
     let crowded = ["play", "--size", "9x9", "--mines", "80"];
-    let finished = run(&mut at_home(&home, &crowded), "r 3 4\nretry\nr 3 5\nretry\nr 3 4\n");
+    let finished = run(&mut at_home(&home, &crowded), "r 3 4\nretry\nr 3 5\nr 3 4\n");
     let grids: Vec<_> = finished.stdout.split("\n\n").map(str::trim_end).collect();
-    assert!(grids[3].contains('X') && grids[5] == grids[1], "{finished:?}");
+    assert!(grids[3] == grids[2] && grids[4] == grids[1], "{finished:?}");
+    assert!(finished.stderr.contains("start at the marked cell"), "{}", finished.stderr);
     assert!(finished.stderr.contains("The time to beat is"), "{}", finished.stderr);
 }
 

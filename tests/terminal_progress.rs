@@ -28,6 +28,7 @@ fn a_result_names_a_personal_best_and_the_board_can_be_retried() {
     terminal.sees("no lasting link").sees("--json > game.json").press(&format!("{ESC}R"));
     terminal.sees("Start at row 1, column 1").sees("To beat").press(" l ");
     terminal.sees("[X]").sees("The time to beat is still").sees("the board was a repeat");
+    terminal.sees("R retry  n different board");
 }
 
 #[test]

@@ -32,6 +32,11 @@ pub fn to_beat(repeat: &Repeat) -> String {
     }
 }
 
+/// Whether there is a time to beat, and `result` didn't beat it.
+pub fn is_unbeaten(repeat: &Repeat, result: &BoardResult) -> bool {
+    repeat.time_ms.is_some_and(|earlier| result.rates.is_none() || result.time_ms >= earlier)
+}
+
 /// How `result` did against the time to beat, if there is one.
 pub fn against(repeat: &Repeat, result: &BoardResult) -> Option<String> {
     let earlier = repeat.time_ms?;

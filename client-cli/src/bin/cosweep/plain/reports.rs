@@ -33,6 +33,7 @@ pub fn result(seated: &Seated) {
     let line = |label, kind, id| format!("{label}: {}", seated.reference(kind, id));
     say_all([
         seated.challenge_outcome(),
+        seated.should_retry().then(|| "To try this board again, type: retry".to_owned()),
         seated.ranking(),
         seated.lasting_recording().map(|game| line("Recording", Kind::Recording, game)),
         seated.finished_race().map(|race| line("The whole race", Kind::Race, race)),

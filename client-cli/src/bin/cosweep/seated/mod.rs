@@ -129,6 +129,13 @@ impl Seated {
         self.may_restart() && room.is_over() && !room.quick && room.table.is_none()
     }
 
+    /// Whether the natural next step is a retry, because the time to beat still stands.
+    pub fn should_retry(&self) -> bool {
+        let attempt = self.repeat().zip(self.room.game.result.as_ref());
+        self.may_retry()
+            && attempt.is_some_and(|(repeat, result)| news::progress::is_unbeaten(repeat, result))
+    }
+
     /// What is known of the earlier game on this board, if it is being played again.
     pub fn repeat(&self) -> Option<&Repeat> {
         let from_file = self.earlier.as_ref().filter(|_| self.room.game.number == 1);

@@ -148,9 +148,12 @@ pub fn keys(
     let players = room.members.values().filter(|member| !member.watch && !member.away).count();
     let may_pause = can_move && is_coop && game.status == Status::Playing && players == 1;
     let is_contest = room.standings.is_some();
+    let should_retry = is_over && seated.should_retry();
+    let may_retry = is_over && seated.may_retry() && !should_retry;
     let new_game = match &room.table {
         Some(table) if table.finished => "new tournament",
         Some(_) => "next round",
+        None if should_retry => "different board",
         None if is_coop => "new game",
         None => "rematch",
     };
@@ -163,6 +166,7 @@ pub fn keys(
         (true, KeyAction::Quit, "quit"),
         (game.paused, KeyAction::Pause, "continue"),
         (may_begin, KeyAction::Reveal, "begin"),
+        (should_retry, KeyAction::Retry, "retry"),
         (may_go_on, KeyAction::NewGame, new_game),
         (seated.may_end_round(), KeyAction::NewGame, "end the round"),
         (room.table.is_some(), KeyAction::Table, "table"),
@@ -174,7 +178,7 @@ pub fn keys(
         (has_flags, KeyAction::Flag, "flag"),
         (has_flags, KeyAction::Chord, "chord"),
         (seated.comparison.answer.daily.is_some(), KeyAction::CopyLink, "copy your result"),
-        (is_over && !is_contest && seated.may_retry(), KeyAction::Retry, "retry"),
+        (may_retry && !is_contest, KeyAction::Retry, "retry"),
         (is_over, KeyAction::Result, if is_contest { "result" } else { "full result" }),
         (!is_over && !is_waiting && room.mode == Mode::Race, KeyAction::Result, "standings"),
         (is_over && room.mode == Mode::Race, KeyAction::Boards, "boards"),
@@ -182,7 +186,7 @@ pub fn keys(
         (is_kept, KeyAction::Playback, "watch"),
         (seated.has_company(), KeyAction::Chat, "chat"),
         (is_kept, KeyAction::Challenge, "challenge"),
-        (is_over && is_contest && seated.may_retry(), KeyAction::Retry, "retry"),
+        (may_retry && is_contest, KeyAction::Retry, "retry"),
         (has_flags && room.settings.hints && !seated.is_daily(), KeyAction::Hint, "hint"),
         (may_pause && !seated.is_daily(), KeyAction::Pause, "pause"),
         (!is_over && is_coop && seated.may_restart(), KeyAction::NewGame, "new"),
