@@ -293,6 +293,10 @@ fn a_daily_attempt_is_found_again_and_then_shows_its_result() {
         let shown = run(&mut at_home(&home, &daily), "").stdout;
         assert!(shown.starts_with(share) && shown.contains("Your streak is 1 day"), "{shown}");
         assert!(shown.contains("you tester#"), "{shown}");
+        let source = if place.is_empty() { &["--local"] } else { place };
+        let history = run(at_home(&home, &["history"]).args(source), "").stdout;
+        assert!(history.contains("daily 9x9/10"), "{history}");
+        assert!(history.contains("counts for the day's leaderboard"), "{history}");
     }
 }
 

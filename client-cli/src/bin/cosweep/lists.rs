@@ -115,7 +115,7 @@ pub fn room_line(room: &PublicRoom) -> String {
 pub fn details(game: &GameSummary) -> Option<String> {
     match game.match_result.as_ref().filter(|result| !result.places.is_empty()) {
         Some(result) => Some(results::places(result, game.mode).join(", ")),
-        None => results::ranking(game.ranked, game.unranked),
+        None => results::ranking(game.ranked, game.unranked, game.daily.as_deref()),
     }
 }
 
@@ -134,5 +134,6 @@ pub fn players(game: &GameSummary) -> String {
 }
 
 pub fn board(game: &GameSummary) -> String {
-    format!("{} {}x{}/{}", news::mode(game.mode), game.rows, game.cols, game.mines)
+    let kind = if game.daily.is_some() { "daily" } else { news::mode(game.mode) };
+    format!("{kind} {}x{}/{}", game.rows, game.cols, game.mines)
 }

@@ -155,9 +155,10 @@ pub fn heading(Recording { summary, result: figures, .. }: &Recording) -> String
 }
 
 /// Whether a game counts for a leaderboard, as a sentence. A server of release 0.1.0 doesn't say.
-pub fn ranking(is_ranked: bool, unranked: Option<Unranked>) -> Option<String> {
+pub fn ranking(is_ranked: bool, unranked: Option<Unranked>, daily: Option<&str>) -> Option<String> {
     if is_ranked {
-        return Some("Ranked: it counts for the leaderboard.".to_owned());
+        let board = if daily.is_some() { "the day's" } else { "the" };
+        return Some(format!("Ranked: it counts for {board} leaderboard."));
     }
     let reason = match unranked? {
         Unranked::Mode => "only co-op games have leaderboards",

@@ -145,7 +145,9 @@ impl Seated {
     /// Whether the finished game counts for a leaderboard, as a sentence.
     pub fn ranking(&self) -> Option<String> {
         let result = self.room.game.result.as_ref().filter(|_| self.room.is_over())?;
-        self.warning.clone().or_else(|| news::results::ranking(result.ranked, result.unranked))
+        self.warning.clone().or_else(|| {
+            news::results::ranking(result.ranked, result.unranked, self.room.game.daily.as_deref())
+        })
     }
 
     /// Whether the finished game is a personal best, and its rank, once the archive has said.
