@@ -208,3 +208,18 @@ fn a_host_becomes_the_organiser_and_a_watcher_joins_in() {
     watcher.click_on("Join in and play", 1).sees("Watch, not play");
     terminal.sees("2 players are here");
 }
+
+#[test]
+fn the_wall_tells_namesakes_apart_and_shows_a_forfeit() {
+    let server = Server::start();
+    let options = ["--mode", "duel", "--rounds", "1", "--watch", "--wall"];
+    let mut terminal = Terminal::host(&server.address, &["..*.", "..**"], &options);
+    let mut first = terminal.invite(&server, "ann");
+    let _second = server.connect().enter("join", json!({"room": first.room(), "name": "ann"}));
+    terminal.sees("2 players are here").press(" ");
+    terminal.sees(" 0-0 ann #").resize(160, 40);
+    first.send("leave", json!({}));
+    terminal.sees("ann #2 (forfeit)").sees("1. ann #3").sees("/t/");
+    let screen = terminal.screen().contents();
+    assert_eq!(run(&mut cosweep(&["table", word_with(&screen, "/t/")]), "").status, 0);
+}

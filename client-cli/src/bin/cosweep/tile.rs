@@ -1,7 +1,7 @@
 //! One of several boards that are shown together: on an organiser's wall, or in a race's playback.
 
 use cosweep_protocol::text::printable;
-use cosweep_protocol::tournament::WallBoard;
+use cosweep_protocol::tournament::{WallBoard, WallPlayer};
 use cosweep_protocol::{BoardView, Mode, RoomView, Status, ViewError};
 
 use crate::news;
@@ -19,24 +19,32 @@ impl Tile {
     pub fn live(live: &WallBoard, room: &RoomView) -> Result<Self, ViewError> {
         let mut board = BoardView::new(room.game.board.size())?;
         board.apply(&live.cells)?;
-        let names: Vec<_> = live.players.iter().map(|it| printable(&it.name)).collect();
-        let scores = live.players.iter().map(|it| it.score);
-        let progress = if room.mode == Mode::Duel {
-            let scores: Vec<_> = scores.map(|score| score.to_string()).collect();
-            scores.join("-") + if live.status.is_over() { " over" } else { "" }
-        } else {
-            let first = live.players.first().map(|it| it.player);
-            let mut entrants = room.standings.iter().flat_map(|it| &it.players);
-            let time_ms = entrants.find(|it| Some(it.player) == first).and_then(|it| it.time_ms);
-            race_progress(scores.max().unwrap_or(0), &board, room.game.mines, live.status, time_ms)
-        };
+        let status = live.status;
+        if let (Mode::Duel, [left, right]) = (room.mode, &live.players[..]) {
+            let [first, second] = [left, right].map(|it| duellist(it, room));
+            let name = format!("{first} {}-{} {second}", left.score, right.score);
+            let progress = if status.is_over() { "over" } else { "" }.to_owned();
+            return Ok(Self { name, progress, status, board });
+        }
+        let first = live.players.first();
+        let mut entrants = room.standings.iter().flat_map(|it| &it.players);
+        let entrant = first.and_then(|first| entrants.find(|it| it.player == first.player));
+        let opened = live.players.iter().map(|it| it.score).max().unwrap_or(0);
+        let time_ms = entrant.and_then(|it| it.time_ms);
         Ok(Self {
-            name: news::side_name(live.team, &names.join(" v ")),
-            progress,
-            status: live.status,
+            name: news::side_name(live.team, first.map_or("", |it| &it.name)),
+            progress: race_progress(opened, &board, room.game.mines, status, time_ms),
+            status,
             board,
         })
     }
+}
+
+/// A duellist's name as a tournament's table has it, and whether they forfeited.
+fn duellist(&WallPlayer { player, ref name, .. }: &WallPlayer, room: &RoomView) -> String {
+    let Some(table) = &room.table else { return printable(name).into_owned() };
+    let forfeit = if news::tournament::has_forfeited(table, player) { " (forfeit)" } else { "" };
+    news::table::name(table, player) + forfeit
 }
 
 /// How far a racer who has opened `opened` safe cells has come.

@@ -97,7 +97,9 @@ pub fn score(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
 pub fn scores(standings: &Standings, mode: Mode) -> String {
     let entry = |side: Side<'_>| {
         let hint = if side.first.assisted { " (hint)" } else { "" };
-        format!("{} {}{hint}", side.name(), score(side.first, standings, mode))
+        // Without the colon, "Team 1 70%" reads as 170%.
+        let colon = if side.first.team.is_some() { ":" } else { "" };
+        format!("{}{colon} {}{hint}", side.name(), score(side.first, standings, mode))
     };
     sides(standings).map(entry).collect::<Vec<_>>().join(", ")
 }

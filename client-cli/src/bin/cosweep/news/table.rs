@@ -28,7 +28,11 @@ impl Columns {
         let space = width.saturating_sub(FIXED_WIDTH);
         let shown = table.played.len().min(space.saturating_sub(NAME_WIDTHS.start) / ROUND_WIDTH);
         let first = (chosen + 1).min(table.played.len()).saturating_sub(shown);
-        let longest = table.rows.iter().map(|row| textwrap::core::display_width(&row.name)).max();
+        let longest = table
+            .rows
+            .iter()
+            .map(|row| textwrap::core::display_width(&name(table, row.player)))
+            .max();
         let name = longest.unwrap_or(0).clamp(NAME_WIDTHS.start, NAME_WIDTHS.end);
         Self { name: name.min(space - shown * ROUND_WIDTH).max(1), rounds: first..first + shown }
     }
@@ -40,7 +44,7 @@ impl Columns {
         self.line(["", "Name", "", "Points"], tie_breaks.map(String::from), rounds)
     }
 
-    pub fn row(&self, row: &TableRow, you: Option<PlayerId>) -> String {
+    pub fn row(&self, table: &Table, row: &TableRow, you: Option<PlayerId>) -> String {
         let tie_breaks = [
             row.cleared.or(row.opponents_points).map(|it| it.to_string()),
             row.time_ms.map(rough_seconds).or(row.mines_found.map(|it| it.to_string())),
@@ -53,7 +57,7 @@ impl Columns {
         };
         let mark = if Some(row.player) == you { "you" } else { "" };
         let start =
-            [&format!("{}.", row.place), &*printable(&row.name), mark, &row.points.to_string()];
+            [&format!("{}.", row.place), &*name(table, row.player), mark, &row.points.to_string()];
         self.line(start, tie_breaks.map(Option::unwrap_or_default), self.rounds.clone().map(points))
     }
 
@@ -75,7 +79,7 @@ impl Columns {
 pub fn text(table: &Table, you: Option<PlayerId>) -> Vec<String> {
     let columns = Columns::new(table, usize::MAX, table.played.len());
     let mut lines = vec![format!("{}.", stage(table)), columns.heading(table.mode)];
-    lines.extend(table.rows.iter().map(|row| columns.row(row, you)));
+    lines.extend(table.rows.iter().map(|row| columns.row(table, row, you)));
     lines.push(scoring(table.mode).to_owned());
     lines
 }
@@ -105,9 +109,14 @@ pub fn scoring(mode: Mode) -> &'static str {
     }
 }
 
+/// A player's name, with their number if someone else in the table has the same name.
 pub fn name(table: &Table, player: PlayerId) -> String {
-    let row = table.rows.iter().find(|row| row.player == player);
-    row.map_or_else(|| "someone".to_owned(), |row| printable(&row.name).into_owned())
+    let Some(row) = table.rows.iter().find(|row| row.player == player) else {
+        return "someone".to_owned();
+    };
+    let name = printable(&row.name);
+    let has_namesake = table.rows.iter().any(|it| it.name == row.name && it.player != player);
+    if has_namesake { format!("{name} #{}", player.0) } else { name.into_owned() }
 }
 
 /// How the player of `row` did in the round at `index`, as a sentence.
@@ -131,5 +140,5 @@ pub fn round_of(table: &Table, row: &TableRow, index: usize) -> String {
             verb + &details.into_iter().flatten().collect::<String>()
         }
     };
-    format!("Round {}: {} {part}.", index + 1, printable(&row.name))
+    format!("Round {}: {} {part}.", index + 1, name(table, row.player))
 }

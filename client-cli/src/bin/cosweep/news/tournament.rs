@@ -48,6 +48,11 @@ fn latest_result(table: &Table, player: PlayerId) -> Option<RoundResult> {
     *row_of(table, player)?.results.last()?
 }
 
+/// Whether `player` forfeited the latest round.
+pub fn has_forfeited(table: &Table, player: PlayerId) -> bool {
+    latest_result(table, player).is_some_and(|it| it.forfeit)
+}
+
 pub fn has_bye(room: &RoomView) -> bool {
     let latest = room.table.as_ref().and_then(|table| latest_result(table, room.you));
     !is_before_round(room) && latest.is_some_and(|it| it.bye)

@@ -117,7 +117,7 @@ pub fn lines(
     you: Option<PlayerId>,
 ) -> impl Iterator<Item = Line<'static>> {
     table.rows.iter().map(move |row| {
-        let line = Line::from(columns.row(row, you));
+        let line = Line::from(columns.row(table, row, you));
         if Some(row.player) == you { line.bold() } else { line }
     })
 }

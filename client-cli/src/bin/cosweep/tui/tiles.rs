@@ -17,7 +17,7 @@ use crate::width::column;
 /// The columns for a short name and its progress.
 const LEAST_WIDTH: u32 = 12;
 /// The columns that the longest progress takes after a name.
-const PROGRESS_WIDTH: u32 = " 25-26 over".len() as u32;
+const PROGRESS_WIDTH: u32 = " 123456.7 s".len() as u32;
 /// The rows of a board that is worth drawing.
 const LEAST_HEIGHT: u32 = 2;
 /// A block of cells is judged by at most this many of its rows and columns, so that the work

@@ -2,7 +2,6 @@
 
 use cosweep_protocol::event::Member;
 use cosweep_protocol::standings::{Phase, Standings};
-use cosweep_protocol::text::printable;
 use cosweep_protocol::tournament::Table;
 use cosweep_protocol::{Cell, RoomView, Status};
 use ratatui::layout::Rect;
@@ -65,7 +64,7 @@ fn leaders(table: &Table, room: &RoomView, width: usize, height: usize) -> Vec<L
     let line = |index: usize| {
         let row = &table.rows[index];
         let points = format!(" {}", row.points);
-        let name = format!("{}. {}", row.place, printable(&row.name));
+        let name = format!("{}. {}", row.place, news::table::name(table, row.player));
         let line = Line::from(column(&name, width.saturating_sub(points.len())) + &points);
         if Some(index) == own { line.bold() } else { line }
     };

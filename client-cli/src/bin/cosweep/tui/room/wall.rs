@@ -38,16 +38,19 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, theme: Theme, state: &RoomState) 
     match room.table.as_deref().filter(|table| !table.played.is_empty()) {
         None if is_starting => draw_invitation(frame, inner, state),
         Some(table) if is_starting || room.wall.is_empty() => {
-            draw_table(frame, inner, table, state);
+            let rest = draw_footer(frame, inner, table, state);
+            draw_table(frame, rest, table);
         }
         Some(table) if area.width >= WIDE => {
+            let rest = draw_footer(frame, inner, table, state);
             let [boards, side] =
-                Layout::horizontal([Fill(1), Length(TABLE_WIDTH)]).spacing(2).areas(inner);
+                Layout::horizontal([Fill(1), Length(TABLE_WIDTH)]).spacing(2).areas(rest);
             draw_boards(frame, boards, theme, room);
-            draw_table(frame, side, table, state);
+            draw_table(frame, side, table);
         }
         Some(table) if news::tournament::is_round_over(room) => {
-            draw_table(frame, inner, table, state);
+            let rest = draw_footer(frame, inner, table, state);
+            draw_table(frame, rest, table);
         }
         _ => draw_boards(frame, area, theme, room),
     }
@@ -59,13 +62,19 @@ fn draw_boards(frame: &mut Frame<'_>, area: Rect, theme: Theme, room: &RoomView)
     tiles::draw(frame.buffer_mut(), area, theme, &boards);
 }
 
-fn draw_table(frame: &mut Frame<'_>, area: Rect, table: &Table, state: &RoomState) {
+fn draw_table(frame: &mut Frame<'_>, area: Rect, table: &Table) {
     let columns = Columns::new(table, area.width.into(), table.played.len());
     let mut lines = vec![
         format!("{}.", table::stage(table)).bold().into(),
         columns.heading(table.mode).bold().into(),
     ];
     lines.extend(tui::table::lines(table, &columns, None));
+    let text = Text::from(lines);
+    frame.render_widget(&text, area.centered_horizontally(Length(text.width() as u16)));
+}
+
+/// Draws the scoring and a link, which needs the whole width to stay on one line. Returns the area above.
+fn draw_footer(frame: &mut Frame<'_>, area: Rect, table: &Table, state: &RoomState) -> Rect {
     let link = match state.seated.table_reference().filter(|_| table.finished) {
         Some(link) => link,
         None => format!("Join at {}", state.seated.invitation),
@@ -74,9 +83,8 @@ fn draw_table(frame: &mut Frame<'_>, area: Rect, table: &Table, state: &RoomStat
         [table::scoring(table.mode), &link].map(|it| wrapped(it, area.width)).concat(),
     );
     let [top, bottom] = Layout::vertical([Fill(1), Length(footer.height() as u16)]).areas(area);
-    let text = Text::from(lines);
-    frame.render_widget(&text, top.centered_horizontally(Length(text.width() as u16)));
     frame.render_widget(footer.centered(), bottom);
+    top
 }
 
 fn draw_invitation(frame: &mut Frame<'_>, area: Rect, state: &RoomState) {
