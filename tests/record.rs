@@ -81,7 +81,13 @@ fn a_machine_without_games_has_empty_statistics() {
     let home = tempdir().unwrap();
     assert_eq!(games_and_wins(&home, &[]), [0, 0]);
     let text = run(&mut at_home(&home, &["stats"]), "");
-    assert_eq!((text.status, &*text.stdout), (0, "You have finished no game here yet.\n"));
+    assert_eq!(
+        (text.status, &*text.stdout),
+        (0, "You have finished no game on this computer yet.\n")
+    );
+    let unknown = "00000000-0000-4000-8000-000000000001";
+    let said = run(&mut at_home(&home, &["playback", unknown]), "").stderr;
+    assert!(said.contains("this computer has no") && said.contains("--server"), "{said}");
 }
 
 #[test]
@@ -314,7 +320,8 @@ fn an_identity_moves_with_a_code_and_the_earlier_ones_can_be_had_back() {
     let games = || games_and_wins(&homes[0], &on_server)[0];
     for (other, expected) in [(&homes[1], 2), (&homes[2], 3)] {
         let code = identity(other, &[]).stdout;
-        assert_eq!(identity(&homes[0], &[code.trim()]).status, 0);
+        let said = identity(&homes[0], &[code.trim()]).stderr;
+        assert!(said.contains(&format!("Its record has {expected} games.")), "{said}");
         assert_eq!(identity(&homes[0], &[code.trim()]).status, 2, "a code works once");
         assert_eq!(games(), expected);
     }

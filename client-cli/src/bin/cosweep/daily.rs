@@ -28,7 +28,7 @@ pub async fn run(args: &DailyArgs) -> Result<(), Failure> {
             drop(archive);
             play::enter(entrance, &args.player, &config).await
         }
-        None => show(&top, args.page),
+        None => show(&top, &archive, args.page),
     }
 }
 
@@ -39,10 +39,14 @@ pub fn entrance(archive: &Archive, top: &DailyTop) -> Option<Entrance> {
     (!is_done).then(|| Entrance::Daily(archive.server(), board))
 }
 
-fn show(top: &DailyTop, page: Option<u32>) -> Result<(), Failure> {
+fn show(top: &DailyTop, archive: &Archive, page: Option<u32>) -> Result<(), Failure> {
     let mut lines = daily::share(top);
     lines.extend((!lines.is_empty()).then(String::new));
-    lines.extend([daily::streak(top), daily::summary(top)]);
+    lines.extend([
+        daily::streak(top),
+        format!("The daily leaderboard on {archive}:"),
+        daily::summary(top),
+    ]);
     lines.extend(top.leaders.entries.iter().map(daily::leader));
     lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
     if top.leaders.more {

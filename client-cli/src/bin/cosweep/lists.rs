@@ -24,16 +24,17 @@ pub async fn rooms(args: &ListArgs) -> Result<(), Failure> {
 
 pub async fn top(&TopArgs { preset, start, team, ref results }: &TopArgs) -> Result<(), Failure> {
     let ask = AskTop { preset, start, team, identity: None, page: results.list.page };
-    let if_empty =
-        "Nobody is on this leaderboard yet. --preset, --start and --team choose another.";
-    list_games(results, &archive(results)?, Command::Top(ask), if_empty).await
+    let archive = archive(results)?;
+    let if_empty = format!(
+        "Nobody is on this leaderboard on {archive} yet. --preset, --start and --team choose another."
+    );
+    list_games(results, &archive, Command::Top(ask), "The leaderboard", &if_empty).await
 }
 
 pub async fn history(args: &ResultsArgs) -> Result<(), Failure> {
     let archive = archive(args)?;
     let query = history_query(&archive, args.list.page)?;
-    let place = if args.local { "computer" } else { "server" };
-    list_games(args, &archive, query, &format!("You have finished no game on this {place}.")).await
+    list_games(args, &archive, query, "Your games", &news::statistics::no_games(&archive)).await
 }
 
 /// Asks for a page of this user's games in `archive`.
@@ -53,6 +54,7 @@ async fn list_games(
     args: &ResultsArgs,
     archive: &Archive,
     query: Command,
+    title: &str,
     if_empty: &str,
 ) -> Result<(), Failure> {
     let answer = archive.ask(query).await.map_err(|failure| match failure {
@@ -64,6 +66,9 @@ async fn list_games(
         }
         other => other,
     })?;
+    if !args.list.json && matches!(&answer, Event::Results(page) if !page.entries.is_empty()) {
+        say(format!("{title} on {archive}:"));
+    }
     show(&args.list, archive, &answer, if_empty)
 }
 

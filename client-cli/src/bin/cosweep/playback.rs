@@ -41,7 +41,16 @@ fn wants_json(args: &PlaybackArgs) -> bool {
 }
 
 async fn show_race(args: &PlaybackArgs, archive: &Archive, id: Uuid) -> Result<(), Failure> {
-    let race = archive.race(id).await?;
+    let race = archive.race(id).await.map_err(|failure| match failure {
+        Failure::Server(cosweep::Error::Refused(refusal))
+            if archive.server().is_none() && refusal.code == ErrorCode::NoSuchGame =>
+        {
+            Failure::Input(
+                "this computer has no such game. For a game on a server, add --server URL".into(),
+            )
+        }
+        other => other,
+    })?;
     match race.games.first() {
         // Every racer had the same board.
         Some(first) if args.judge => {

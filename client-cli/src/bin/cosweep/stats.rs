@@ -40,7 +40,8 @@ fn report(all: &Statistics, archive: Option<&Archive>, args: &StatsArgs) -> Vec<
             }
             lines
         }
-        _ => vec![statistics::NO_GAMES.to_owned()],
+        Some(archive) => vec![statistics::no_games(archive)],
+        None => vec![statistics::NO_LOCAL_GAMES.to_owned()],
     }
 }
 

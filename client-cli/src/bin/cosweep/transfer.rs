@@ -50,6 +50,10 @@ async fn claim(server: &ServerUrl, code: &str) -> Result<(), Failure> {
     };
     identity::replace(server, claimed.identity)?;
     say(format!("On {server}, this terminal now plays under the other device's identity."));
+    // The identity has moved even if its games can't be counted.
+    if let Ok(statistics) = archive.statistics().await {
+        say(format!("Its record has {}.", news::count(statistics.totals.games, "game", "games")));
+    }
     say(format!("To return to the one before: cosweep identity --back --server {server}"));
     Ok(())
 }

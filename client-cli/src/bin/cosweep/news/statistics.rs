@@ -4,8 +4,17 @@ use cosweep_protocol::statistics::{BestGame, BoardStatistics, Performance, Total
 use cosweep_protocol::{Preset, Size, Start};
 
 use super::{count, date, mode, preset, seconds};
+use crate::archive::Archive;
 
-pub const NO_GAMES: &str = "You have finished no game here yet.";
+pub const NO_LOCAL_GAMES: &str = "You have finished no game on this computer yet.";
+
+/// What to say in place of an empty record.
+pub fn no_games(archive: &Archive) -> String {
+    let Some(server) = archive.server() else { return NO_LOCAL_GAMES.to_owned() };
+    format!(
+        "You have finished no game on {server} yet. A record belongs to the server's address and to one device. To bring yours from another, get a code there and run: cosweep identity CODE --server {server}"
+    )
+}
 
 /// Such as "expert, co-op, no guessing".
 pub fn board_name(board: &BoardStatistics) -> String {

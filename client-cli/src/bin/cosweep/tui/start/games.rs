@@ -99,6 +99,8 @@ impl Filters {
 struct Games {
     listing: Listing,
     place: String,
+    /// What an empty history says.
+    no_games: String,
     games: Vec<GameSummary>,
     /// `None` once the last page has come.
     next_page: Option<u32>,
@@ -115,6 +117,7 @@ pub async fn run(
     let mut screen = Games {
         listing,
         place: archive.to_string(),
+        no_games: news::statistics::no_games(archive),
         games: Vec::new(),
         next_page: Some(1),
         menu: Menu::new(None),
@@ -182,7 +185,7 @@ impl Games {
                 "Enter plays back · Esc goes back",
                 0,
                 format!("  {:11} {:16} {:>10}  Result", "Date", "Game", "Time"),
-                "You have finished no game here yet.",
+                &*self.no_games,
             ),
             Listing::Leaderboard(_) => (
                 "Leaderboards",
@@ -202,7 +205,10 @@ impl Games {
         }
         if self.games.is_empty() {
             let text = if self.next_page.is_some() { "Loading…" } else { if_empty };
-            return frame.render_widget(text, heading_area);
+            return frame.render_widget(
+                Paragraph::new(wrapped(text, list.width)),
+                heading_area.union(list),
+            );
         }
         frame.render_widget(heading.bold(), heading_area);
         let lines: Vec<_> =

@@ -16,7 +16,7 @@ use crate::news::chart::{self, Measure};
 use crate::news::statistics;
 use crate::tui::playback::{self, Subject};
 use crate::tui::terminal::{Input, Terminal};
-use crate::tui::widgets::{Choice, Menu, Stepper, frame_with, is_scrolling};
+use crate::tui::widgets::{Choice, Menu, Stepper, frame_with, is_scrolling, wrapped};
 
 const KEYS: &str = "Arrows choose · Enter plays back · Tab changes the chart · Esc goes back";
 const TALLEST_CHART: usize = 16;
@@ -87,7 +87,8 @@ impl<'a> Screen<'a> {
         let inner = block.inner(frame.area());
         frame.render_widget(block, frame.area());
         let Some(board) = self.chosen() else {
-            return frame.render_widget(statistics::NO_GAMES, inner);
+            let lines = wrapped(&statistics::no_games(archive), inner.width);
+            return frame.render_widget(Text::from(lines), inner);
         };
         let mut totals = statistics::totals(&self.all.totals);
         totals[0].insert_str(0, "In all: ");
