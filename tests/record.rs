@@ -320,7 +320,8 @@ fn an_identity_moves_with_a_code_and_the_earlier_ones_can_be_had_back() {
     let games = || games_and_wins(&homes[0], &on_server)[0];
     for (other, expected) in [(&homes[1], 2), (&homes[2], 3)] {
         let code = identity(other, &[]).stdout;
-        let said = identity(&homes[0], &[code.trim()]).stderr;
+        let groups: Vec<_> = code.trim().split([' ', '-']).collect();
+        let said = identity(&homes[0], &groups).stderr;
         assert!(said.contains(&format!("Its record has {expected} games.")), "{said}");
         assert_eq!(identity(&homes[0], &[code.trim()]).status, 2, "a code works once");
         assert_eq!(games(), expected);
@@ -415,4 +416,15 @@ fn a_recording_is_asked_for_again_when_the_server_is_busy() {
     });
     let said = run(&mut cosweep(&["playback", &link, "--json"]), "").stderr;
     assert!(said.contains("second answer"), "{said}");
+}
+
+#[test]
+fn the_daily_leaderboard_takes_the_link_to_its_page_and_a_date_without_zeros() {
+    let server = Server::start();
+    let page = format!("{}/daily", server.address);
+    let shown = run(&mut cosweep(&["daily", "--server", &page, "--day", "2026-1-8"]), "");
+    assert!(
+        shown.stdout.contains("2026-01-08") && shown.stdout.contains(&server.address),
+        "{shown:?}"
+    );
 }

@@ -15,10 +15,10 @@ use crate::{identity, news};
 pub async fn run(args: &IdentityArgs) -> Result<(), Failure> {
     let server =
         args.server.clone().map_or_else(|| Config::load().map(|it| it.default_server()), Ok)?;
-    match &args.code {
-        Some(code) => claim(&server, code).await,
-        None if args.back => go_back(&server),
-        None => share(&server).await,
+    match &args.code[..] {
+        [] if args.back => go_back(&server),
+        [] => share(&server).await,
+        groups => claim(&server, &groups.join(" ")).await,
     }
 }
 

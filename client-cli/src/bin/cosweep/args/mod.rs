@@ -10,7 +10,7 @@ use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
 use cosweep_protocol::tournament::MOST_ROUNDS;
 use cosweep_protocol::{
-    BoardSpec, Lives, MOST_TEAMS, Mode, Preset, ServerUrl, Size, Start, Strength,
+    BoardSpec, Lives, MOST_TEAMS, Mode, Preset, ServerUrl, Size, Start, Strength, UrlError,
 };
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
@@ -198,13 +198,13 @@ pub struct DailyArgs {
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = preset())]
     pub preset: Option<Preset>,
     /// The server whose board it is [default: this computer's own board]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = server_or_its_page)]
     pub server: Option<ServerUrl>,
     /// Show the leaderboard without playing
     #[arg(long)]
     pub top: bool,
     /// Show the leaderboard of this day in UTC
-    #[arg(long, value_name = "YYYY-MM-DD")]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = day)]
     pub day: Option<jiff::civil::Date>,
     /// Show this page of 50 of the leaderboard
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -214,6 +214,18 @@ pub struct DailyArgs {
     pub json: bool,
     #[command(flatten)]
     pub player: PlayerArgs,
+}
+
+/// Reads a server's address, or the link to its daily board or its statistics.
+fn server_or_its_page(text: &str) -> Result<ServerUrl, UrlError> {
+    match text.parse() {
+        Ok(Link::Daily(server) | Link::Statistics(server)) => Ok(server),
+        _ => text.parse(),
+    }
+}
+
+fn day(text: &str) -> Result<jiff::civil::Date, &'static str> {
+    jiff::civil::Date::strptime("%Y-%m-%d", text).map_err(|_| "write a real date as in 2027-01-08")
 }
 
 fn preset() -> impl TypedValueParser<Value = Preset> {

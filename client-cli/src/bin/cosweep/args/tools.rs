@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cosweep_protocol::{Preset, ServerUrl, Size, Start, Strength};
 
-use super::{BoardArgs, preset, size, start, strength};
+use super::{BoardArgs, preset, server_or_its_page, size, start, strength};
 use crate::link::RoomLink;
 
 #[derive(clap::Args)]
@@ -94,7 +94,7 @@ pub struct ResultsArgs {
 #[derive(clap::Args)]
 pub struct StatsArgs {
     /// The server to ask [default: the games that were played on this computer]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = server_or_its_page)]
     pub server: Option<ServerUrl>,
     /// Write all the figures as one JSON object
     #[arg(long)]
@@ -104,7 +104,8 @@ pub struct StatsArgs {
 #[derive(clap::Args)]
 pub struct IdentityArgs {
     /// A code from another device, whose identity this one takes [default: show a code]
-    pub code: Option<String>,
+    #[arg(num_args = 1..)]
+    pub code: Vec<String>,
     /// The server that the identity is for [default: the config file's, or 127.0.0.1:7878]
     #[arg(long, value_name = "URL")]
     pub server: Option<ServerUrl>,
