@@ -87,7 +87,7 @@ fn the_daily_board_offers_no_second_game_and_ends_in_a_result_to_copy() {
 
     let mut terminal = Terminal::at_board(&at_home(&home, &["daily", "--preset", "expert"]));
     terminal.press_until("\t \t \t \t ", "a loss", |it| it.find("LOST").is_some());
-    terminal.sees("y copy your result").lacks("retry").press(CTRL_C);
+    terminal.sees("y copy your result").sees("Press e for the rest").lacks("retry").press(CTRL_C);
     assert_eq!(terminal.exit_status(), 0);
     let mut terminal = Terminal::open(&at_home(&home, &[]));
     terminal

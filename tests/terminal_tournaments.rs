@@ -223,3 +223,15 @@ fn the_wall_tells_namesakes_apart_and_shows_a_forfeit() {
     let screen = terminal.screen().contents();
     assert_eq!(run(&mut cosweep(&["table", word_with(&screen, "/t/")]), "").status, 0);
 }
+
+#[test]
+fn a_latecomer_to_a_race_that_has_a_winner_is_told_why_they_cannot_play() {
+    let server = Server::start();
+    let mut host =
+        server.create(json!({"mode": "race", "board": {"layout": ["..*."], "first": [1, 1]}}));
+    let _rival = server.join(&host);
+    host.ask("begin", json!({}));
+    host.standings("running");
+    host.reveal(1, 4);
+    Terminal::join(&server, &host).sees("This race began without you");
+}

@@ -20,7 +20,7 @@ use cosweep_protocol::text::printable;
 use cosweep_protocol::{Cell, Event, Mark, Mode, PlayerId, Pos, Preset, RoomView, Status};
 
 pub use solver::{advice, starting_hint, verdict};
-pub use standings::{Side, contest, progress, score, scores, sides};
+pub use standings::{Side, contest, late_arrival, progress, score, scores, sides};
 
 pub const TEAM_RULES: &str =
     "Each team clears its own copy of the same board together. The first to finish wins.";

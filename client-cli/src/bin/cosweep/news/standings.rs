@@ -78,6 +78,14 @@ pub fn contest(standings: &Standings, room: &RoomView) -> String {
     }
 }
 
+/// Why a player who joined during a race can't play. A tournament has its own sentence.
+pub fn late_arrival(room: &RoomView) -> Option<String> {
+    let is_running = room.standings.as_ref()?.phase == Phase::Running;
+    let is_left_out = is_running && !room.is_entered() && !room.is_watching();
+    (is_left_out && room.mode == Mode::Race && room.table.is_none())
+        .then(|| "This race began without you. You can play in the next.".to_owned())
+}
+
 /// An entrant's time or progress, in a few characters.
 pub fn progress(entrant: &Standing, standings: &Standings, mode: Mode) -> String {
     match (entrant.time_ms, mode) {

@@ -25,6 +25,7 @@ pub fn arrival(seated: &Seated) {
         room.settings.wall.then(|| news::WALL_NOTICE.to_owned()),
         team.map(|team| format!("You are in team {team}.")),
         news::tournament::situation(room),
+        news::late_arrival(room),
         seated.repeat().map(news::progress::to_beat),
     ]);
 }

@@ -16,6 +16,7 @@ use ratatui::widgets::{Clear, Paragraph, Wrap};
 use super::screen::{Focus, RoomScreen};
 use super::state::RoomState;
 use super::{bars, board, clock, result, sidebar, wall};
+use crate::config::KeyAction;
 use crate::news;
 use crate::tui::grid;
 use crate::tui::theme::{self, Theme};
@@ -128,7 +129,7 @@ pub fn draw(frame: &mut Frame<'_>, theme: Theme, screen: &mut RoomScreen<'_>) {
             let areas = Areas::new(stage, shown.game.board.size());
             screen.pane.viewport.place(shown.game.board.size(), grid::inside(areas.board));
             board::draw(frame.buffer_mut(), areas.board, theme, &shown, screen);
-            draw_text(frame, areas.text, theme, &shown, &screen.state);
+            draw_text(frame, areas.text, theme, &shown, screen);
             let RoomScreen { ref mut minimap, ref pane, ref state, .. } = *screen;
             let sidebar = minimap.draw(frame.buffer_mut(), areas.sidebar, &shown.game, pane, state);
             frame.render_widget(sidebar::text(state, theme, sidebar), sidebar);
@@ -163,13 +164,20 @@ fn draw_text(
     area: Rect,
     theme: Theme,
     shown: &Shown<'_>,
-    state: &RoomState,
+    RoomScreen { state, config, .. }: &RoomScreen<'_>,
 ) {
     let inner = area.inner(Margin::new(1, 0));
     let mut about_game = about_game(state, shown, theme, inner.width);
     let has_chat = !state.log.is_empty() || !shown.waiting_chat.is_empty();
     let chat_height = if has_chat { area.height / 4 } else { 0 };
-    about_game.truncate((area.height - chat_height).into());
+    let space = usize::from(area.height - chat_height);
+    // Half of a daily result would pass for the whole.
+    if about_game.len() > space && state.seated.comparison.answer.daily.is_some() {
+        about_game.truncate(space.saturating_sub(1));
+        let key = config.keys.name(KeyAction::Result);
+        about_game.push(format!("Press {key} for the rest.").italic().into());
+    }
+    about_game.truncate(space);
     let height = about_game.len() as u16;
     let has_invitation = !state.seated.is_solo() && area.height > height + chat_height.max(1);
     let [top, log, invitation] =
@@ -201,7 +209,7 @@ fn about_game(
     let is_starting = matches!(state.phase(), Some(Phase::Waiting | Phase::Countdown))
         || room.mode == Mode::Duel && room.is_entered() && !clock::has_started(room);
     let is_unplayed = room.game.status == Status::Ready;
-    let situation = news::tournament::situation(room);
+    let situation = news::tournament::situation(room).or_else(|| news::late_arrival(room));
     let sentences = match state.hint() {
         _ if shown.is_restarting() => Vec::new(),
         _ if room.game.paused => {
@@ -223,7 +231,7 @@ fn about_game(
         }
         // The header may have no room for all of this.
         None if let Some(standings) = room.standings.as_ref().filter(|it| it.winner.is_some()) => {
-            vec![format!("{}.", news::contest(standings, room))]
+            [format!("{}.", news::contest(standings, room))].into_iter().chain(situation).collect()
         }
         None => situation.into_iter().collect(),
     };

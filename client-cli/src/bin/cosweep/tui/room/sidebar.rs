@@ -161,7 +161,12 @@ fn members(room: &RoomView, theme: Theme, width: usize, height: usize) -> Vec<Li
             format!(" {role}").italic(),
         ]));
     }
-    lines.extend(unlisted(members.len() - listed));
+    // The heading counts only players, so this line must too.
+    let rest = &members[listed..];
+    lines.extend(match rest.iter().filter(|member| !member.watch).count() {
+        0 if !rest.is_empty() => Some(format!("and {} watching", rest.len()).italic().into()),
+        players => unlisted(players),
+    });
     lines
 }
 
