@@ -28,7 +28,8 @@ fn scripts_play_a_tournament_of_races_and_export_its_table() {
     ada.stderr.line_with("The wall is on");
     ada.type_in("w begin\nr 1 4\nw\nw begin\nr 1 4\nw\n");
     bob.type_in("w begin\nr 1 3\nw\nw begin\nr 1 3\nw\n");
-    host.type_in("begin\nw begin\nw\n");
+    // A `w begin` here could be read after the quick players had finished, and would wait for ever.
+    host.type_in("begin\n");
     host.stderr.line_with("Round 1 of 2 is over: 1st ada (2), 2nd =bob (1).");
     host.type_in("wall\nn\n");
     host.stdout.line_with("01X");
