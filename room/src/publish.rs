@@ -11,6 +11,7 @@ use crate::board::{self, SHARED};
 use crate::matches::{Call, Match};
 use crate::modes::Changes;
 use crate::stored::format::Record;
+use crate::throttle::Throttle;
 use crate::{ArchiveWrite, report};
 
 /// The wire needs a number in `by` even when the room has no host. No member has the number 0.
@@ -53,6 +54,7 @@ pub(crate) fn changes(
     if has_new_phase {
         call.out.affects_lobby = true;
         current.table_throttle.send_now();
+        current.lineup_throttle = Throttle::default();
     } else if changes.matches.iter().any(|&board| current.rules().result(board).is_some()) {
         current.table_throttle.send_soon();
     }

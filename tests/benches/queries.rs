@@ -120,6 +120,8 @@ fn measure(store: &str, server: &Server) {
 
     let create = || server.create(json!({"board": {"preset": "expert"}, "public": true}));
     let _hosts: Vec<_> = std::iter::repeat_with(create).take(ROOMS).collect();
+    // The server may have dropped the first connection for its silence meanwhile.
+    let mut asker = server.connect();
     for page in [1, 200] {
         let fields = json!({"page": page});
         report(&format!("rooms {fields}"), || time_answer(&mut asker, "rooms", &fields, "mines"));

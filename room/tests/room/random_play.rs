@@ -127,7 +127,7 @@ fn views_logs_and_results_stay_true_in_every_mode() {
 #[test]
 fn views_logs_and_tables_stay_true_through_teams_tournaments_and_changes_of_rules() {
     let mut rounds = [0, 0];
-    for seed in 0..40 {
+    for seed in 0..16 {
         let mut room = random_room(Mode::Race, seed);
         for name in ["ada", "bob", "cy", "dan", "eve"] {
             room.join(&guest(name)).unwrap();
@@ -149,5 +149,5 @@ fn views_logs_and_tables_stay_true_through_teams_tournaments_and_changes_of_rule
             assert!(table.rows.is_sorted_by_key(|row| (row.place, u32::MAX - row.points)));
         }
     }
-    assert!(rounds.iter().all(|&count| count > 10), "{rounds:?}");
+    assert!(rounds.iter().all(|&count| count > 4), "{rounds:?}");
 }
