@@ -10,7 +10,8 @@ use rand::Rng;
 use crate::background::Work;
 use crate::matches::{Call, Match};
 use crate::permissions::allow;
-use crate::roster::{PlayerKind, Roster};
+use crate::roster::Roster;
+use crate::seat::PlayerKind;
 use crate::{BackgroundJob, Guest, bot_move, bot_pause};
 
 const MOST_BOTS: usize = 7;

@@ -7,7 +7,7 @@ use cosweep_protocol::request::Say;
 use cosweep_protocol::{Event, Refusal, RequestId, text};
 
 use crate::outbox::Outbox;
-use crate::roster::Seat;
+use crate::seat::Seat;
 use crate::stored::format::Record;
 use crate::{Audience, Message};
 

@@ -8,7 +8,7 @@ use cosweep_protocol::PlayerId;
 use cosweep_protocol::game::{Hit, PlayerAt, Share};
 
 use crate::Identity;
-use crate::roster::{PlayerKind, Seat};
+use crate::seat::{PlayerKind, Seat};
 use crate::side::Entrant;
 
 // With the limits on members and chat, these keep the largest `joined` within one message.

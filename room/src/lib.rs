@@ -32,7 +32,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `room` | Start here. It passes each request to the part that it concerns. |
-//! | `permissions`, `roster`, `chat`, `cursors` | Who may do what, who is here, and what they say. |
+//! | `permissions`, `roster`, `seat`, `chat`, `cursors` | Who may do what, who is here, and what they say. |
 //! | `settings`, `teams` | What the host has chosen, and who plays with whom. |
 //! | `setup`, `restart`, `deal` | The rules and the board of a match, and where they come from. |
 //! | `matches`, `publish` | One match in any mode, and the messages and records for what its mode does. |
@@ -69,6 +69,7 @@ mod report;
 mod restart;
 mod room;
 mod roster;
+mod seat;
 mod sequence;
 mod settings;
 mod setup;
@@ -91,7 +92,7 @@ pub use ranking::Leaderboard;
 pub use recording::{GameLog, Playback};
 pub use report::{FinishedGame, FinishedMatch};
 pub use room::Room;
-pub use roster::{Guest, Identity};
+pub use seat::{Guest, Identity};
 pub use setup::Storage;
 pub use solver_job::{SolverJob, SolverResult};
 pub use stored::{Damaged, OldGame};

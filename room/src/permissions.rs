@@ -6,7 +6,8 @@ use cosweep_protocol::{Command, ErrorCode, Mode, PlayerId, Pos, Refusal};
 
 use crate::board::SHARED;
 use crate::matches::Match;
-use crate::roster::{Roster, Seat};
+use crate::roster::Roster;
+use crate::seat::Seat;
 
 /// Refuses with `not_allowed` and the text of `rule`, unless `is_allowed`.
 pub(crate) fn allow(is_allowed: bool, rule: &str) -> Result<(), Refusal> {

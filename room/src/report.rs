@@ -15,7 +15,7 @@ use uuid::Uuid;
 use crate::board::LiveBoard;
 use crate::modes::{self, Rules};
 use crate::ranking::Candidate;
-use crate::roster::Seat;
+use crate::seat::Seat;
 use crate::setup::Setup;
 use crate::{DailySetup, GameLog, Identity, Leaderboard, Room, millis, side, tournament};
 

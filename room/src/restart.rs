@@ -1,5 +1,7 @@
 //! A `restart`: the setup of the match that it asks for, and putting that match in the old one's place.
 
+use std::time::Duration;
+
 use cosweep_engine::{Board, Status};
 use cosweep_protocol::game::Repeat;
 use cosweep_protocol::request::Restart;
@@ -12,10 +14,11 @@ use crate::board::{LiveBoard, SHARED};
 use crate::deal::{Origin, board_again};
 use crate::matches::{Call, Match};
 use crate::modes::AnyMode;
+use crate::outbox::Outbox;
 use crate::permissions::{allow, not_allowed};
 use crate::setup::{self, Setup, random_uuid};
 use crate::tournament::{self, Tournament};
-use crate::{ArchiveWrite, millis, publish};
+use crate::{ArchiveWrite, Room, millis, publish, settings, teams};
 
 /// Whether `restart` is to do no more than end a tournament's running round. Going straight on would
 /// take the round's result, or the final table, away before anyone had seen it.
@@ -25,8 +28,31 @@ pub(crate) fn only_ends_round(current: &Match, restart: &Restart) -> bool {
     current.phase() == Phase::Running && current.tournament.is_some() && keeps_tournament
 }
 
+/// Carries out request `id` of `player`, and fits the room's settings and teams to the new match.
+pub(crate) fn carry_out(
+    room: &mut Room,
+    player: PlayerId,
+    id: Option<RequestId>,
+    restart: &Restart,
+    now: Duration,
+    rng: &mut dyn CryptoRng,
+    out: &mut Outbox,
+) -> Result<(), Refusal> {
+    let old = &room.current.setup;
+    let new = next_setup(&room.current, restart, rng)?;
+    settings::follow_mode(&mut room.settings, old, &new, out);
+    if new.teams != old.teams {
+        teams::shuffle(&mut room.roster, &new, rng, out);
+    }
+    room.roster.note_request(player, id);
+    room.cursors.forget();
+    let call = &mut Call { roster: &room.roster, now, out };
+    replace(&mut room.current, (player, id), restart, new, rng, call);
+    Ok(())
+}
+
 /// What `restart` doesn't name stays as it is, as far as it suits the mode.
-pub(crate) fn next_setup(
+fn next_setup(
     current: &Match,
     restart: &Restart,
     rng: &mut dyn CryptoRng,
@@ -66,7 +92,7 @@ pub(crate) fn next_setup(
 }
 
 /// Replaces the match with one that has `setup`. A match that is still running gets its result first.
-pub(crate) fn replace(
+fn replace(
     current: &mut Match,
     (player, id): (PlayerId, Option<RequestId>),
     restart: &Restart,

@@ -5,9 +5,7 @@ use std::time::Duration;
 use cosweep_protocol::event::{Accepted, Joined, Member, Refused, Settings};
 use cosweep_protocol::request::{Create, Restart, Resume};
 use cosweep_protocol::standings::Phase;
-use cosweep_protocol::{
-    Command, ErrorCode, Event, PlayerId, Refusal, Request, RequestId, RoomCode, text,
-};
+use cosweep_protocol::{Command, ErrorCode, Event, PlayerId, Refusal, Request, RoomCode, text};
 use rand::CryptoRng;
 use uuid::Uuid;
 
@@ -21,7 +19,8 @@ use crate::modes::Departure;
 use crate::outbox::Outbox;
 use crate::permissions::{self};
 use crate::quick_play::AutoStart;
-use crate::roster::{Roster, Seat};
+use crate::roster::Roster;
+use crate::seat::Seat;
 use crate::setup::Setup;
 use crate::stored::format::Record;
 use crate::wall::WallRelay;
@@ -43,7 +42,7 @@ pub struct Room {
     /// The log is in an older format, or lacks a change that has no record, so the next write must be a snapshot.
     pub(crate) needs_snapshot: bool,
     bots: Bots,
-    cursors: CursorRelay,
+    pub(crate) cursors: CursorRelay,
     wall: WallRelay,
 }
 
@@ -149,7 +148,7 @@ impl Room {
         let token = guest.token;
         let player = self.seat_once(guest, capacity, now, &mut out).ok()?;
         if needs_new_match {
-            self.restart(player, None, &Restart::default(), now, rng, &mut out).ok()?;
+            restart::carry_out(self, player, None, &Restart::default(), now, rng, &mut out).ok()?;
         }
         let call = &mut Call { roster: &self.roster, now, out: &mut out };
         // Players who are away queue behind the newcomer, who must get to play even if they return.
@@ -371,7 +370,7 @@ impl Room {
                 self.roster.note_request(player, id);
             }
             Command::Restart(restart) => {
-                self.restart(player, id, restart, now, rng, out)?;
+                restart::carry_out(self, player, id, restart, now, rng, out)?;
                 return Ok(Handled::Answered);
             }
             Command::Chat(say) => {
@@ -415,28 +414,6 @@ impl Room {
             _ => {}
         }
         Ok(Handled::Accepted)
-    }
-
-    fn restart(
-        &mut self,
-        player: PlayerId,
-        id: Option<RequestId>,
-        request: &Restart,
-        now: Duration,
-        rng: &mut dyn CryptoRng,
-        out: &mut Outbox,
-    ) -> Result<(), Refusal> {
-        let old = &self.current.setup;
-        let new = restart::next_setup(&self.current, request, rng)?;
-        settings::follow_mode(&mut self.settings, old, &new, out);
-        if new.teams != old.teams {
-            teams::shuffle(&mut self.roster, &new, rng, out);
-        }
-        self.roster.note_request(player, id);
-        self.cursors.forget();
-        let call = &mut Call { roster: &self.roster, now, out };
-        restart::replace(&mut self.current, (player, id), request, new, rng, call);
-        Ok(())
     }
 
     fn remove(&mut self, player: PlayerId, departure: Departure, now: Duration, out: &mut Outbox) {

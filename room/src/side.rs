@@ -9,7 +9,7 @@ use cosweep_protocol::{PlayerId, Status};
 
 use crate::Identity;
 use crate::modes::Wins;
-use crate::roster::Seat;
+use crate::seat::Seat;
 
 /// A player as they were when the match began. They stay in its result even if they leave.
 #[derive(Clone)]

@@ -7,7 +7,8 @@ use rand::CryptoRng;
 use rand::seq::SliceRandom;
 
 use crate::outbox::Outbox;
-use crate::roster::{Roster, Seat};
+use crate::roster::Roster;
+use crate::seat::Seat;
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
 

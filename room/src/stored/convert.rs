@@ -18,7 +18,7 @@ use crate::modes::Wins;
 use crate::modes::duel::rotation::Rotation;
 use crate::moves::{MoveList, PlayedMove};
 use crate::pause::Pauses;
-use crate::roster::{PlayerKind, Seat};
+use crate::seat::{PlayerKind, Seat};
 use crate::setup::Setup;
 use crate::side::{Entrant, Side};
 use crate::{DailySetup, Identity, Room, millis};

@@ -17,7 +17,8 @@ use uuid::Uuid;
 
 use crate::modes::MOST_PLAYERS;
 use crate::permissions::allow;
-use crate::roster::{Roster, Seat};
+use crate::roster::Roster;
+use crate::seat::Seat;
 use crate::setup::random_uuid;
 use crate::side::Entrant;
 pub(crate) use announce::{archive_table, send_table};

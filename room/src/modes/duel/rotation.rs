@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use cosweep_protocol::PlayerId;
 
-use crate::roster::{Roster, Seat};
+use crate::roster::Roster;
+use crate::seat::Seat;
 
 #[derive(Default)]
 pub(crate) struct Rotation {

@@ -14,7 +14,7 @@ use crate::board::LiveBoard;
 use crate::millis;
 use crate::modes::{COUNTDOWN, Context, DISCONNECTED, Wins, check_running};
 use crate::permissions::{allow, not_allowed};
-use crate::roster::Seat;
+use crate::seat::Seat;
 use crate::side::{self, Finish, Side};
 use crate::stored::format::{StoredDuelPhase, StoredDuellist};
 

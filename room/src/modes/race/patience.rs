@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::board::LiveBoard;
 use crate::modes::DISCONNECTED;
-use crate::roster::{Roster, Seat};
+use crate::roster::Roster;
+use crate::seat::Seat;
 use crate::side::Side;
 
 /// A side that makes no move for this long is out of any race.
