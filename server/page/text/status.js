@@ -121,9 +121,9 @@ function describeScore({ phase, players, goal, next }, room) {
   const figure = (score) => (room.mode === "duel" ? score : progress(score / goal));
   // The player comes first, so that the line doesn't reorder as the lead changes.
   const sides = sidesOf(players).sort((a, b) => Number(hasPlayer(b, room.you)) - Number(hasPlayer(a, room.you)));
-  const parts = sides
-    .slice(0, 2)
-    .map((side) => `${sideName(side, room.you)}${room.teams ? ":" : ""} ${figure(side[0].score)}`);
+  // Without a colon, "Team 1 70%" reads as one number.
+  const colon = room.teams || players.some(({ name }) => /\d$/.test(name)) ? ":" : "";
+  const parts = sides.slice(0, 2).map((side) => `${sideName(side, room.you)}${colon} ${figure(side[0].score)}`);
   if (phase === "over" || players.length === 0) return parts.join(" · ");
   if (room.mode === "duel") parts.push(`first to ${goal}`);
   if (!room.standingOf(room.you) && !room.isWatching && !room.table)

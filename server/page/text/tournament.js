@@ -57,6 +57,7 @@ export function describeOwnStanding({ table, ownRow, round, isWatching }) {
 export function describeOwnRound({ ownRow, round, isOver, isRoundRunning }) {
   const result = ownRow?.results[round - 1];
   if (!isOver || isRoundRunning || !result?.outcome) return "";
+  if (result.forfeit) return `You forfeited round ${round}, which earns no points.`;
   const place = result.place ? `placed ${ordinal(result.place)} and ` : "";
   return `In round ${round}, you ${place}earned ${count(result.points, "point")}.`;
 }
