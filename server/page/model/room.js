@@ -106,8 +106,10 @@ export class Room {
   /** Whether to offer this member the switch between playing and watching. */
   get maySwitchRole() {
     if (this.isQuick || this.game.daily) return false;
-    if (this.isWatching) return this.isHost || !this.isLocked;
-    return this.mode === "coop" || !(this.isUnderWay || this.isRoundRunning);
+    const isMidMatch = this.mode !== "coop" && (this.isUnderWay || this.isRoundRunning);
+    // An organiser who joined in now would lose the wall until the match is over.
+    if (this.isWatching) return this.isHost ? !isMidMatch : !this.isLocked;
+    return !isMidMatch && (this.mode !== "coop" || this.members.size > 1);
   }
 
   /** Whether anyone is here but this member and bots. */
