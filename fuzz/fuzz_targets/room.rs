@@ -70,7 +70,9 @@ fn command(step: Step, members: &[Joined]) -> Command {
             )
         }
         Step::Cursor { row, col } => Command::Cursor(Point { row: whole(row), col: whole(col) }),
-        Step::Restart(shape) => Command::Restart(Restart { board: shape.map(board), ..Restart::default() }),
+        Step::Restart(shape) => {
+            Command::Restart(Restart { board: shape.map(board), ..Restart::default() })
+        }
         Step::Chat(text) => Command::Chat(Say { text }),
         Step::Rename(name) => Command::Rename(Rename { name }),
         Step::Remove(nth) => {
