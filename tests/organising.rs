@@ -1,8 +1,10 @@
 //! Teams and tournaments, run by scripts in plain mode.
 
+use std::time::Instant;
+
 use serde_json::Value;
 
-use crate::common::{Running, Server, cosweep, folder, run};
+use crate::common::{PATIENCE, Running, Server, cosweep, folder, run};
 use crate::record::word_with;
 
 /// A host who doesn't play, and the room's link.
@@ -26,18 +28,28 @@ fn scripts_play_a_tournament_of_races_and_export_its_table() {
     let (mut host, link) = organiser(&server, "..*.", &["--rounds", "2", "--wall"]);
     let [mut ada, mut bob] = ["ada", "=bob"].map(|name| player(&mut host, &link, name));
     ada.stderr.line_with("The wall is on");
-    ada.type_in("w begin\nr 1 4\nw\nw begin\nr 1 4\nw\n");
-    bob.type_in("w begin\nr 1 3\nw\nw begin\nr 1 3\nw\n");
+    ada.type_in("w begin\nr 1 4\n");
+    bob.type_in("w begin\nr 1 3\n");
     // A `w begin` here could be read after the quick players had finished, and would wait for ever.
     host.type_in("begin\n");
     host.stderr.line_with("Round 1 of 2 is over: 1st ada (2), 2nd =bob (1).");
     host.type_in("wall\nn\n");
     host.stdout.line_with("01X");
+    for (player, line) in [(&mut ada, "r 1 4"), (&mut bob, "r 1 3")] {
+        player.stderr.line_with("Round 1 of 2 is over");
+        player.type_in(&format!("w begin\n{line}\n"));
+    }
     bob.stderr.line_with(
         "The tournament is over, after 2 rounds: 1st ada (4), 2nd =bob (2). You are 2nd of 2",
     );
 
+    ada.type_in("table\n");
     let link = word_with(&ada.stderr.line_with("Table: "), "/t/").to_owned();
+    // The room shows a table before the archive has it.
+    let deadline = Instant::now() + PATIENCE;
+    while !run(&mut cosweep(&["table", &link]), "").stdout.contains("The tournament is over") {
+        assert!(Instant::now() < deadline, "the final table wasn't stored");
+    }
     let csv = run(&mut cosweep(&["table", &link, "--csv"]), "").stdout;
     assert!(csv.contains("\n1,ada,4,2,") && csv.contains("\n2,'=bob,2,0,"), "{csv}");
     let json: Value =

@@ -27,7 +27,11 @@ fn a_player_picks_a_team_sees_a_teammates_cursor_and_wins_with_them() {
     terminal.sees("Your team won");
     rival.standings("running");
     rival.reveal(1, 3);
-    terminal.sees("Your team came 1st of 2").sees("host + tester").press("V");
+    terminal
+        .sees("Your team came 1st of 2")
+        .sees("host + tester")
+        .sees("V watch the race")
+        .press("V");
     terminal.sees("Team 1 won ·").sees("1. Team 1").sees("2. Team 2").press(END);
     terminal.sees(" out").sees(" X ").press("0");
     terminal.press("h");
