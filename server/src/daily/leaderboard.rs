@@ -28,23 +28,32 @@ pub(crate) async fn answer(
     }
     let board = DailyBoard { day, preset: ask.preset };
     let identity = ask.identity.map(Identity::of);
+    // These don't depend on each other, so a remote database works on them at once.
+    let own = async {
+        let Some(identity) = identity else { return Ok((None, Vec::new())) };
+        tokio::try_join!(
+            AttemptKey { identity, board }.read(archive),
+            days_won(archive, board, identity)
+        )
+    };
+    let ((attempt, days_won), leaders, players) = tokio::try_join!(
+        own,
+        leaders(archive, board, identity, ask.page),
+        places::players(archive, board)
+    )?;
     let mut top = DailyTop {
         day: day.to_string(),
         preset: ask.preset,
         seconds_left: day.time_left(now).as_millis().div_ceil(1000) as u64,
-        leaders: leaders(archive, board, identity, ask.page).await?,
-        players: places::players(archive, board).await?,
+        leaders,
+        players,
         streak: 0,
         best_streak: 0,
         own: None,
     };
-    let Some(identity) = identity else { return Ok(top) };
-
-    let attempt = AttemptKey { identity, board }.read(archive).await?;
     let can_still_win = day == today && attempt.as_ref().is_none_or(|it| it.result.is_none());
     let last_decided = if can_still_win { Day(day.0 - 1) } else { day };
-    (top.streak, top.best_streak) =
-        streaks(&days_won(archive, board, identity).await?, last_decided);
+    (top.streak, top.best_streak) = streaks(&days_won, last_decided);
     let Some(attempt) = attempt.filter(|it| it.status != Status::Ready) else { return Ok(top) };
 
     let mut own = DailyAttempt {
