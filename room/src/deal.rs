@@ -19,9 +19,9 @@ pub struct Deal {
 /// Where a match's mines came from.
 #[derive(Clone)]
 pub(crate) enum Origin {
-    /// They follow from the room's own board.
+    /// The mines follow from the room's own board.
     Room,
-    /// They have been played before, or anyone can work them out.
+    /// The mines have been played before, or anyone can work them out from a seed.
     Repeat {
         earlier: Repeat,
         /// The board that the room goes back to for its next game.
@@ -53,26 +53,23 @@ impl SeededBoards {
         Self(ChaCha12Rng::seed_from_u64(seed))
     }
 
-    /// The next layout. A no-guess one can take the solver a second.
+    /// The next layout. A no-guess layout can take the solver a second.
     pub fn lay(&mut self, board: &Board) -> Result<(Layout, Pos), Refusal> {
-        lay_anywhere(board, &mut self.0)
+        let size = board.size();
+        let first = size.pos(self.0.random_range(0..size.area() as u32) as usize);
+        let layout =
+            cosweep_solver::lay(board, first, &mut self.0).map_err(|_| MoveError::NoLayout)?;
+        Ok((layout, first))
     }
 }
 
-fn lay_anywhere(board: &Board, rng: &mut ChaCha12Rng) -> Result<(Layout, Pos), Refusal> {
-    let size = board.size();
-    let first = size.pos(rng.random_range(0..size.area() as u32) as usize);
-    let layout = cosweep_solver::lay(board, first, rng).map_err(|_| MoveError::NoLayout)?;
-    Ok((layout, first))
-}
-
-/// The mines of a daily board and its first cell, from a secret. They take the solver a few milliseconds.
+/// A random no-guess board with its first cell, hard enough to be ranked. This runs the solver.
 pub fn lay_daily_board(preset: Preset, rng: &mut impl CryptoRng) -> Result<Board, Refusal> {
     let (size, mines) = preset.shape();
     let board = Board::random(size, mines, Start::NoGuess)?;
-    let mut rng = ChaCha12Rng::from_seed(rng.random());
+    let mut boards = SeededBoards(ChaCha12Rng::from_seed(rng.random()));
     loop {
-        let (layout, first) = lay_anywhere(&board, &mut rng)?;
+        let (layout, first) = boards.lay(&board)?;
         if layout.bbbv() >= crate::ranking::least_bbbv(preset) {
             return Ok(Board::of(layout)?.with_first(first)?);
         }
@@ -106,7 +103,7 @@ impl Deal {
 }
 
 /// The board that plays `layout` again. It starts where the game on `played` did, so that a no-guess
-/// board still needs no guess. `first_moves` are empty if the game was too long to have them at hand.
+/// board still needs no guess. `first_moves` is empty if those moves have gone to the archive.
 pub(crate) fn board_again(played: &Board, layout: Layout, first_moves: &[u8]) -> Option<Board> {
     let opening = layout.opening_near(played.size().centre());
     let board = Board::of(layout).ok()?;

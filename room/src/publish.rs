@@ -17,7 +17,7 @@ use crate::{ArchiveWrite, report};
 /// The wire needs a number in `by` even when the room has no host. No member has the number 0.
 const NO_HOST: PlayerId = PlayerId(0);
 
-/// In a room of more members than this, each arrival or departure no longer sends its own standings.
+/// In a room of more members than this, arrivals and departures share one `standings` per interval.
 const CROWD: usize = 32;
 const CROWD_LINEUP_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -89,7 +89,7 @@ fn record(
     let phase = rules.phase();
     // The sides get their boards at the countdown, and a race drops those of any who leave during it.
     let may_have_new_boards = changes.state && [old_phase, phase].contains(&Phase::Countdown);
-    // Records can't describe that, nor the start of play. A snapshot at the end keeps the log short.
+    // No record can describe a new set of boards, or the start of play. A snapshot at the end keeps the log short.
     if may_have_new_boards || phase != old_phase && !changes.boards.is_empty() {
         call.out.needs_snapshot = true;
         return;
@@ -111,8 +111,8 @@ fn record(
     }
 }
 
-/// Sends the standings of a match that is waiting for players, if those may have changed and it is
-/// time for that.
+/// Sends the standings of a match that is waiting for players, if the players may have changed
+/// and the throttle allows it.
 pub(crate) fn lineup(current: &mut Match, call: &mut Call<'_>) {
     if !current.lineup_throttle.is_due(call.now) {
         return;

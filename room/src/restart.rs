@@ -108,8 +108,9 @@ fn replace(
         None => keeps_mode && setup.rounds.is_none(),
     };
     if continues_tournament {
-        let round = current.as_round();
-        current.tournament.iter_mut().for_each(|it| it.past.extend(round.clone()));
+        if let (Some(round), Some(tournament)) = (current.as_round(), &mut current.tournament) {
+            tournament.past.push(round);
+        }
     } else {
         close_tournament(current, call);
         current.tournament = setup.rounds.map(|_| Tournament::new(rng));
@@ -147,7 +148,7 @@ fn abandon(current: &mut Match, host: PlayerId, call: &mut Call<'_>) {
         .extend(unrecorded.filter_map(|it| it.recording).map(ArchiveWrite::DiscardMoves));
 }
 
-/// Leaves the table of the room's tournament, if it has one, as final at its link.
+/// If the room has a tournament, archives its table as finished.
 fn close_tournament(current: &Match, call: &mut Call<'_>) {
     if let Some(table) = tournament::table(current) {
         tournament::archive_table(Table { finished: true, ..table }, call.out);

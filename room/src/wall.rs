@@ -91,7 +91,7 @@ impl WallRelay {
         }
     }
 
-    /// Sends the boards that have changed, if anyone may see them and it is time for that.
+    /// Sends the boards that have changed, if anyone may see them and the throttle allows it.
     pub fn release(&mut self, settings: Settings, current: &Match, call: &mut Call<'_>) {
         let wanted = viewer(settings, call.roster).map(|viewer| (viewer, current.setup.number));
         if self.sent_for != wanted {

@@ -16,7 +16,7 @@ const INTERVAL: Duration = Duration::from_secs(1);
 /// player's result in each round once for each member.
 const RESULTS_PER_INTERVAL: usize = 20_000;
 
-/// Sends the table of `current`, if it has one and it is time for that.
+/// Sends the table of `current`, if the table has changed and the throttle allows it.
 pub(crate) fn send_table(current: &mut Match, call: &mut Call<'_>) {
     if !current.table_throttle.is_due(call.now) {
         return;
